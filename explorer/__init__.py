@@ -1,0 +1,1 @@
+"""Statistical machine translation with glass walls."""

@@ -1,0 +1,27 @@
+"""Chooses between the window and the command line, so that neither imports the other."""
+
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (len(arguments) == 1 and _names_a_project(arguments[0])):
+        from explorer.ui.application import run
+
+        run(Path(arguments[0]) if arguments else None)
+    else:
+        from explorer.cli.commands import run_command
+
+        run_command(arguments)
+
+
+def _names_a_project(argument: str) -> bool:
+    from explorer.cli.commands import COMMANDS
+
+    path = Path(argument)
+    return argument not in COMMANDS and (path.is_file() or bool(path.suffix))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""Results go to standard output; progress and reports go to standard error."""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from explorer.engine.steps import Progress, Steps, drain
+
+T = TypeVar("T")
+
+
+def report(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+
+
+def with_progress(steps: Steps[T], observe: Callable[[object], None] = lambda record: None) -> T:
+    """Runs long work, with a progress bar where a person is watching."""
+    if not sys.stderr.isatty():
+        return drain(steps, observe)
+    import rich.console
+    import rich.progress
+
+    columns = rich.progress.TextColumn("{task.description}", markup=False), rich.progress.BarColumn()
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def show(record: object) -> None:
+            if isinstance(record, Progress):
+                bar.update(task, description=record.task, completed=record.fraction)
+            observe(record)
+
+        return drain(steps, show)

@@ -1,0 +1,75 @@
+"""A parallel corpus: the lines as the user gave them, their tokens, and the words that the models see."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import offsets_of
+from explorer.engine.corpus.text import Bitext, Text, Vocabulary
+from explorer.engine.corpus.tokenizer import Tokenizer, fold
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Progress, Steps, as_part
+
+_LINES_A_STEP = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    tokenizer: Tokenizer
+    lines: list[str]
+    tokens: Text  # as written
+
+    @cached_property
+    def words(self) -> Text:
+        """The tokens with their case folded."""
+        return self.tokens.mapped(fold)
+
+    @property
+    def language(self) -> str:
+        return self.tokenizer.language
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    name: str
+    source: Side
+    target: Side
+
+    def __len__(self) -> int:
+        return len(self.source.lines)
+
+    @cached_property
+    def bitext(self) -> Bitext:
+        return Bitext(self.source.words, self.target.words)
+
+
+def tokenize_side(lines: list[str], tokenizer: Tokenizer) -> Steps[Side]:
+    index: dict[str, int] = {}
+    ids, lengths = [np.zeros(0, np.int32)], [np.zeros(0, np.int64)]
+    for start in range(0, len(lines), _LINES_A_STEP):
+        yield Progress("Tokenising", start / len(lines))
+        part = Text.of(map(tokenizer.split, lines[start : start + _LINES_A_STEP]))
+        renumbered = np.array(
+            [index.setdefault(word, len(index)) for word in part.vocabulary.words], np.int32
+        )
+        ids.append(renumbered[part.ids])
+        lengths.append(part.lengths)
+    tokens = Text(Vocabulary(list(index)), np.concatenate(ids), offsets_of(np.concatenate(lengths)))
+    return Side(tokenizer, lines, tokens)
+
+
+def tokenize_corpus(
+    source: list[str],
+    target: list[str],
+    languages: tuple[str, str] = ("", ""),
+    tokenized: bool = False,
+    name: str = "",
+) -> Steps[Corpus]:
+    if len(source) != len(target):
+        raise InputError(f"The source has {len(source):,} sentences and the target has {len(target):,}.")
+    sides = []
+    for half, (lines, language) in enumerate(zip((source, target), languages, strict=True)):
+        steps = tokenize_side(lines, Tokenizer(language, tokenized))
+        sides.append((yield from as_part(steps, "Tokenising", half / 2, (half + 1) / 2)))
+    return Corpus(name, *sides)

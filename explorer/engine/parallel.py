@@ -1,0 +1,42 @@
+"""Runs kernels on all cores. The chunks are fixed, so results do not depend on the number of threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from explorer.engine.steps import Progress, Steps
+
+Item = TypeVar("Item")
+T = TypeVar("T")
+
+
+def in_parallel(
+    work: Callable[[Item], T], items: Iterable[Item], threads: int | None = None
+) -> Generator[T, None, None]:
+    """Yields work(item) in order. It runs only a little ahead, to bound memory and cancel promptly."""
+    threads = threads or os.cpu_count() or 1
+    pool = ThreadPoolExecutor(threads, "kernel")
+    pending: deque[Future[T]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def over_chunks(
+    task: str, work: Callable[[int, int], T], count: int, size: int, threads: int | None = None
+) -> Steps[list[T]]:
+    """Collects work(start, stop) over range(count) in chunks of `size`, reporting progress."""
+    starts = range(0, count, size)
+    results = []
+    for result in in_parallel(lambda start: work(start, min(start + size, count)), starts, threads):
+        results.append(result)
+        yield Progress(task, len(results) / len(starts))
+    return results

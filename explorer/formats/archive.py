@@ -1,0 +1,105 @@
+"""Typed values in one zip: JSON for their structure, and .npy members for their arrays. Never pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import cattrs
+import numpy as np
+from cattrs.preconf.json import make_converter
+
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Progress, Steps
+from explorer.formats.writing import replacing
+
+_INDEX = "index.json"
+_STRINGS_A_BLOCK = 20_000
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, cattrs.BaseValidationError, EOFError, OSError),
+    *(AttributeError, LookupError, RuntimeError, TypeError, ValueError),
+)
+
+
+def write_archive(
+    path: Path, kind: str, version: int, values: Mapping[str, Any], types: Mapping[str, Any]
+) -> Steps[None]:
+    # Arrays and lists of strings go to members of their own, once however many values share them.
+    members: dict[int, tuple[str, Any]] = {}
+
+    def member(value: Any, suffix: str) -> str:
+        return members.setdefault(id(value), (f"{len(members)}.{suffix}", value))[0]
+
+    converter = make_converter()
+    converter.register_unstructure_hook_func(_is_array, lambda array: member(array, "npy"))
+    converter.register_unstructure_hook_func(_is_strings, lambda strings: member(strings, "jsonl"))
+    plain = {name: converter.unstructure(value, types[name]) for name, value in values.items()}
+
+    # Level 1 is several times faster than the default, and nearly as small.
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zip_:
+        zip_.writestr(_INDEX, json.dumps({"kind": kind, "version": version, "values": plain}))
+        for done, (name, value) in enumerate(members.values()):
+            yield Progress("Saving", done / len(members))
+            with zip_.open(name, "w", force_zip64=True) as file:
+                if isinstance(value, np.ndarray):
+                    np.lib.format.write_array(file, value, allow_pickle=False)
+                else:  # In blocks, because the JSON encoder keeps other threads waiting.
+                    for start in range(0, len(value), _STRINGS_A_BLOCK):
+                        file.write(json.dumps(value[start : start + _STRINGS_A_BLOCK]).encode() + b"\n")
+
+
+def read_archive(path: Path, kind: str, version: int, types: Mapping[str, Any]) -> Steps[dict[str, Any]]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+    try:
+        with file, zipfile.ZipFile(file) as zip_:
+            index = json.loads(zip_.read(_INDEX))
+            if index["kind"] != kind:
+                raise InputError(f"{path}: holds a saved {index['kind']}, not a {kind}.")
+            if index["version"] > version:
+                raise InputError(
+                    f"{path}: was saved by a newer Alignment Explorer (format {index['version']}; "
+                    f"this one reads up to {version}). Upgrade to open it."
+                )
+            members = yield from _read_members(zip_)
+        converter = make_converter()
+        converter.register_structure_hook_func(_is_array, lambda name, type_: _checked(members[name], type_))
+        converter.register_structure_hook_func(_is_strings, lambda name, _: members[name])
+        return {name: converter.structure(value, types[name]) for name, value in index["values"].items()}
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(f"{path}: is damaged, or is not an Alignment Explorer {kind}.") from error
+
+
+def _read_members(zip_: zipfile.ZipFile) -> Steps[dict[str, Any]]:
+    members: dict[str, Any] = {}
+    names = [name for name in zip_.namelist() if name != _INDEX]
+    for done, name in enumerate(names):
+        yield Progress("Opening", done / len(names))
+        with zip_.open(name) as file:
+            if name.endswith(".npy"):
+                members[name] = np.lib.format.read_array(file, allow_pickle=False)
+            else:
+                members[name] = [string for block in file for string in json.loads(block)]
+    return members
+
+
+def _is_array(type_: Any) -> bool:
+    return type_ is np.ndarray or get_origin(type_) in (np.ndarray, get_origin(np.typing.NDArray[Any]))
+
+
+def _is_strings(type_: Any) -> bool:
+    return bool(type_ == list[str])
+
+
+def _checked(array: Any, type_: Any) -> Any:
+    declared = get_args(type_)[-1]
+    (scalar,) = get_args(declared) or (declared,)
+    if scalar is not Any and not np.issubdtype(array.dtype, scalar):
+        raise TypeError(f"expected an array of {scalar}, found {array.dtype}")
+    return array

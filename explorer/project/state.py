@@ -1,0 +1,109 @@
+"""A project is a corpus and the values of its slots: inputs that the user gives, and stages built from them.
+
+Projects are immutable, so a job works on its own snapshot. A product remembers the inputs that it was
+built from, and is out of date exactly while they differ from the project's.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any, Generic, TypeVar, overload
+
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.steps import Steps
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Input(Generic[T]):
+    name: str  # its key in the project file
+    type: Any
+    default: T
+
+
+@dataclass(frozen=True, eq=False)
+class Stage(Generic[T]):
+    name: str  # its key in the project file
+    type: Any
+    title: str  # completes "Build the …"
+    needs: Callable[["Project"], Sequence["Slot"]]
+    build: Callable[["Project"], Steps[T]]
+    derived: bool = False  # quick to build, so it is not saved, and is rebuilt without asking
+
+
+Slot = Input[Any] | Stage[Any]
+
+
+class Status(Enum):
+    READY = "ready"
+    OUT_OF_DATE = "out of date"
+    NOT_BUILT = "not built"
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    stage: Stage[Any]
+    product: Any
+    basis: Mapping[Input[Any], Any] | None  # None where only the fact that it is out of date was kept
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    corpus: Corpus
+    inputs: Mapping[Input[Any], Any] = field(default_factory=dict)
+    products: Mapping[Stage[Any], Built] = field(default_factory=dict)
+
+    @overload
+    def get(self, slot: Input[T]) -> T: ...
+    @overload
+    def get(self, slot: Stage[T]) -> T | None: ...
+    def get(self, slot: Slot) -> Any:
+        """An input, or a stage's product, which may be out of date or missing."""
+        if isinstance(slot, Input):
+            return self.inputs.get(slot, slot.default)
+        return self.products[slot].product if slot in self.products else None
+
+    def __getitem__(self, slot: Input[T] | Stage[T]) -> T:
+        """Like `get`, where the stage is known to be built."""
+        value: T = self.get(slot) if isinstance(slot, Input) else self.products[slot].product
+        return value
+
+    def with_input(self, slot: Input[T], value: T) -> "Project":
+        return replace(self, inputs={**self.inputs, slot: value})
+
+    def with_built(self, built: Built) -> "Project":
+        return replace(self, products={**self.products, built.stage: built})
+
+    def built(self, stage: Stage[T], product: T) -> Built:
+        """Records that a product was made from this project's inputs."""
+        return Built(stage, product, self.basis(stage))
+
+    def basis(self, stage: Stage[Any]) -> dict[Input[Any], Any]:
+        """Every input that a stage depends on, however indirectly."""
+        basis: dict[Input[Any], Any] = {}
+        for slot in stage.needs(self):
+            basis |= {slot: self[slot]} if isinstance(slot, Input) else self.basis(slot)
+        return basis
+
+    def status(self, stage: Stage[Any]) -> Status:
+        if stage not in self.products:
+            return Status.NOT_BUILT
+        return Status.READY if self.products[stage].basis == self.basis(stage) else Status.OUT_OF_DATE
+
+    def to_build(self, *stages: Stage[Any]) -> list[Stage[Any]]:
+        """What must be built, in order, for these stages to be ready."""
+        order: list[Stage[Any]] = []
+        for stage in stages:
+            if self.status(stage) is not Status.READY:
+                order += [*self.to_build(*(s for s in stage.needs(self) if isinstance(s, Stage))), stage]
+        return list(dict.fromkeys(order))
+
+    def build(self, *stages: Stage[Any]) -> Steps["Project"]:
+        """Brings stages up to date, and yields each `Built` as soon as it exists."""
+        project = self
+        for stage in self.to_build(*stages):
+            built = project.built(stage, (yield from stage.build(project)))
+            project = project.with_built(built)
+            yield built
+        return project

@@ -1,0 +1,146 @@
+"""The open project, shared by the views: its changes, its builds, and where the user is in it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from explorer.project.place import PLACE, Place
+from explorer.project.state import Built, Input, Project, Stage, Status
+from explorer.ui.jobs import Jobs
+
+T = TypeVar("T")
+
+
+class Session(QObject):
+    opened = Signal()  # another project, with another corpus
+    changed = Signal()  # an input, a product, or what is being built
+    moved = Signal()  # the place
+    notice = Signal(str)  # a passing remark for the foot of the window
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.place = project[PLACE]
+        self.behind: list[Place] = []
+        self.ahead: list[Place] = []
+        self.jobs = Jobs(self)
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.setUndoLimit(500)
+        self.failures: dict[Stage[Any], Exception] = {}
+        self._wanted: list[Stage[Any]] = []
+        self._building: dict[Stage[Any], Project] = {}  # the snapshot that each running build works from
+
+    def open(self, project: Project) -> None:
+        self.cancel()
+        self.undo_stack.clear()
+        self.failures.clear()
+        self.project, self.place, self.behind, self.ahead = project, project[PLACE], [], []
+        self.opened.emit()
+        self.changed.emit()
+        self.moved.emit()
+
+    def edit(self, slot: Input[T], value: T, description: str, gesture: object = None) -> None:
+        """Changes an input, undoably. Successive edits with the same `gesture`, as in a drag, undo as one."""
+        if value != self.project[slot]:
+            self.undo_stack.push(_Edit(self, slot, value, description, gesture))
+
+    def set(self, slot: Input[T], value: T) -> None:
+        """Changes an input, with no entry in the undo history."""
+        self.project = self.project.with_input(slot, value)
+        self.failures.clear()
+        self._advance()
+
+    def adopt(self, built: Built) -> None:
+        """Takes a product. If its inputs have changed meanwhile, it arrives out of date."""
+        self.project = self.project.with_built(built)
+        self._advance()
+
+    def build(self, *stages: Stage[Any]) -> None:
+        """Brings stages, and those that they need, up to date in the background."""
+        self.failures.clear()
+        self._wanted += [stage for stage in stages if stage not in self._wanted]
+        self._advance()
+
+    def is_building(self, stage: Stage[Any]) -> bool:
+        return stage in self.project.to_build(*self._wanted)
+
+    def cancel(self) -> None:
+        self._wanted.clear()
+        self._building.clear()
+        self.jobs.cancel_all()
+        self.changed.emit()
+
+    def go(self, **changes: Any) -> None:
+        """Changes fields of the place. Going to another view is a step that `back` retraces."""
+        if changes.get("pair", self.place.pair) != self.place.pair:
+            changes.setdefault("cell", None)
+        place = replace(self.place, **changes)
+        if place.view != self.place.view:
+            self.behind, self.ahead = [*self.behind[-99:], self.place], []
+        if place != self.place:
+            self.place = place
+            self.moved.emit()
+
+    def back(self) -> None:
+        self._retrace(self.behind, self.ahead)
+
+    def forward(self) -> None:
+        self._retrace(self.ahead, self.behind)
+
+    def _retrace(self, towards: list[Place], away: list[Place]) -> None:
+        if towards:
+            away.append(self.place)
+            self.place = towards.pop()
+            self.moved.emit()
+
+    def _advance(self) -> None:
+        """Drops the builds whose inputs have changed, and starts those whose needs are met."""
+        project = self.project
+        self._wanted = [stage for stage in self._wanted if project.status(stage) is not Status.READY]
+        to_build = project.to_build(*self._wanted)
+        for stage, snapshot in list(self._building.items()):
+            if stage not in to_build or snapshot.basis(stage) != project.basis(stage):
+                del self._building[stage]
+                self.jobs.cancel(stage)
+        for stage in to_build:
+            if stage not in self._building and project.to_build(stage) == [stage]:
+                self._building[stage] = project
+                title = f"Building the {stage.title}"
+                done, failed = partial(self._finish, stage), partial(self._fail, stage)
+                self.jobs.start(stage, title, stage.build(project), done, on_error=failed)
+        self.changed.emit()
+
+    def _finish(self, stage: Stage[T], product: T) -> None:
+        self.adopt(self._building.pop(stage).built(stage, product))
+
+    def _fail(self, stage: Stage[Any], error: Exception) -> None:
+        del self._building[stage]
+        self.failures[stage] = error
+        self._wanted = [wanted for wanted in self._wanted if stage not in self.project.to_build(wanted)]
+        self._advance()
+        self.jobs.failed.emit(error)
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, session: Session, slot: Input[T], value: T, description: str, gesture: object) -> None:
+        super().__init__(description.replace("&", "&&"))
+        self._session, self._slot, self._gesture = session, slot, gesture
+        self._before, self._after = session.project[slot], value
+
+    def redo(self) -> None:
+        self._session.set(self._slot, self._after)
+
+    def undo(self) -> None:
+        self._session.set(self._slot, self._before)
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or (other._slot, other._gesture) != (self._slot, self._gesture):
+            return False
+        self._after = other._after
+        return True

@@ -1,0 +1,186 @@
+"""The one place for colours, type and spacing. A colour means the same thing in every view."""
+
+from dataclasses import dataclass, fields
+from string import Template
+from typing import cast
+
+import qtawesome
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+GAP = 8  # between neighbours, in pixels
+MARGIN = 14  # around a pane
+
+
+@dataclass(frozen=True)
+class Colors:
+    """The hues follow Okabe and Ito's palette for colour-blind readers. Back each with a shape or a label."""
+
+    window: str  # bars and side panes
+    paper: str  # behind pictures and fields
+    line: str
+    ink: str  # text, and the links that count
+    muted: str  # secondary text, and what lost or is not chosen
+    selection: str  # behind what is selected
+    probability: str  # probabilities, counts and model scores; also what is current
+    forward: str  # the source-to-target direction
+    reverse: str  # the target-to-source direction
+    reference: str  # what a person gave: gold links, corrections, references, held-out text
+    gain: str  # better, allowed, ready
+    loss: str  # worse, refused, failed
+    warning: str  # behind what is out of date
+
+
+LIGHT = Colors(
+    window="#f3f4f6",
+    paper="#ffffff",
+    line="#d9dde3",
+    ink="#1b2330",
+    muted="#636d7c",
+    selection="#dcebf8",
+    probability="#0072b2",
+    forward="#d98a00",
+    reverse="#b5548f",
+    reference="#8a7500",
+    gain="#00855f",
+    loss="#c94f00",
+    warning="#fdf0d0",
+)
+DARK = Colors(
+    window="#1f242c",
+    paper="#15191f",
+    line="#363e4a",
+    ink="#e6eaf0",
+    muted="#99a3b2",
+    selection="#21405a",
+    probability="#56b4e9",
+    forward="#f0a92e",
+    reverse="#dd8fbb",
+    reference="#f0e442",
+    gain="#35c79b",
+    loss="#ff8347",
+    warning="#463a1b",
+)
+
+_colors = LIGHT
+_ink = QColor(LIGHT.ink)  # Icons hold this very object, so changing it recolours them.
+
+
+def colors() -> Colors:
+    return _colors
+
+
+def mix(first: str, second: str, share: float) -> QColor:
+    """`first`, moved towards `second` by `share`."""
+    a, b = QColor(first), QColor(second)
+    channels = ((a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF()))
+    red, green, blue = (x + (y - x) * min(max(share, 0.0), 1.0) for x, y in channels)
+    return QColor.fromRgbF(red, green, blue)
+
+
+def shade(probability: float) -> QColor:
+    """The fill of a cell."""
+    return mix(_colors.paper, _colors.probability, probability)
+
+
+def ink_on(fill: QColor) -> QColor:
+    """Black or white, whichever reads better."""
+    luminance = 0.299 * fill.redF() + 0.587 * fill.greenF() + 0.114 * fill.blueF()
+    return QColor(LIGHT.ink if luminance > 0.55 else LIGHT.paper)
+
+
+def icon(name: str, color: str | None = None) -> QIcon:
+    """A Material Design icon. Without a colour, it follows the theme."""
+    return cast(QIcon, qtawesome.icon(f"mdi6.{name}", color=color or _ink, color_disabled="#8c95a3"))
+
+
+def apply(new: Colors, point_size: float) -> None:
+    global _colors
+    _colors = new
+    _ink.setRgb(QColor(new.ink).rgb())
+    application = cast(QApplication, QApplication.instance())
+    font = application.font()
+    font.setPointSizeF(point_size)
+    application.setFont(font)
+    application.setPalette(_palette(new))
+    sizes = {"small": f"{point_size * 0.88:.1f}pt", "large": f"{point_size * 1.35:.1f}pt"}
+    application.setStyleSheet(_SHEET.substitute({f.name: getattr(new, f.name) for f in fields(new)} | sizes))
+
+
+def _palette(c: Colors) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(c.window), QColor(c.window))
+    for color, roles in (
+        (c.ink, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText)),
+        (c.paper, (role.Base, role.Button, role.ToolTipBase)),
+        (c.window, (role.AlternateBase,)),
+        (c.muted, (role.PlaceholderText,)),
+        (c.selection, (role.Highlight,)),
+        (c.probability, (role.Link, role.Accent)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, mix(c.muted, c.window, 0.35))
+    return palette
+
+
+# Widgets choose a look with the `role` property.
+_SHEET = Template("""
+QToolTip { color: $ink; background: $paper; border: 1px solid $line; padding: 5px; }
+QMenuBar { background: $window; border-bottom: 1px solid $line; }
+QMenuBar::item:selected { background: $selection; }
+QSplitter::handle { background: $line; }
+QScrollArea { border: none; background: transparent; }
+[role="paper"] { background: $paper; }
+[role="rail"] { border-right: 1px solid $line; }
+[role="foot"] { border-top: 1px solid $line; }
+[role="banner"] { background: $warning; border-bottom: 1px solid $line; }
+QLabel[role="title"] { font-size: $large; font-weight: 600; }
+QLabel[role="large"], QLineEdit[role="large"] { font-size: $large; }
+QLabel[role="heading"] { color: $muted; font-size: $small; font-weight: 700; padding-top: 4px; }
+QLabel[role="muted"] { color: $muted; }
+QLabel[role="error"] { color: $loss; }
+QLineEdit, QPlainTextEdit, QTableView, QListView, QTextBrowser {
+    background: $paper; border: 1px solid $line; border-radius: 5px;
+}
+QLineEdit, QPlainTextEdit { padding: 4px 6px; }
+QLineEdit:focus, QPlainTextEdit:focus { border-color: $probability; }
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
+QPushButton { background: $paper; border: 1px solid $line; border-radius: 5px; padding: 5px 12px; }
+QPushButton:hover, QPushButton:focus { border-color: $probability; }
+QPushButton:pressed, QPushButton:checked { background: $selection; }
+QPushButton[role="primary"]:enabled { background: $probability; border-color: $probability; color: $paper; }
+QPushButton[role="primary"]:focus { border-color: $ink; }
+QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }
+QToolButton:hover { border-color: $line; }
+QToolButton:focus { border-color: $probability; }
+QToolButton:checked, QToolButton:pressed { background: $selection; }
+QTableView { selection-background-color: $selection; selection-color: $ink; outline: none; }
+QTableView:focus { border-color: $probability; }
+QHeaderView { background: transparent; }
+QHeaderView::section {
+    background: transparent; color: $muted; border: none; border-bottom: 1px solid $line;
+    padding: 4px; font-size: $small;
+}
+QTabWidget::pane { border: none; border-top: 1px solid $line; }
+QTabBar::tab { color: $muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: $ink; border-bottom-color: $probability; }
+QTabBar::tab:focus { background: $selection; }
+QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $probability; border-radius: 3px; }
+QSlider:horizontal { min-height: 18px; }
+QSlider::groove:horizontal { background: $line; height: 4px; border-radius: 2px; }
+QSlider::handle:horizontal { background: $probability; width: 14px; margin: -5px 0; border-radius: 7px; }
+QSlider::handle:horizontal:focus { background: $ink; }
+QSlider::handle:horizontal:disabled { background: $line; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: $line; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+""")

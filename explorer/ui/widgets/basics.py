@@ -1,0 +1,83 @@
+"""Labels, buttons and boxes that show users' text as text, explain themselves, and are evenly spaced."""
+
+from collections.abc import Callable
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QToolButton, QWidget
+
+from explorer.ui import theme
+
+W = TypeVar("W", bound=QWidget)
+
+STRETCH = None  # in a row or a column, the space that is left over
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a tuple gives a stretch factor
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so it is made HTML for certain."""
+    return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def explain(widget: W, name: str, explanation: str) -> W:
+    """Gives a control its accessible name, and the sentence that says what it is."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(explanation)
+    widget.setToolTip(tooltip(explanation))
+    return widget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Plain text. The roles are title, large, heading, muted and error."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    if wrap:
+        widget.setMinimumWidth(1)  # One long word must not widen its pane.
+        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget
+
+
+def button(text: str, explanation: str, on_click: Callable[[], object], primary: bool = False) -> QPushButton:
+    widget = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    widget.setProperty("role", "primary" if primary else "")
+    widget.clicked.connect(lambda: on_click())
+    return explain(widget, text, explanation)
+
+
+def icon_button(icon: str, name: str, explanation: str, on_click: Callable[[], object]) -> QToolButton:
+    widget = QToolButton()
+    widget.setIcon(theme.icon(icon))
+    widget.clicked.connect(lambda: on_click())
+    return explain(widget, name, explanation)
+
+
+def row(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
+
+
+def column(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    """A widget around a layout. The role "paper" gives it a picture's background."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int, gap: int) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box

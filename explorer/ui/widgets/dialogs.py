@@ -1,0 +1,82 @@
+"""Asking for files, and saying what went wrong. Dialogs are opened without waiting, and call back."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from explorer.engine.errors import InputError
+from explorer.formats.writing import write_lines
+from explorer.ui.session import Session
+
+
+def action(parent: QWidget, text: str, on_trigger: Callable[[], object], keys: str = "") -> QAction:
+    made = QAction(text, parent)
+    made.setShortcut(keys)
+    made.triggered.connect(lambda: on_trigger())
+    return made
+
+
+def ask_to_open(
+    parent: QWidget, title: str, then: Callable[[list[Path]], object], kinds: str = "", several: bool = False
+) -> None:
+    dialog = _file_dialog(parent, title, kinds, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_to_save(
+    parent: QWidget, title: str, name: str, then: Callable[[Path], object], kinds: str = ""
+) -> None:
+    """`name` is the suggested file name. The dialog asks before it lets a file be replaced."""
+    dialog = _file_dialog(parent, title, kinds, lambda paths: then(paths[0]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def export_lines(parent: QWidget, session: Session, title: str, name: str, lines: Iterable[str]) -> None:
+    """Asks where, then writes in the background. `lines` is lazy, and reads only immutable data."""
+
+    def write(path: Path) -> None:
+        steps = write_lines(path, lines)
+        session.jobs.start(
+            path, f"Writing {path.name}", steps, lambda _: session.notice.emit(f"Wrote {path.name}")
+        )
+
+    ask_to_save(parent, title, name, write)
+
+
+def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Alignment Explorer", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def show_error(parent: QWidget, error: BaseException) -> None:
+    if isinstance(error, InputError):
+        message_box(parent, QMessageBox.Icon.Warning, str(error)).open()
+        return
+    text = f"Something went wrong: {error!r}\n\nYour work is still here, and can be saved."
+    box = message_box(parent, QMessageBox.Icon.Critical, text)
+    box.setDetailedText("".join(traceback.format_exception(error)))
+    box.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]
+) -> QFileDialog:
+    def chosen() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        QSettings().setValue("folder", str(paths[0].parent))
+        then(paths)
+
+    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(chosen)
+    return dialog

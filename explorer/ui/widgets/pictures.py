@@ -1,0 +1,69 @@
+"""The two kinds of picture. The window offers every visible one for export, under its accessible name."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from explorer.ui import theme
+
+import pyqtgraph  # isort: skip (It must find PySide6 already imported.)
+
+pyqtgraph.setConfigOptions(antialias=True, imageAxisOrder="row-major")
+
+
+class Canvas(QWidget):
+    """A picture drawn by hand. `draw` serves both the screen and exported figures."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def figure_bounds(self) -> QRectF:
+        """The part of the picture that a figure shows."""
+        return QRectF(self.rect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter)
+
+
+class Plot(pyqtgraph.PlotWidget):
+    """A plot whose frame follows the theme. Its items get their colours from the view's `refresh`."""
+
+    def __init__(self, name: str, x: str = "", y: str = "") -> None:
+        super().__init__(enableMenu=False)
+        self.setAccessibleName(name)
+        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.label_axes(x, y)
+
+    def label_axes(self, x: str, y: str) -> None:
+        self._axis_labels = {"bottom": x, "left": y}
+        self._restyle()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and "_axis_labels" in vars(self):
+            self._restyle()
+
+    def _restyle(self) -> None:
+        colors = theme.colors()
+        self.setBackground(colors.paper)
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        for side, text in self._axis_labels.items():
+            axis = self.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(colors.line)
+            axis.setTextPen(colors.muted)
+            axis.setStyle(tickFont=font, tickLength=4, maxTickLevel=1, maxTextLevel=1)
+            axis.setLabel(escape(text) or None, color=colors.muted)
+            axis.label.setFont(font)

@@ -1,0 +1,105 @@
+"""One bar, with the same keys, for stepping through EM, the decoder and MERT."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+
+from explorer.ui import theme
+from explorer.ui.jobs import Jobs
+from explorer.ui.timeline import Timeline
+from explorer.ui.widgets.basics import explain, label, row
+
+
+class Transport(QWidget):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._idle = self.timeline = Timeline(self)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+        self.buttons: dict[str, QToolButton] = {}
+        self.first = self._action("First step", "skip-backward", "Shift+F7", lambda: self._go(0))
+        self.back = self._action(
+            "Step back", "step-backward", "F7", lambda: self._go(self.timeline.position - 1)
+        )
+        self.play = self._action("Play", "play", "F5", self._toggle)
+        self.forward = self._action("Step forward", "step-forward", "F8", self._step)
+        self.last = self._action(
+            "Last step", "skip-forward", "Shift+F8", lambda: self._go(len(self.timeline.labels))
+        )
+        self.slider = explain(QSlider(Qt.Orientation.Horizontal), "Step", "Drag through the steps.")
+        self.slider.setFixedWidth(200)
+        self.slider.setPageStep(1)
+        self.slider.valueChanged.connect(self._go)
+        self.caption = label()
+        self.caption.setMinimumWidth(1)
+        self.setLayout(row(row(*self.buttons.values(), gap=0), self.slider, (self.caption, 1), gap=12))
+        self.timeline.changed.connect(self._update)
+        self._update()
+
+    def drive(self, timeline: Timeline | None) -> None:
+        timeline = timeline or self._idle
+        if timeline is not self.timeline:
+            self.timeline.changed.disconnect(self._update)
+            self.timeline = timeline
+            timeline.changed.connect(self._update)
+            self.pause()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self._update()
+
+    def _action(self, name: str, icon: str, keys: str, on_trigger: Callable[[], None]) -> QAction:
+        action = QAction(theme.icon(icon), name, self)
+        action.setShortcut(keys)
+        action.setToolTip(f"{name} ({keys})")
+        action.triggered.connect(lambda: on_trigger())
+        self.addAction(action)
+        self.buttons[name] = QToolButton()
+        self.buttons[name].setDefaultAction(action)
+        self.buttons[name].setAccessibleName(name)
+        return action
+
+    def _go(self, position: int) -> None:
+        self._timer.stop()
+        self.timeline.go(position)
+        self._update()
+
+    def _step(self) -> None:
+        self.pause()
+        self.timeline.step_forward()
+
+    def _toggle(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+        else:
+            if self.timeline.at_end and not self.timeline.can_extend:
+                self.timeline.go(0)
+            self._timer.start(self.timeline.milliseconds_a_step)
+        self._update()
+
+    def _tick(self) -> None:
+        if not (self.timeline.at_end and self._jobs.running):  # Otherwise the next step may be on its way.
+            self.timeline.step_forward()
+        if self.timeline.at_end and not self.timeline.can_extend and not self._jobs.running:
+            self.pause()
+
+    def _update(self) -> None:
+        timeline, playing = self.timeline, self._timer.isActive()
+        self.first.setEnabled(timeline.position > 0)
+        self.back.setEnabled(timeline.position > 0)
+        self.play.setEnabled(len(timeline.labels) > 1 or timeline.can_extend or playing)
+        self.play.setText("Pause" if playing else "Play")
+        self.play.setIcon(theme.icon("pause" if playing else "play"))
+        self.forward.setEnabled(not timeline.at_end or timeline.can_extend)
+        self.last.setEnabled(not timeline.at_end)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, max(len(timeline.labels) - 1, 0))
+            self.slider.setValue(timeline.position)
+        self.slider.setEnabled(len(timeline.labels) > 1)
+        self.caption.setText(timeline.labels[timeline.position] if timeline.labels else "")
+        for part in (*self.buttons.values(), self.slider):
+            part.setVisible(timeline is not self._idle)

@@ -1,0 +1,44 @@
+"""The rail, the current view, and the foot with its transport bar."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from explorer.ui.session import Session
+from explorer.ui.view import View
+from explorer.ui.widgets.basics import column, panel, row
+from explorer.ui.window.activity import Activity
+from explorer.ui.window.rail import Rail
+from explorer.ui.window.transport import Transport
+from explorer.ui.window.view_frame import ViewFrame
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, view_types: Sequence[type[View]]) -> None:
+        super().__init__()
+        self.session = session
+        self.views = {view_type.name: view_type(session) for view_type in view_types}
+        self.frames = {name: ViewFrame(view) for name, view in self.views.items()}
+        self.rail = Rail(session, list(self.views.values()))
+        self.transport = Transport(session.jobs)
+        self.activity = Activity(session)
+        self._stack = QStackedWidget()
+        for frame in self.frames.values():
+            self._stack.addWidget(frame)
+        foot = row((self.transport, 1), self.activity)
+        foot.setContentsMargins(8, 5, 14, 5)
+        self.setLayout(column((row(self.rail, (self._stack, 1), gap=0), 1), panel(foot, "foot"), gap=0))
+
+        session.moved.connect(self._follow)
+        session.changed.connect(self._follow)
+        session.opened.connect(self.transport.pause)
+        self.activity.cancel_button.clicked.connect(self.transport.pause)
+        self._follow()
+
+    @property
+    def frame(self) -> ViewFrame:
+        return self.frames.get(self.session.place.view) or next(iter(self.frames.values()))
+
+    def _follow(self) -> None:
+        self._stack.setCurrentWidget(self.frame)
+        self.transport.drive(self.frame.view.timeline if self.frame.has_content else None)
