@@ -18,6 +18,7 @@ class Session(QObject):
     opened = Signal()  # another project, with another corpus
     changed = Signal()  # an input, a product, or what is being built
     moved = Signal()  # the place
+    replace_requested = Signal(object)  # a Project, for the window to open once unsaved work is safe
     notice = Signal(str)  # a passing remark for the foot of the window
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:

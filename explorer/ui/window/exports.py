@@ -1,0 +1,108 @@
+"""Offers whatever the current view shows: its pictures as figures, its tables as CSV, its steps as a film."""
+
+import re
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.formats.spreadsheet import csv_lines
+from explorer.formats.writing import replacing
+from explorer.ui.view import View
+from explorer.ui.widgets.dialogs import ask_to_save, export_lines
+from explorer.ui.widgets.figures import Picture, write_figure
+from explorer.ui.widgets.pictures import Canvas, Plot
+from explorer.ui.widgets.table import Table
+
+
+def fill_picture_menu(menu: QMenu, view: View) -> None:
+    menu.clear()
+    for picture in view.findChildren(QWidget):
+        if isinstance(picture, Canvas | Plot) and picture.isVisible():
+            for kind in ("SVG", "PDF", "PNG"):
+                export = partial(_export_picture, view, picture, kind)
+                menu.addAction(f"{picture.accessibleName()} as {kind}…", export)
+            menu.addSeparator()
+    menu.setEnabled(not menu.isEmpty())
+
+
+def fill_table_menu(menu: QMenu, view: View) -> None:
+    menu.clear()
+    for table in view.findChildren(Table):
+        if table.isVisible() and table.columns:
+            menu.addAction(f"{table.accessibleName()}…", partial(_export_table, view, table))
+    menu.setEnabled(not menu.isEmpty())
+
+
+def export_animation(view: View) -> None:
+    ask_to_save(view, "Export the steps", f"{view.name.lower()}.gif", partial(_Film, view), "GIF (*.gif)")
+
+
+def _export_picture(view: View, picture: Picture, kind: str) -> None:
+    def write(path: Path) -> None:
+        write_figure(picture, path)
+        view.session.notice.emit(f"Wrote {path.name}")
+
+    suffix = f".{kind.lower()}"
+    ask_to_save(view, "Export the picture", _file_name(picture, suffix), write, f"{kind} (*{suffix})")
+
+
+def _export_table(view: View, table: Table) -> None:
+    columns = table.columns
+    rows = ([column.value(int(id_)) for column in columns] for id_ in table.ids)
+    lines = csv_lines(chain([[column.title for column in columns]], rows))
+    export_lines(view, view.session, "Export the table", _file_name(table, ".csv"), lines)
+
+
+def _file_name(widget: QWidget, suffix: str) -> str:
+    return "-".join(re.findall(r"\w+", widget.accessibleName().lower())) + suffix
+
+
+class _Film(QObject):
+    """Plays the view's steps and photographs each, once the work that the step set off has ended."""
+
+    def __init__(self, view: View, path: Path) -> None:
+        super().__init__(view)
+        assert view.timeline
+        self._view, self._timeline, self._path = view, view.timeline, path
+        self._frames: list[Image.Image] = []
+        self._started_at = self._timeline.position
+        self._timeline.go(0)
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._shoot)
+        self._timer.start()
+
+    def _shoot(self) -> None:
+        session, timeline = self._view.session, self._timeline
+        if not self._view.isVisible() or timeline.position != len(self._frames):
+            self._end("The animation was cancelled, because the view changed")
+        elif not session.jobs.running:
+            shot = self._view.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+            frame = Image.frombytes("RGBX", (shot.width(), shot.height()), bytes(shot.constBits()))
+            self._frames.append(frame.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
+            session.notice.emit(f"Recording step {len(self._frames)} of {len(timeline.labels)}")
+            if not timeline.at_end:
+                timeline.go(timeline.position + 1)
+                return
+            write = partial(_write_gif, self._frames, timeline.milliseconds_a_step, self._path)
+            name = self._path.name
+            session.jobs.call(
+                self._path, f"Writing {name}", write, lambda _: session.notice.emit(f"Wrote {name}")
+            )
+            timeline.go(self._started_at)
+            self._end("")
+
+    def _end(self, notice: str) -> None:
+        self._view.session.notice.emit(notice)
+        self._timer.stop()
+        self.deleteLater()
+
+
+def _write_gif(frames: list[Image.Image], milliseconds: int, path: Path) -> None:
+    durations = [milliseconds] * (len(frames) - 1) + [3 * milliseconds]  # It rests on the result.
+    with replacing(path) as draft:
+        frames[0].save(draft, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
