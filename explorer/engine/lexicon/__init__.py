@@ -1,0 +1,1 @@
+"""Translation from dictionaries: their entries, English analysis and French grammar."""

@@ -1,0 +1,115 @@
+"""A bilingual dictionary: one entry for each translation of each sense of a headword."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from explorer.engine.arrays import Bool, Int32
+from explorer.engine.corpus.text import Bitext
+from explorer.engine.corpus.tokenizer import Tokenizer, fold
+from explorer.engine.steps import Progress, Steps
+
+Kind = Literal["glossary", "wiktionary", "wikipedia"]
+
+PARTS_OF_SPEECH = (
+    *("noun", "verb", "adjective", "adverb", "name", "pronoun", "determiner"),
+    *("preposition", "conjunction", "number", "interjection", "phrase"),
+)
+
+_ENTRIES_A_STEP = 2000
+
+
+class Entry(NamedTuple):
+    headword: str
+    translation: str
+    part_of_speech: str = ""  # one of PARTS_OF_SPEECH, or empty where it is not given
+    gender: str = ""  # "m", "f" or "n", then "p" for a plural; of whichever side is not English
+    sense: str = ""  # the dictionary's description of the meaning
+    sense_number: int = 0  # among the headword's senses with this part of speech
+    rank: int = 0  # among the translations of this sense
+    restricted: bool = False  # marked as slang, dated, regional or the like
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionary:
+    name: str
+    kind: Kind
+    languages: tuple[str, str]  # of the headwords and of the translations; empty where not known
+    headwords: list[str]  # These columns are the fields of Entry, and all are (entries,).
+    translations: list[str]
+    parts_of_speech: list[str]
+    genders: list[str]
+    senses: list[str]
+    sense_numbers: Int32
+    ranks: Int32
+    restricted: Bool
+    backward: bool = False  # the headwords are in the project's target language
+
+    @staticmethod
+    def of(name: str, kind: Kind, languages: tuple[str, str], entries: Sequence[Entry]) -> "Dictionary":
+        return Dictionary(
+            name,
+            kind,
+            languages,
+            [entry.headword for entry in entries],
+            [entry.translation for entry in entries],
+            [entry.part_of_speech for entry in entries],
+            [entry.gender for entry in entries],
+            [entry.sense for entry in entries],
+            np.array([entry.sense_number for entry in entries], np.int32),
+            np.array([entry.rank for entry in entries], np.int32),
+            np.array([entry.restricted for entry in entries], np.bool_),
+        )
+
+    def __len__(self) -> int:
+        return len(self.headwords)
+
+    def __getitem__(self, n: int) -> Entry:
+        return Entry(
+            self.headwords[n],
+            self.translations[n],
+            self.parts_of_speech[n],
+            self.genders[n],
+            self.senses[n],
+            int(self.sense_numbers[n]),
+            int(self.ranks[n]),
+            bool(self.restricted[n]),
+        )
+
+    @property
+    def sources(self) -> list[str]:
+        """The column that is in the project's source language."""
+        return self.translations if self.backward else self.headwords
+
+    @property
+    def targets(self) -> list[str]:
+        return self.headwords if self.backward else self.translations
+
+    def turned(self) -> "Dictionary":
+        return replace(self, backward=not self.backward)
+
+
+def turned_to_fit(dictionary: Dictionary, bitext: Bitext) -> Dictionary:
+    """For want of named languages: the dictionary whichever way round the corpus knows more of its words."""
+
+    def known(sources: list[str], targets: list[str]) -> int:
+        sides = ((sources, bitext.source.vocabulary.index), (targets, bitext.target.vocabulary.index))
+        return sum(fold(word) in index for words, index in sides for word in words)
+
+    sources, targets = dictionary.sources, dictionary.targets
+    return dictionary.turned() if known(targets, sources) > known(sources, targets) else dictionary
+
+
+def dictionary_pairs(
+    dictionaries: Iterable[Dictionary], source: Tokenizer, target: Tokenizer
+) -> Steps[set[tuple[str, str]]]:
+    """Every (source, target) that is listed, as folded tokens joined by spaces."""
+    pairs: set[tuple[str, str]] = set()
+    for dictionary in dictionaries:
+        for n, (one, other) in enumerate(zip(dictionary.sources, dictionary.targets, strict=True)):
+            if n % _ENTRIES_A_STEP == 0:
+                yield Progress(f"Matching {dictionary.name}", n / len(dictionary))
+            pairs.add((fold(" ".join(source.split(one))), fold(" ".join(target.split(other)))))
+    return pairs
