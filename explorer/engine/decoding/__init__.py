@@ -1,0 +1,1 @@
+"""Greedy decoding: start from a gloss, and mutate it while the score rises."""

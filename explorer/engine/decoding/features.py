@@ -1,0 +1,39 @@
+"""A translation's score is a weighted sum of features. Probabilities enter as natural logarithms."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    weight: float  # before tuning
+    explanation: str
+
+
+LANGUAGE_MODEL = Feature(
+    "language_model", 0.5, "How natural the translation is: the sum of log p(word | the words before it)."
+)
+DISTORTION = Feature(
+    "distortion", 0.3, "Minus the number of source words jumped over from each phrase to the next."
+)
+WORDS = Feature("words", 0.8, "The number of words; it offsets the language model's liking for short text.")
+PHRASES = Feature("phrases", 0.0, "The number of phrases; a negative weight favours longer ones.")
+INSERTIONS = Feature("insertions", -0.5, "The number of insertions, which translate no source word.")
+DELETIONS = Feature("deletions", -0.5, "The number of deletions, which leave a source word untranslated.")
+UNKNOWN = Feature("unknown", -2.0, "The number of source words copied for want of a translation.")
+UNLINKED = Feature(
+    "unlinked", 0.3, "log p(no link | word) for each deletion, and log p(word | NULL) for each insertion."
+)
+
+COUNTS = (WORDS, PHRASES, INSERTIONS, DELETIONS, UNKNOWN)
+
+# Lexicalised reordering, in the order of an option's orientations.
+ORIENTATIONS = tuple(
+    Feature(f"{name}_{side}", 0.3, f"log p({name} | phrase), where the {side} phrase's source {where}.")
+    for side in ("previous", "next")
+    for name, where in (
+        ("monotone", "adjoins it in order"),
+        ("swap", "adjoins it in reverse order"),
+        ("jump", "does not adjoin it"),
+    )
+)

@@ -1,0 +1,60 @@
+"""Translation options: what word tables, phrase tables and dictionaries all supply to the search."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from explorer.engine.arrays import Float64, Int32
+from explorer.engine.corpus.text import Text
+
+
+@dataclass(frozen=True)
+class Origin:
+    kind: Literal["phrase", "word", "dictionary", "copy", "insertion", "deletion", "user"]
+    description: str = ""
+    entry: object = None  # a phrase table's row, or a dictionary's entry
+
+
+@dataclass(frozen=True)
+class Option:
+    """Translates the units from start to end. With no units it is an insertion; with no words, a deletion."""
+
+    start: int
+    end: int
+    words: tuple[str, ...]
+    features: Mapping[str, float]  # one that is missing is zero
+    origin: Origin
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Options as arrays. A sentence has hundreds, so origins are made only for those that are looked at."""
+
+    spans: Int32  # (options, 2)
+    targets: Text  # one "sentence" to an option
+    names: tuple[str, ...]
+    features: Float64  # (options, names)
+    origin: Callable[[int], Origin]
+
+    @staticmethod
+    def of(options: Iterable[Option]) -> "Options":
+        listed = list(options)
+        names = tuple(dict.fromkeys(name for option in listed for name in option.features))
+        features = [[option.features.get(name, 0.0) for name in names] for option in listed]
+        return Options(
+            np.array([(option.start, option.end) for option in listed], np.int32).reshape(-1, 2),
+            Text.of(option.words for option in listed),
+            names,
+            np.array(features, np.float64).reshape(len(listed), len(names)),
+            lambda n: listed[n].origin,
+        )
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, n: int) -> Option:
+        start, end = self.spans[n].tolist()
+        features = dict(zip(self.names, self.features[n].tolist(), strict=True))
+        return Option(start, end, tuple(self.targets.words(n)), features, self.origin(n))

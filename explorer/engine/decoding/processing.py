@@ -1,0 +1,96 @@
+"""What a system plugs into the search: sources of options, and stages of processing before and after it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Protocol
+
+from explorer.engine.arrays import Bool
+from explorer.engine.decoding.features import Feature
+from explorer.engine.decoding.options import Option, Options
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    source: tuple[int, ...] = ()  # positions in the sentence as typed
+    tag: str = ""  # such as "verb, past"
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """The whole sentence after a rule has changed it."""
+
+    stage: str
+    words: tuple[Word, ...]
+    note: str = ""  # what changed, and why
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    tokens: tuple[str, ...]  # as typed
+    units: tuple[Word, ...]  # what the search translates, in the order that costs no distortion
+    rewrites: tuple[Rewrite, ...] = ()
+    detail: object = None  # whatever the processing keeps for its sources and its later stages
+
+
+@dataclass(frozen=True)
+class Segment:
+    """An option in its place in a translation."""
+
+    option: Option
+    source: tuple[int, ...]  # positions in the sentence as typed
+    locked: bool = False
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.option.words
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A kind of mutation or a stage of processing, which is switched off by its name."""
+
+    name: str
+    explanation: str
+
+
+class Source(Protocol):
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        """Those of its options. Listing one of the decoder's own gives it another default weight."""
+
+    def options(self, analysis: Analysis, known: Bool) -> Options:
+        """`known` (units,) marks the units that an earlier source translates by themselves."""
+
+
+class Processing:
+    """Does nothing to the text. Subclasses add stages."""
+
+    switches: tuple[Switch, ...] = ()
+    notice: str = ""  # what the user should know about this system's limits
+
+    def before(self, tokens: Sequence[str], off: frozenset[str]) -> Analysis:
+        return Analysis(tuple(tokens), tuple(Word(token, (n,)) for n, token in enumerate(tokens)))
+
+    def after(self, analysis: Analysis, segments: Sequence[Segment], off: frozenset[str]) -> list[Rewrite]:
+        return []
+
+    def search_form(self, words: Sequence[str]) -> list[str]:
+        """Folded words of finished text, as the search would have them before `after`."""
+        return list(words)
+
+
+def words_of(segments: Sequence[Segment]) -> tuple[Word, ...]:
+    return tuple(Word(word, segment.source) for segment in segments for word in segment.words)
+
+
+def rewrite_changes(before: Sequence[Word], after: Sequence[Word]) -> tuple[int, ...]:
+    """The positions in `after` of the words that are new or have moved."""
+    matcher = SequenceMatcher(None, [w.text for w in before], [w.text for w in after], autojunk=False)
+    edits = matcher.get_opcodes()
+    return tuple(n for edit, _, _, start, end in edits if edit != "equal" for n in range(start, end))

@@ -1,0 +1,1 @@
+"""How likely a sentence of the target language is."""
