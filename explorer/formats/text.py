@@ -1,26 +1,198 @@
-"""The one path from a user's file to text."""
+"""The one path from a user's bytes to text: unpack, decode, cut into lines, compose accents."""
 
+import codecs
+import lzma
+import sys
 import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-import chardet
 from xopen import xopen
 
 from explorer.engine.errors import InputError
 
+MAX_LINE = 10_000_000  # characters
+MAX_SIZE = 4_000_000_000  # of text that is held in memory, by `held_size`; streams have no limit
+_MAX_MARKS = 1000  # on one letter: putting them in order takes quadratic time
+_CHUNK = 1 << 20
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """Unpacks and decodes a file, and composes its accents."""
+File = Path | zipfile.Path
+
+
+@dataclass(frozen=True)
+class Chunk:
+    text: str  # may begin and end within a line
+    fraction: float  # of the file that has been read; 0 for a pipe
+    encoding: str
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: list[str]
+    first: int  # the number of lines[0], counting from 1
+    fraction: float
+    encoding: str
+
+
+def line_error(path: object, number: int, cause: str) -> InputError:
+    return InputError(f"{path}, line {number}: {cause}")
+
+
+def read_text(path: File, encoding: str | None = None) -> str:
+    """The whole text, with every line ended by LF."""
+    return "\n".join([*read_lines(path, encoding), ""])
+
+
+def read_lines(path: File, encoding: str | None = None) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    for block in stream_blocks(path, encoding):
+        size += held_size(block.lines)
+        if is_too_large(size, block.fraction):
+            raise InputError(f"{path}: is larger than the limit of {MAX_SIZE / 1e9:g} GB, unpacked.")
+        lines += block.lines
+    return lines
+
+
+def stream_lines(path: File, encoding: str | None = None) -> Iterator[str]:
+    for block in stream_blocks(path, encoding):
+        yield from block.lines
+
+
+def stream_blocks(path: File, encoding: str | None = None) -> Iterator[Block]:
+    return cut_lines(path, stream_chunks(path, encoding))
+
+
+def stream_chunks(path: File, encoding: str | None = None) -> Iterator[Chunk]:
+    with reading(path), path.open("rb") as packed, xopen(packed, "rb", threads=0) as file:
+        size = path.stat().st_size if isinstance(path, Path) else path.root.getinfo(path.at).file_size
+        tell = packed.tell if size and packed.seekable() else lambda: 0
+        for text, used in _decode(path, iter(partial(file.read, _CHUNK), b""), encoding):
+            yield Chunk(text, min(1.0, tell() / (size or 1)), used)
+
+
+def input_lines() -> Iterator[str]:
+    """The lines of standard input, each as soon as it arrives."""
+    for lines in input_blocks():
+        yield from lines
+
+
+def input_blocks() -> Iterator[list[str]]:
+    name = "Standard input"
+    with reading(name):
+        file: Any = xopen(sys.stdin.buffer, "rb", threads=0)
+        decoded = _decode(name, iter(partial(file.read1, _CHUNK), b""), None)
+        for block in cut_lines(name, (Chunk(text, 0.0, used) for text, used in decoded)):
+            yield block.lines
+
+
+def held_size(lines: list[str]) -> int:
+    """About the bytes that lines take in memory."""
+    return sum(map(len, lines)) + 60 * len(lines)
+
+
+def is_too_large(size: int, fraction: float) -> bool:
+    """Judges the whole from the part read so far, once that is a fair sample, so that a refusal is quick."""
+    return size > MAX_SIZE * (fraction if fraction and size > MAX_SIZE / 40 else 1)
+
+
+@contextmanager
+def reading(path: object) -> Iterator[None]:
+    """Turns the failures of opening and unpacking into a message."""
     try:
-        with xopen(path, "rb", threads=0) as file:
-            data = file.read()
-        text = data.decode(encoding or chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8")
-    except (OSError, EOFError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read: {error}") from error
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+        yield
+    except Exception as error:
+        # Each of the decompressors that xopen may pick has an error class of its own.
+        damaged = isinstance(error, EOFError | lzma.LZMAError | zlib.error | zipfile.BadZipFile)
+        if damaged or type(error).__name__ in ("error", "IsalError", "ZstdError"):
+            raise InputError(f"{path}: is damaged or cut short: {error}.") from error
+        if isinstance(error, OSError):
+            raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from error
+        raise
 
 
-def read_lines(path: Path, encoding: str | None = None) -> list[str]:
-    """Only LF and CRLF end a line."""
-    text = read_text(path, encoding).replace("\r\n", "\n")
-    return text.removesuffix("\n").split("\n") if text else []
+def cut_lines(path: object, chunks: Iterable[Chunk]) -> Iterator[Block]:
+    """Only LF and CRLF end a line, except in a file with no LF at all, where CR does."""
+    number, rest, newline = 1, "", "\n"
+    chunk = Chunk("", 0.0, "")
+    for chunk in chunks:
+        text = rest + chunk.text
+        if number == 1 and len(text) > _CHUNK // 4 and "\n" not in text and text.count("\r") > 100:
+            newline = "\r"
+        whole, ended, rest = text.rpartition(newline)
+        if len(text) > MAX_LINE and not 0 <= text.find(newline) <= MAX_LINE:
+            raise line_error(path, number, f"is longer than the limit of {MAX_LINE:,} characters.")
+        if ended:
+            lines = _split(path, number, whole, newline)
+            yield Block(lines, number, chunk.fraction, chunk.encoding)
+            number += len(lines)
+    if rest:
+        lines = _split(path, number, rest.removesuffix("\r"), "\r" if number == 1 else newline)
+        yield Block(lines, number, chunk.fraction, chunk.encoding)
+
+
+def compose(path: object, first: int, text: str) -> str:
+    """Composes the accents of text that begins on line `first`."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    import regex
+
+    if pile := regex.search(rf"(?<!\p{{M}})\p{{M}}{{{_MAX_MARKS + 1}}}", text):
+        number = first + text.count("\n", 0, pile.start())
+        raise line_error(path, number, f"has more than {_MAX_MARKS:,} accents on one letter.")
+    return unicodedata.normalize("NFC", text)
+
+
+def _split(path: object, first: int, text: str, newline: str) -> list[str]:
+    lines = compose(path, first, text).split(newline)
+    if "\r" in text or "\ufeff" in text:  # Files that were joined have a byte-order mark at each seam.
+        lines = [line.rstrip("\r").removeprefix("\ufeff") for line in lines]
+    return lines
+
+
+def _decode(path: object, chunks: Iterator[bytes], encoding: str | None) -> Iterator[tuple[str, str]]:
+    """Text, and its encoding. That is left open while the bytes are ASCII, which says nothing about it."""
+    decoder = _decoder(encoding) if encoding else None
+    number, started = 1, False
+    try:
+        for data in chunks:
+            if not decoder and (not data.isascii() or (not started and b"\0" in data)):
+                encoding = _detect(path, data, started)
+                decoder = _decoder(encoding)
+            text = decoder.decode(data) if decoder else data.decode("ascii")
+            yield text if started else text.removeprefix("\ufeff"), encoding or "utf-8"
+            number, started = number + text.count("\n"), True
+        if decoder:
+            decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            number += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        cause = f"is not valid {encoding}. Mend that line, or name the file's encoding."
+        raise line_error(path, number, cause) from error
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding)  # Unlike a look-up, this refuses codecs such as base64.
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError):
+        raise InputError(f"“{encoding}” is not the name of an encoding.") from None
+
+
+def _detect(path: object, data: bytes, started: bool) -> str:
+    # UTF-8 with a few bad bytes must be refused: in any other encoding, all its accents would be garbled.
+    good = codecs.utf_8_decode(data, "ignore")[0]
+    bad_bytes = len(data) - len(good.encode())
+    if (started or b"\0" not in data) and bad_bytes <= len(good) - len(good.encode("ascii", "ignore")):
+        return "utf-8"
+    import chardet  # With its models, it takes as long as reading 100,000 pairs.
+
+    if not (encoding := chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]):
+        raise InputError(f"{path}: is not a text file.")
+    return encoding.lower()

@@ -1,0 +1,101 @@
+"""Language codes, their names and their direction of writing, from the Unicode locale data."""
+
+import re
+import unicodedata
+from functools import cache
+
+from explorer.engine.corpus.corpus import Corpus
+
+_CODE = re.compile(r"([a-z]{2,3})((?:[-_](?:[a-z]{4}|[a-z]{2}|\d{3})){0,2})", re.IGNORECASE)
+# Besides its own name, a language is recognised by its name in these.
+_NAMING = ("en", "fr", "de", "es", "it", "pt", "nl", "ru", "zh", "ja")
+_RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+
+
+def base_language(code: str) -> str:
+    """Without script or region: pt for pt-BR."""
+    return code.replace("_", "-").partition("-")[0].lower()
+
+
+def language_name(code: str) -> str:
+    """The English name, or the code itself where that is not known."""
+    return _names("en").get(base_language(code), code) if code else ""
+
+
+def side_names(source: str, target: str) -> tuple[str, str]:
+    """Two labels that are never empty and never the same."""
+    first, second = language_name(source) or "Source", language_name(target) or "Target"
+    if first != second:
+        return first, second
+    marks = (source, target) if source != target else ("source", "target")
+    return f"{first} ({marks[0]})", f"{second} ({marks[1]})"
+
+
+def corpus_names(corpus: Corpus) -> tuple[str, str]:
+    return side_names(corpus.source.language, corpus.target.language)
+
+
+def is_right_to_left(code: str, text: str = "") -> bool:
+    """Where the language is not known, most of the text's letters decide."""
+    if code and (script := _script(code)):
+        return script in _RIGHT_TO_LEFT_SCRIPTS
+    kinds = [unicodedata.bidirectional(character) for character in text[:500]]
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
+
+
+def language_code(text: str) -> str | None:
+    """The code that a code or a name stands for: fr for FR, fra, French and français; pt-BR for pt_br."""
+    return standard_code(text) or _codes_by_name().get(text.strip().casefold())
+
+
+def standard_code(text: str) -> str | None:
+    """Only languages with a two-letter code count, since nearly any three letters are some language's."""
+    if not (match := _CODE.fullmatch(text.strip())) or match[1].lower() == "src":  # once Sardinian
+        return None
+    base = match[1].lower()
+    if base not in _languages():
+        base = base_language(_locale_data("language_aliases").get(base, ""))
+    subtags = [tag.title() if len(tag) == 4 else tag.upper() for tag in re.split("[-_]", match[2])[1:]]
+    return "-".join([base, *subtags]) if base in _languages() else None
+
+
+def known_languages() -> dict[str, str]:
+    """Codes and names, in order of name."""
+    return dict(sorted(_languages().items(), key=lambda language: language[1]))
+
+
+@cache
+def _languages() -> dict[str, str]:
+    return {code: name for code, name in _names("en").items() if len(code) == 2}
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    from babel import localedata
+
+    own = {code: _names(code).get(code, "") for code in _languages() if localedata.exists(code)}
+    return {
+        name.casefold(): code
+        for names in (own, *map(_names, reversed(_NAMING)))
+        for code, name in names.items()
+        if name and code in _languages()
+    }
+
+
+@cache
+def _script(code: str) -> str:
+    likely = _locale_data("likely_subtags").get(base_language(code), "")
+    return next((tag.title() for tag in re.split("[-_]", f"{code}-{likely}") if len(tag) == 4), "")
+
+
+@cache
+def _names(language: str) -> dict[str, str]:
+    from babel import localedata
+
+    return dict(localedata.load(language, merge_inherited=False).get("languages", {}))
+
+
+def _locale_data(key: str) -> dict[str, str]:
+    from babel.core import get_global
+
+    return dict(get_global(key))  # type: ignore[arg-type]
