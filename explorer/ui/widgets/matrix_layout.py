@@ -1,0 +1,107 @@
+"""Where a matrix's cells and labels go, for a given font and size of cell."""
+
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+from math import cos, radians, sin
+from unicodedata import east_asian_width
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from explorer.ui.widgets.matrix import NULL, Cell, Matrix, Sentence
+
+_SLANT = 55  # degrees, of column labels that are wider than their cells
+PAD = 6  # between labels and cells
+_NULL_GAP = 5
+_LONGEST_LABEL = 7  # in line heights; longer words are elided
+
+
+class Axis:
+    """The rows or the columns: word positions in drawing order, and where each begins."""
+
+    def __init__(self, positions: list[int], step: float) -> None:
+        self.positions, self.step = positions, step
+        steps = (step + _NULL_GAP * (NULL in neighbours) for neighbours in pairwise(positions))
+        self._starts = list(accumulate(steps, initial=0.0))[: len(positions)]
+        self.start = dict(zip(positions, self._starts, strict=True))
+        self.length = self._starts[-1] + step if positions else 0.0
+
+    def nearest(self, coordinate: float) -> int:
+        return self.positions[max(bisect_right(self._starts, coordinate) - 1, 0)]
+
+    def between(self, low: float, high: float) -> list[int]:
+        return self.positions[bisect_right(self._starts, low - self.step) : bisect_right(self._starts, high)]
+
+
+class MatrixLayout:
+    """Coordinates are those of the whole picture. Cells widen, within `room`, if labels can then be level."""
+
+    def __init__(self, matrix: Matrix, font: QFont, cell: float, room: float = float("inf")) -> None:
+        self.matrix, self.cell = matrix, cell
+        line = QFontMetricsF(font).height()
+        self.font = scaled(font, min(cell / line * 1.08, 1.0) if cell < 2.8 * line else 1.2)
+        self.title_font = scaled(font, 0.88)
+        self.title_font.setWeight(QFont.Weight.DemiBold)
+        self.title_height = QFontMetricsF(self.title_font).height() + 2
+        metrics = QFontMetricsF(self.font)
+        self.row_labels, row_width = _labels(matrix.source, matrix.rows, metrics)
+        self.column_labels, column_width = _labels(matrix.target, matrix.columns, metrics)
+
+        left = self.title_height + row_width + 2 * PAD
+        wide = max(cell, round(column_width + PAD))
+        level = wide == cell or (wide <= 2.6 * cell and left + (wide + 1) * len(matrix.columns) < room)
+        self.rows, self.columns = Axis(matrix.rows, cell), Axis(matrix.columns, wide if level else cell)
+        top, overhang = metrics.height(), 0.0
+        upright = cell < line or any(map(can_stack, self.column_labels.values()))
+        self.angle = 0 if level else 90 if upright else _SLANT  # of the column labels, in degrees
+        if not level:
+            top = column_width * sin(radians(self.angle)) + metrics.height() * cos(radians(self.angle))
+            for j, text in self.column_labels.items():
+                end = self.columns.start[j] + cell / 2 + metrics.height() / 2
+                end += metrics.horizontalAdvance(text) * cos(radians(self.angle))
+                overhang = max(overhang, end - self.columns.length)
+        corner = QPointF(round(left), round(self.title_height + top + PAD))
+        self.grid = QRectF(corner, QSizeF(self.columns.length, self.rows.length))
+        self.size = QSizeF(self.grid.right() + overhang + 3, self.grid.bottom() + 3)
+
+    @staticmethod
+    def fitting(matrix: Matrix, font: QFont, room: QSizeF) -> "MatrixLayout":
+        """The largest that fits the room, or else the smallest whose labels are easy to read."""
+        line = QFontMetricsF(font).height()
+        small, large = round(0.78 * line), round(4 * line)
+        best = MatrixLayout(matrix, font, small, room.width())
+        while small < large:
+            layout = MatrixLayout(matrix, font, middle := (small + large + 1) // 2, room.width())
+            if layout.size.width() <= room.width() and layout.size.height() <= room.height():
+                small, best = middle, layout
+            else:
+                large = middle - 1
+        return best
+
+    def rect(self, cell: Cell) -> QRectF:
+        x, y = self.columns.start[cell[1]], self.rows.start[cell[0]]
+        return QRectF(x, y, self.columns.step, self.rows.step).translated(self.grid.topLeft())
+
+    def nearest(self, point: QPointF) -> Cell:
+        point = point - self.grid.topLeft()
+        return self.rows.nearest(point.y()), self.columns.nearest(point.x())
+
+
+def can_stack(word: str) -> bool:
+    """Chinese, Japanese and Korean are written downwards rather than turned."""
+    return all(east_asian_width(character) in "WF" for character in word)
+
+
+def scaled(font: QFont, factor: float) -> QFont:
+    font = QFont(font)
+    font.setPointSizeF(font.pointSizeF() * factor)
+    return font
+
+
+def _labels(sentence: Sentence, positions: list[int], metrics: QFontMetricsF) -> tuple[dict[int, str], float]:
+    most = _LONGEST_LABEL * metrics.height()
+    labels = {
+        p: metrics.elidedText(sentence.word(p)[:80], Qt.TextElideMode.ElideRight, most) for p in positions
+    }
+    # The label under the pointer is bold, and so a little wider.
+    return labels, 1.06 * max(map(metrics.horizontalAdvance, labels.values()), default=0.0)
