@@ -1,0 +1,1 @@
+"""Pairs of phrases that translate each other, and their scores."""

@@ -1,0 +1,58 @@
+"""Every phrase of a text, numbered in dictionary order and counted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import Int32, Int64, offsets_of
+from explorer.engine.corpus.text import Text
+from explorer.engine.phrases.phrase_kernels import number_prefixes, sort_by_key
+from explorer.engine.steps import Progress, Steps
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    ids: Int32  # (tokens, longest) the phrase of n + 1 words that starts here, or -1 past the sentence's end
+    size: int
+
+    @cached_property
+    def frequencies(self) -> Int64:
+        return np.bincount(self.ids[self.ids >= 0], minlength=self.size)
+
+    def of(self, starts: Int32, stops: Int32) -> Int32:
+        return self.ids[starts, stops - starts - 1]
+
+    def reach(self, min_count: int) -> Int32:
+        """(tokens,) the length of the longest phrase from here that is one word, or is frequent enough."""
+        frequent = np.append(self.frequencies >= min_count, False)
+        return 1 + frequent[self.ids[:, 1:]].sum(axis=1, dtype=np.int32)
+
+
+def take_inventory(text: Text, longest: int) -> Steps[Inventory]:
+    reach = reach_of(text, longest)
+    order = np.arange(len(text.ids), dtype=np.int32)
+    for extra in reversed(range(longest)):
+        yield Progress("Counting phrases", 1 - (extra + 1) / longest)
+        order = sorted_by(np.where(reach > extra, np.roll(text.ids, -extra) + 1, 0), order)
+    ids = np.full((len(reach), longest), -1, np.int32)
+    return Inventory(ids, number_prefixes(text.ids, reach, order, ids))
+
+
+def reach_of(text: Text, longest: int) -> Int32:
+    """(tokens,) the length of the longest phrase that starts here."""
+    remaining = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(text.ids))
+    return np.minimum(remaining, longest).astype(np.int32)
+
+
+def sorted_by(keys: Int32, order: Int32) -> Int32:
+    """`order`, a permutation, stably sorted by its items' keys, in linear time."""
+    result = np.empty_like(order)
+    sort_by_key(keys, offsets_of(np.bincount(keys)), order, result)
+    return result
+
+
+def ranges(starts: Int32, stops: Int32) -> tuple[Int64, Int64]:
+    """All positions of these ranges, one range after another, and their offsets."""
+    offsets = offsets_of(stops - starts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts), offsets

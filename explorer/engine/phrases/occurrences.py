@@ -1,0 +1,87 @@
+"""Boxes in the corpus, grouped by the pair of phrases that they hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.engine.arrays import Bool, Float64, Int32
+from explorer.engine.corpus.text import Bitext
+from explorer.engine.errors import InputError
+from explorer.engine.phrases.inventory import Inventory, sorted_by, take_inventory
+from explorer.engine.phrases.phrase_kernels import consistent_boxes
+from explorer.engine.phrases.token_links import TokenLinks
+from explorer.engine.steps import Progress, Steps, as_part
+
+MOST_OCCURRENCES = 200_000_000
+_BLOCK = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    boxes: Int32  # (occurrences, 4) source start, stop, target start, stop; in the order of the corpus
+    entries: Int32  # (occurrences,) the number of each one's phrase pair
+    phrases: Int32  # (entries, 2) source and target phrase, as the inventories number them; sorted
+
+    def totals(self, weights: ArrayLike = 1.0) -> Float64:
+        """(entries,) the sum of the occurrences' weights."""
+        totals = np.zeros(len(self.phrases))
+        each = np.broadcast_to(weights, len(self.entries))
+        for block in blocks(len(each)):
+            np.add.at(totals, self.entries[block], each[block].astype(np.float64))
+        return totals
+
+    def keeping(self, kept: Bool) -> "Occurrences":
+        """Those of some entries, which are numbered afresh."""
+        chosen = kept[self.entries]
+        numbers = np.cumsum(kept, dtype=np.int32) - 1
+        return Occurrences(self.boxes[chosen], numbers[self.entries[chosen]], self.phrases[kept])
+
+
+def take_inventories(bitext: Bitext, longest: int) -> Steps[tuple[Inventory, Inventory]]:
+    source = yield from as_part(take_inventory(bitext.source, longest), "Counting phrases", 0, 0.5)
+    target = yield from as_part(take_inventory(bitext.target, longest), "Counting phrases", 0.5, 1)
+    return source, target
+
+
+def find_boxes(links: TokenLinks, source_reach: Int32, target_reach: Int32) -> Int32:
+    """(n, 4) every box within reach that holds a link and that no link leaves."""
+    longest = int(target_reach.max(initial=0))
+    given = (links.source.ends, links.target.ends, source_reach, target_reach, longest)
+    boxes = room_for_boxes(consistent_boxes(*given, room_for_boxes(0)))
+    consistent_boxes(*given, boxes)
+    return boxes
+
+
+def room_for_boxes(count: int) -> Int32:
+    if count > MOST_OCCURRENCES:
+        raise InputError(
+            f"This corpus holds {count:,} phrase pairs, and the limit is {MOST_OCCURRENCES:,}. "
+            "Use shorter phrases or fewer sentences."
+        )
+    return np.empty((count, 4), np.int32)
+
+
+def group_boxes(boxes: Int32, inventories: tuple[Inventory, Inventory]) -> Steps[Occurrences]:
+    order = np.arange(len(boxes), dtype=np.int32)
+    ids = np.empty((2, len(boxes)), np.int32)
+    for side in (1, 0):
+        for block in blocks(len(boxes)):
+            yield Progress("Grouping phrase pairs", (1 - side + block.start / len(boxes)) / 2)
+            ids[side, block] = inventories[side].of(boxes[block, 2 * side], boxes[block, 2 * side + 1])
+        order = sorted_by(ids[side], order)
+    is_first = np.zeros(len(boxes), np.bool_)
+    is_first[:1] = True
+    for side in (0, 1):
+        yield None
+        ids[side] = ids[side][order]
+        is_first[1:] |= ids[side, 1:] != ids[side, :-1]
+    entries = np.empty_like(order)
+    entries[order] = np.cumsum(is_first, dtype=np.int32) - 1
+    return Occurrences(boxes, entries, ids.T[is_first])
+
+
+def blocks(count: int) -> Iterator[slice]:
+    """Stretches short enough that temporary arrays stay in the cache, and other threads get their turn."""
+    return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))

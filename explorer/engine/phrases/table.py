@@ -1,0 +1,76 @@
+"""The phrase table, whichever model made it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.alignment.links import Links
+from explorer.engine.arrays import Float32, Int32, Int64
+from explorer.engine.corpus.text import Text
+from explorer.engine.phrases.lexical import LinkCounts
+from explorer.engine.phrases.phrase_kernels import find_spans
+
+# The columns of the scores, in Moses's order. P_SOURCE is p(source | target).
+P_SOURCE, LEX_SOURCE, P_TARGET, LEX_TARGET = range(4)
+SMALLEST_SCORE = 1e-37  # still a normal float32, so that every logarithm is finite
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseTable:
+    source: Text  # the distinct phrases, one to a sentence, sorted by their word ids
+    target: Text
+    offsets: Int64  # (source phrases + 1,) each one's entries, which are sorted by target id
+    target_ids: Int32  # (entries,)
+    scores: Float32  # (entries, 4)
+    counts: Float32  # (entries,)
+    source_counts: Float32  # (source phrases,)
+    target_counts: Float32  # (target phrases,)
+    orientations: Float32  # (entries, 2, 3) counts: to the previous, next phrase; monotone, swapped, apart
+    links: Links  # within each entry
+    examples: Int32  # (entries, 3) pair, source start and target start of the occurrence with these links
+    link_counts: LinkCounts | None  # what the lexical weights were computed from
+    counted: bool  # the counts are whole numbers of sightings, not expectations
+
+    def __len__(self) -> int:
+        return len(self.target_ids)
+
+    @cached_property
+    def source_ids(self) -> Int32:
+        return np.repeat(np.arange(len(self.source), dtype=np.int32), np.diff(self.offsets))
+
+    @cached_property
+    def longest(self) -> int:
+        """The length of the longest source phrase."""
+        return int(self.source.lengths.max(initial=1))
+
+    def phrases(self, entry: int) -> tuple[Int32, Int32]:
+        return self.source[int(self.source_ids[entry])], self.target[int(self.target_ids[entry])]
+
+    def words(self, entry: int) -> tuple[list[str], list[str]]:
+        source, target = self.phrases(entry)
+        return self.source.vocabulary.decode(source), self.target.vocabulary.decode(target)
+
+    def spans(self, sentence: Int32) -> Int32:
+        """(words, longest) the source phrase of n + 1 words that starts at each position, or -1."""
+        return _spans(self.source, sentence, self.longest)
+
+    def entries_of(self, source: Sequence[str]) -> range:
+        phrase = _find(self.source, source)
+        return range(self.offsets[phrase], self.offsets[phrase + 1]) if phrase >= 0 else range(0)
+
+    def find(self, source: Sequence[str], target: Sequence[str]) -> int | None:
+        entries = self.entries_of(source)
+        found = np.flatnonzero(self.target_ids[entries.start : entries.stop] == _find(self.target, target))
+        return entries[found[0]] if len(found) else None
+
+
+def _spans(phrases: Text, sentence: Int32, longest: int) -> Int32:
+    spans = np.full((len(sentence), longest), -1, np.int32)
+    find_spans(phrases.ids, phrases.offsets, np.ascontiguousarray(sentence, np.int32), spans)
+    return spans
+
+
+def _find(phrases: Text, words: Sequence[str]) -> int:
+    return int(_spans(phrases, phrases.vocabulary.encode(words), len(words))[0, -1]) if words else -1
