@@ -1,0 +1,97 @@
+"""The tuning loop: decode, merge the new candidates with the old, optimise on them, and decode again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.engine.arrays import Bool, Float64, Int64
+from explorer.engine.steps import Steps, as_part
+from explorer.engine.tuning.metrics import Scorer
+from explorer.engine.tuning.nbest import NBestLists
+from explorer.engine.tuning.optimise import Climb, optimise
+from explorer.engine.tuning.pool import Pool, merge
+
+Decode = Callable[[Float64, int], Steps[NBestLists]]  # weights, and the most candidates for a sentence
+
+_DECIMALS = 4  # Beyond these, a decoder's sums differ by rounding alone, which would make false breakpoints.
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    seed: int = 0
+    rounds: int = 6
+    candidates: int = 100  # for a sentence, in each round
+    restarts: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    climb: Climb | None  # on the lists of the round before; None where the weights were given
+    weights: Float64
+    score: float  # of the decoder's translations or, without a decoder, of the lists' winners
+    held_out: float | None
+    sizes: Int64  # (sentences,) the pool's, after this round
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    pool: Pool
+    rounds: tuple[Round, ...]
+
+    @property
+    def best(self) -> Round:
+        """The held-out score has no say, or it would no longer be held out."""
+        return max(self.rounds, key=lambda round_: self.pool.metric.sign * round_.score)
+
+
+@dataclass(frozen=True, eq=False)
+class Tuner:
+    decode: Decode
+    scorer: Scorer
+    settings: TuningSettings
+    locked: Bool
+    held_out: Callable[[Float64], Steps[float]] | None = None
+
+    def decoded(self, run: Run | None, weights: Float64, climb: Climb | None = None) -> Steps[Run]:
+        """Adds a round that decodes with these weights."""
+        lists = yield from as_part(self.decode(weights, self.settings.candidates), "Decoding", 0, 0.8)
+        lists = replace(lists, features=lists.features.round(_DECIMALS))
+        merging = merge(run.pool if run else None, lists, self.scorer)
+        pool = yield from as_part(merging, "Scoring candidates", 0.8, 0.9)
+        held_out = None
+        if self.held_out:
+            held_out = yield from as_part(self.held_out(weights), "Decoding the held-out set", 0.9, 1)
+        round_ = Round(climb, weights, self.scorer.corpus_score(lists.firsts), held_out, pool.sizes)
+        return Run(pool, (*run.rounds, round_) if run else (round_,))
+
+    def next_round(self, run: Run, weights: Float64) -> Steps[Run]:
+        task, seed = f"Round {len(run.rounds)}", self.settings.seed * 1000 + len(run.rounds)
+        climbing = optimise(run.pool, weights, self.locked, seed, self.settings.restarts)
+        climb = yield from as_part(climbing, f"{task}: searching", 0, 0.4)
+        decoding = self.decoded(run, np.array(climb.end.weights), climb)
+        return (yield from as_part(decoding, f"{task}: decoding", 0.4, 1))
+
+    def tune(self, run: Run | None, weights: Float64) -> Steps[Run]:
+        """Goes on until no candidate is new, and yields the run after each round."""
+        if run is None or not np.array_equal(run.rounds[-1].weights, weights):
+            run = yield from self.decoded(run, weights)
+            yield run
+        for _ in range(self.settings.rounds):
+            known = len(run.pool.texts)
+            run = yield from self.next_round(run, run.rounds[-1].weights)
+            yield run
+            if len(run.pool.texts) == known:
+                break
+        return run
+
+
+def tune(
+    decode: Decode,
+    scorer: Scorer,
+    weights: Float64,
+    settings: TuningSettings = TuningSettings(),
+    locked: Bool | None = None,
+) -> Steps[Run]:
+    locked = np.zeros(len(weights), np.bool_) if locked is None else locked
+    return Tuner(decode, scorer, settings, locked).tune(None, weights)

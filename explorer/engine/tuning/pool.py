@@ -1,0 +1,89 @@
+"""The candidates of all rounds, merged, each with its features and its metric's statistics."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.engine.arrays import Float64, Int32, Int64, offsets_of
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Progress, Steps
+from explorer.engine.tuning.lines import find_winners, weigh
+from explorer.engine.tuning.metrics import Metric, Scorer
+from explorer.engine.tuning.nbest import NBestLists
+
+_TEXTS_A_STEP = 8000
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """A sentence's candidates are in the order of their arrival, and the earlier wins a tie."""
+
+    metric: Metric
+    texts: list[str]  # (candidates,)
+    features: Float64  # (features, candidates)
+    statistics: Int32  # (candidates, statistics)
+    offsets: Int64  # (sentences + 1,)
+    sizes: Int64  # (sentences,) how many of each sentence's candidates take part
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def candidates(self, sentence: int) -> Int64:
+        return np.arange(self.offsets[sentence], self.offsets[sentence] + self.sizes[sentence])
+
+    def earlier(self, sizes: Int64) -> "Pool":
+        """The pool as it was when it had these sizes."""
+        return replace(self, sizes=sizes)
+
+    def weigh(self, weights: Float64) -> Float64:
+        """(candidates,) model scores."""
+        scores = np.empty(len(self.texts))
+        weigh(self.features, np.ascontiguousarray(weights, np.float64), scores)
+        return scores
+
+    def winners(self, model_scores: Float64) -> Int64:
+        winners = np.empty(len(self), np.int64)
+        find_winners(model_scores, self.offsets, self.sizes, winners)
+        return winners
+
+    def score(self, weights: Float64) -> float:
+        """The metric's corpus score for the candidates that win under these weights."""
+        return self.metric.score(self.statistics[self.winners(self.weigh(weights))])
+
+
+def merge(pool: Pool | None, lists: NBestLists, scorer: Scorer) -> Steps[Pool]:
+    """Adds the candidates that are new. Only a text that is new to its sentence has to be scored."""
+    if len(lists.offsets) - 1 != len(scorer):
+        raise InputError(f"There are {len(lists.offsets) - 1:,} n-best lists and {len(scorer):,} references.")
+    texts, features, sentences = lists.texts, lists.features.T, lists.sentences
+    if pool:
+        texts, features = pool.texts + texts, np.hstack((pool.features, features))
+        sentences = np.concatenate((np.repeat(np.arange(len(pool)), np.diff(pool.offsets)), sentences))
+    known = len(pool.texts) if pool else 0
+
+    keys = _mixed(np.fromiter(map(hash, texts), np.int64, len(texts)), sentences)
+    _, first_with_text, text_of = np.unique(keys, return_index=True, return_inverse=True)
+    unscored = np.sort(first_with_text[first_with_text >= known])
+    parts = [pool.statistics] if pool else []
+    for start in range(0, len(unscored), _TEXTS_A_STEP):
+        yield Progress("Scoring candidates", start / len(unscored))
+        rows = unscored[start : start + _TEXTS_A_STEP]
+        parts.append(scorer.statistics([texts[row] for row in rows.tolist()], sentences[rows]))
+    scored_as = np.arange(len(texts))
+    scored_as[unscored] = known + np.arange(len(unscored))
+
+    # One text may be reached in several ways, and each way is a line of its own.
+    for values in features:
+        keys = _mixed(keys, (values + 0.0).view(np.int64))  # Adding zero turns -0.0 into 0.0.
+    kept = np.sort(np.unique(keys, return_index=True)[1])
+    kept = kept[np.argsort(sentences[kept], kind="stable")]
+    sizes = np.bincount(sentences[kept], minlength=len(scorer))
+    statistics = np.concatenate(parts)[scored_as[first_with_text[text_of[kept]]]]
+    kept_texts = [texts[row] for row in kept.tolist()]
+    return Pool(scorer.metric, kept_texts, features.take(kept, axis=1), statistics, offsets_of(sizes), sizes)
+
+
+def _mixed(keys: Int64, values: Int64) -> Int64:
+    """Hashes more values into 64-bit keys."""
+    mixed = (keys ^ values).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed ^ (mixed >> np.uint64(32))).view(np.int64)
