@@ -59,13 +59,14 @@ class TokenLinks:
         )
 
     @cached_property
-    def _first_link(self) -> Int32:
+    def first_link(self) -> Int32:
+        """(source tokens + 1,) the offsets of each source word's links."""
         counts = np.bincount(self.source.positions, minlength=len(self.source.text.ids))
         return offsets_of(counts).astype(np.int32)
 
     def inside(self, boxes: Int32) -> tuple[Int32, Int32]:
         """The links within (n, 4) boxes, box by box: the number of each one's box, and its own number."""
-        links, offsets = ranges(self._first_link[boxes[:, 0]], self._first_link[boxes[:, 1]])
+        links, offsets = ranges(self.first_link[boxes[:, 0]], self.first_link[boxes[:, 1]])
         owners = np.repeat(np.arange(len(boxes), dtype=np.int32), np.diff(offsets))
         targets = self.target.positions[links]
         within = (boxes[owners, 2] <= targets) & (targets < boxes[owners, 3])

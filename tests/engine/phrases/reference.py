@@ -1,11 +1,15 @@
 """Slow, plain versions of the definitions, and small random corpora to try them on."""
 
-from itertools import combinations, product
+from collections import Counter
+from itertools import combinations, pairwise, permutations, product
 
+import numpy as np
 from hypothesis import strategies as st
 
 from explorer.engine.alignment.links import Links
 from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.phrases.confident import ConfidentLinks
+from explorer.engine.phrases.constraints import Constraints
 
 
 @st.composite
@@ -46,3 +50,51 @@ def phrases_in(box, source, target):
 
 def entries_of(table):
     return {tuple(map(tuple, table.words(entry))): entry for entry in range(len(table))}
+
+
+def confident_of(pairs):
+    bitext, links = arrays_of(pairs)
+    return ConfidentLinks(bitext, links, np.ones(len(links.cells), np.uint8), np.ones(len(pairs), bool))
+
+
+def frequency(phrase, sentences):
+    return sum(tuple(words[n : n + len(phrase)]) == phrase for words in sentences for n in range(len(words)))
+
+
+def survivors(pairs, constraints):
+    """The (pair, box) that are left after each constraint in turn."""
+
+    def phrases(found):
+        return phrases_in(found[1], *pairs[found[0]][:2])
+
+    def is_frequent(phrase, side):
+        return len(phrase) == 1 or frequency(phrase, [p[side] for p in pairs]) >= constraints.min_phrase_count
+
+    stages = [[(n, box) for n, pair in enumerate(pairs) for box in all_boxes(*pair[:2])]]
+    for passes in (
+        lambda x: max(map(len, phrases(x))) <= constraints.max_length,
+        lambda x: all(map(is_frequent, phrases(x), (0, 1))),
+        lambda x: not constraints.linked or links_inside(x[1], pairs[x[0]][2]),
+        lambda x: not constraints.linked or is_consistent(x[1], pairs[x[0]][2]),
+    ):
+        stages.append(list(filter(passes, stages[-1])))
+    counts = Counter(map(phrases, stages[-1]))
+    rare = {p for p, count in counts.items() if count < constraints.min_pair_count and max(map(len, p)) > 1}
+    return [*stages, [x for x in stages[-1] if phrases(x) not in rare]]
+
+
+def all_tilings(n, m):
+    """Every way to cut both sentences into as many phrases, and to pair them off."""
+
+    def cuts(length, k):
+        return [list(pairwise((0, *inner, length))) for inner in combinations(range(1, length), k - 1)]
+
+    return [
+        frozenset(a + b for a, b in zip(source, order, strict=True))
+        for k in range(1, min(n, m) + 1)
+        for source, target in product(cuts(n, k), cuts(m, k))
+        for order in permutations(target)
+    ]
+
+
+constraints = st.builds(Constraints, st.booleans(), st.integers(1, 4), st.integers(1, 3), st.integers(1, 2))

@@ -1,0 +1,114 @@
+"""Which phrase pairs the joint model may use (Birch, Callison-Burch and Osborne 2006)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Bool, Int32, Int64, offsets_of
+from explorer.engine.corpus.text import Bitext
+from explorer.engine.phrases.confident import ConfidentLinks
+from explorer.engine.phrases.constraint_kernels import all_boxes, count_linked_boxes
+from explorer.engine.phrases.inventory import Inventory
+from explorer.engine.phrases.occurrences import Occurrences, find_boxes, group_boxes, room_for_boxes
+from explorer.engine.steps import Progress, Steps
+
+LONGEST_SENTENCE = 250  # Tilings keep their positions in bytes.
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Single words are never too rare, or they would have no translation."""
+
+    linked: bool = True  # A pair holds a confident link, and none leaves it.
+    max_length: int = 6
+    min_phrase_count: int = 5
+    min_pair_count: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    found: Occurrences
+    offsets: Int64  # (pairs + 1,) each sentence pair's occurrences
+    lengths: Int64  # (pairs, 2) of the sentences; 0 where the pair is left out
+    before_pair_count: int  # occurrences
+
+
+@dataclass(frozen=True)
+class Funnel:
+    """How many boxes of the corpus survive each constraint in turn, and how many phrase pairs those are."""
+
+    possible: int
+    short: int
+    frequent_phrases: int
+    linked: int
+    consistent: int
+    frequent_pairs: int
+    distinct: int
+
+
+def find_candidates(
+    confident: ConfidentLinks, constraints: Constraints, inventories: tuple[Inventory, Inventory]
+) -> Steps[Candidates]:
+    bitext = confident.bitext
+    yield Progress("Finding candidates", 0)
+    reaches = _reaches(confident, inventories, constraints.min_phrase_count)
+    if constraints.linked:
+        boxes = find_boxes(confident.tokens, *reaches)
+    else:
+        boxes = room_for_boxes(_count_boxes(bitext, reaches))
+        all_boxes(bitext.source.offsets, bitext.target.offsets, *reaches, boxes)
+    found = yield from group_boxes(boxes, inventories)
+    if constraints.min_pair_count > 1:
+        kept = found.totals() >= constraints.min_pair_count
+        kept[found.entries[(boxes[:, 1] - boxes[:, 0] == 1) & (boxes[:, 3] - boxes[:, 2] == 1)]] = True
+        found = found.keeping(kept)
+    lengths = np.column_stack((bitext.source.lengths, bitext.target.lengths)) * _tiled(confident)[:, None]
+    offsets = np.searchsorted(found.boxes[:, 0], bitext.source.offsets.astype(np.int32))
+    return Candidates(found, offsets, lengths, len(boxes))
+
+
+def count_survivors(
+    confident: ConfidentLinks, constraints: Constraints, inventories: tuple[Inventory, Inventory]
+) -> Steps[Funnel]:
+    bitext, links = confident.bitext, confident.tokens
+    candidates = yield from find_candidates(confident, constraints, inventories)
+    reaches = _reaches(confident, inventories, constraints.min_phrase_count)
+    linked = frequent = _count_boxes(bitext, reaches)
+    if constraints.linked:
+        yield None
+        offsets, scratch = (bitext.source.offsets, bitext.target.offsets), np.zeros(len(reaches[1]), np.bool_)
+        linked = count_linked_boxes(*offsets, *reaches, links.first_link, links.source.partners, scratch)
+    return Funnel(
+        possible=int((candidates.lengths * (candidates.lengths + 1) // 2).prod(axis=1).sum()),
+        short=_count_boxes(bitext, _reaches(confident, inventories, 1)),
+        frequent_phrases=frequent,
+        linked=linked,
+        consistent=candidates.before_pair_count,
+        frequent_pairs=len(candidates.found.boxes),
+        distinct=len(candidates.found.phrases),
+    )
+
+
+def _tiled(confident: ConfidentLinks) -> Bool:
+    lengths = np.stack((confident.bitext.source.lengths, confident.bitext.target.lengths))
+    tiled: Bool = confident.used & ((lengths > 0) & (lengths <= LONGEST_SENTENCE)).all(axis=0)
+    return tiled
+
+
+def _reaches(
+    confident: ConfidentLinks, inventories: tuple[Inventory, Inventory], min_count: int
+) -> tuple[Int32, Int32]:
+    tiled, texts = _tiled(confident), (confident.bitext.source, confident.bitext.target)
+    source, target = (
+        inventory.reach(min_count) * tiled.repeat(text.lengths)
+        for inventory, text in zip(inventories, texts, strict=True)
+    )
+    return source, target
+
+
+def _count_boxes(bitext: Bitext, reaches: tuple[Int32, Int32]) -> int:
+    source, target = (
+        np.diff(offsets_of(reach)[text.offsets])
+        for reach, text in zip(reaches, (bitext.source, bitext.target), strict=True)
+    )
+    return int(source @ target)
