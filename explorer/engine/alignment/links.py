@@ -1,12 +1,14 @@
 """The links of a whole corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.engine.arrays import Int16, Int64, offsets_of, select_rows
+from explorer.engine.arrays import Bool, Int16, Int64, offsets_of, select_rows
+
+Cell = tuple[int, int]  # source position, target position
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +17,7 @@ class Links:
     offsets: Int64  # (pairs + 1,)
 
     @staticmethod
-    def of(pairs: Iterable[Iterable[tuple[int, int]]]) -> "Links":
+    def of(pairs: Iterable[Iterable[Cell]]) -> "Links":
         rows = [sorted(set(links)) for links in pairs]
         cells = np.array([link for row in rows for link in row], np.int16).reshape(-1, 2)
         return Links(cells, offsets_of([len(row) for row in rows]))
@@ -23,11 +25,52 @@ class Links:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def __getitem__(self, pair: int) -> list[tuple[int, int]]:
+    def __getitem__(self, pair: int) -> list[Cell]:
         if not 0 <= pair < len(self):
             raise IndexError(pair)
         return [(i, j) for i, j in self.cells[self.offsets[pair] : self.offsets[pair + 1]].tolist()]
 
     def select(self, pairs: ArrayLike) -> "Links":
         positions, offsets = select_rows(self.offsets, pairs)
-        return Links(self.cells[positions], offsets)
+        return Links(self.cells.take(positions, axis=0), offsets)
+
+    @staticmethod
+    def joined(parts: Sequence["Links"]) -> "Links":
+        cells = np.concatenate([np.zeros((0, 2), np.int16), *(part.cells for part in parts)])
+        return Links(
+            cells, offsets_of(np.concatenate([np.zeros(0, np.int64), *(part.lengths for part in parts)]))
+        )
+
+    @property
+    def lengths(self) -> Int64:
+        return np.diff(self.offsets)
+
+    @property
+    def pairs(self) -> Int64:
+        """(links,) the pair of each."""
+        return np.arange(len(self)).repeat(self.lengths)
+
+    def where(self, kept: Bool) -> "Links":
+        positions = np.flatnonzero(kept)
+        return Links(self.cells.take(positions, axis=0), np.searchsorted(positions, self.offsets))
+
+    def shared_with(self, other: "Links") -> Bool:
+        """(links,) whether the other has each too."""
+        mine, theirs = self._keys(), np.append(other._keys(), -1)
+        shared: Bool = theirs[np.searchsorted(theirs[:-1], mine)] == mine
+        return shared
+
+    def union(self, other: "Links") -> "Links":
+        keys = np.sort(np.concatenate((self._keys(), other._keys()[~other.shared_with(self)])))
+        cells = np.stack((keys >> 16 & 0xFFFF, keys & 0xFFFF), axis=1, dtype=np.int16)
+        return Links(cells, np.searchsorted(keys, np.arange(len(self) + 1) << 32))
+
+    def replaced(self, pairs: Mapping[int, Iterable[Cell]]) -> "Links":
+        if not pairs:
+            return self
+        rows = np.arange(len(self))
+        rows[list(pairs)] = len(self) + np.arange(len(pairs))
+        return Links.joined([self, Links.of(pairs.values())]).select(rows)
+
+    def _keys(self) -> Int64:
+        return self.pairs << 32 | self.cells[:, 0].astype(np.int64) << 16 | self.cells[:, 1]

@@ -1,0 +1,42 @@
+"""What training gives: the model at every iteration, and the links of every pair."""
+
+from dataclasses import dataclass
+
+from explorer.engine.alignment.links import Links
+from explorer.engine.alignment.model import Model
+from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, KIND_NAMES, AlignmentSettings
+from explorer.engine.alignment.symmetrize import LinkKind, symmetrize
+from explorer.engine.arrays import Bool, Float32, Float64
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    settings: AlignmentSettings
+    models: tuple[Model, ...]  # at the start, and after each iteration
+    perplexity: Float64  # (models, 2) per produced word, in each direction
+    used: Bool  # (pairs,) False where a side is empty or too long
+    forward: Links  # each target word's likeliest source word
+    reverse: Links
+    candidates: Links  # the cells whose combined posterior reaches MIN_THRESHOLD
+    probabilities: Float32  # (candidates,)
+    scores: Float32  # (pairs,) from 0 to 1; low where the sentences do not translate each other
+
+    @property
+    def model(self) -> Model:
+        return self.models[-1]
+
+    def label(self, iteration: int) -> str:
+        return label(self.settings, iteration)
+
+    def links(self, kind: LinkKind = "posterior", threshold: float = DEFAULT_THRESHOLD) -> Links:
+        if kind == "posterior":
+            return self.candidates.where(self.probabilities >= threshold)
+        return symmetrize(self.forward, self.reverse, kind)
+
+
+def label(settings: AlignmentSettings, iteration: int) -> str:
+    if iteration == 0:
+        return "Start"
+    if iteration <= settings.warm_up:
+        return f"{KIND_NAMES['ibm1']}, {iteration} of {settings.warm_up}"
+    return f"{KIND_NAMES[settings.model]}, {iteration - settings.warm_up} of {settings.iterations}"

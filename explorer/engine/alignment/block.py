@@ -1,0 +1,88 @@
+"""The corpus in blocks: as many pairs at a time as keep memory small and the look-ups cheap."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.alignment.lanes import LANES
+from explorer.engine.alignment.settings import MAX_LENGTH, Direction
+from explorer.engine.alignment.spelling import find_look_alikes
+from explorer.engine.alignment.table import Segments
+from explorer.engine.alignment.words import Words
+from explorer.engine.arrays import Bool, Float32, Int32, Int64, offsets_of
+from explorer.engine.corpus.text import Bitext, Text
+
+# Each block reads most of the table once, and the table grows with the corpus, so the blocks do too.
+_BLOCKS = 24
+_FEWEST_CELLS, _MOST_CELLS = 100_000, 8_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Some pairs. Their (source length, target length) matrices lie end to end in flat arrays of cells."""
+
+    corpus: Bitext
+    pairs: Int64  # rows of the corpus
+    words: tuple[Words, Words]
+
+    @cached_property
+    def sides(self) -> tuple[Text, Text]:
+        return self.corpus.source.select(self.pairs), self.corpus.target.select(self.pairs)
+
+    @cached_property
+    def offsets(self) -> Int64:
+        """(pairs + 1,) where each pair's cells start."""
+        return offsets_of(self.sides[0].lengths * self.sides[1].lengths)
+
+    @cached_property
+    def segments(self) -> Int32:
+        """(source tokens, 3) each one's row of cells: first target token, first cell, length."""
+        source, target = self.sides
+        lengths = target.lengths.repeat(source.lengths)
+        fields = target.offsets[:-1].repeat(source.lengths), offsets_of(lengths)[:-1], lengths
+        return np.stack(fields, axis=1, dtype=np.int32)
+
+    @cached_property
+    def look_alikes(self) -> tuple[Int32, Int32, Float32]:
+        """Of the cells whose words are spelt alike: (n,) cells, (n, 2) word ids and (n,) similarities."""
+        ids = [side.ids for side in self.sides]
+        letters = [words.letters for words in self.words]
+        bigrams = [words.bigrams[tokens] for words, tokens in zip(self.words, ids, strict=True)]
+        room, size = -1, len(ids[0])
+        while size > room:
+            room = size
+            tokens, similarities = np.empty((room, 2), np.int32), np.empty(room, np.float32)
+            size = find_look_alikes(self.segments, *ids, *letters, *bigrams, tokens, similarities)
+        sources, targets = tokens[:size].T
+        cells = self.segments[sources, 1] + targets - self.segments[sources, 0]
+        return cells, np.stack((ids[0][sources], ids[1][targets]), axis=1), similarities[:size].copy()
+
+    @property
+    def room(self) -> int:
+        """The length of an array of cells, with some to spare for the last lanes."""
+        return int(self.offsets[-1]) + LANES
+
+    def grouped(self, level: int) -> Segments:
+        (source, target), (rows, columns) = self.sides, self.words
+        shape = rows.size(level), columns.size(level)
+        return Segments(
+            rows.levels[level].take(source.ids), self.segments, columns.levels[level].take(target.ids), shape
+        )
+
+    def layout(self, direction: Direction) -> tuple[Int64, Int64, Int64, bool]:
+        """How the E-step kernels find a direction's given and produced words among the cells."""
+        given, produced = self.sides[direction], self.sides[1 - direction]
+        return self.offsets, given.offsets, produced.offsets, direction == Direction.FORWARD
+
+
+def usable(bitext: Bitext) -> Bool:
+    source, target = bitext.source.lengths, bitext.target.lengths
+    return (np.minimum(source, target) > 0) & (np.maximum(source, target) <= MAX_LENGTH)
+
+
+def blocks_of(bitext: Bitext, pairs: Int64, words: tuple[Words, Words]) -> list[Block]:
+    starts = offsets_of(bitext.source.lengths[pairs] * bitext.target.lengths[pairs])
+    size = np.clip(starts[-1] // _BLOCKS + 1, _FEWEST_CELLS, _MOST_CELLS)
+    cuts = np.flatnonzero(np.diff(starts[:-1] // size)) + 1
+    return [Block(bitext, part, words) for part in np.split(pairs, cuts) if len(part)]

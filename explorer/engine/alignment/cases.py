@@ -1,0 +1,41 @@
+"""The classic ways in which a translation is not word for word."""
+
+from enum import IntFlag
+
+import numpy as np
+
+from explorer.engine.alignment.links import Links
+from explorer.engine.arrays import Int64, UInt8
+from explorer.engine.corpus.text import Bitext, Text
+
+
+class Case(IntFlag):
+    REORDERING = 1  # two links cross
+    ONE_TO_MANY = 2  # a word has several links
+    DROPPED = 4  # a source word has none
+    INSERTED = 8  # a target word has none
+
+
+def classic_cases(links: Links, bitext: Bitext) -> UInt8:
+    """(pairs,) the cases of each. A pair with no links at all has none."""
+    pairs = links.pairs
+    cases = np.zeros(len(links), np.uint8)
+    source, target = (
+        bitext.source.offsets[pairs] + links.cells[:, 0],
+        bitext.target.offsets[pairs] + links.cells[:, 1],
+    )
+    # Links are sorted, so if any two cross, then so do two neighbours.
+    cases[pairs[1:][target[1:] < target[:-1]]] |= Case.REORDERING.value
+    for text, tokens, unlinked in (
+        (bitext.source, source, Case.DROPPED),
+        (bitext.target, target, Case.INSERTED),
+    ):
+        fertility = np.bincount(tokens, minlength=len(text.ids))
+        cases[pairs[fertility[tokens] > 1]] |= Case.ONE_TO_MANY.value
+        cases[_sentences_of(text, np.flatnonzero(fertility == 0))] |= unlinked.value
+    cases[links.lengths == 0] = 0
+    return cases
+
+
+def _sentences_of(text: Text, tokens: Int64) -> Int64:
+    return np.searchsorted(text.offsets, tokens, "right") - 1

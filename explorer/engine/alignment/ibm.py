@@ -1,0 +1,94 @@
+"""The E-step of IBM Models 1 and 2: each produced word is shared among the given words and NULL."""
+
+from math import log
+
+from numba import float32, uint64
+
+from explorer.engine.alignment.lanes import LANES, first, load, spread, store, total
+from explorer.engine.arrays import Float32, Float64, Int64
+from explorer.engine.kernels import inner_kernel
+
+
+@inner_kernel
+def share_out(
+    cells: Float32,
+    cell_offsets: Int64,
+    given_offsets: Int64,
+    produced_offsets: Int64,
+    given_rows: bool,
+    null: Float32,
+    log_sums: Float64,
+    sums: Float32,
+) -> None:
+    """Divides each produced word's weights, in `cells` and `null`, by their sum. `sums` is scratch."""
+    for pair in range(len(log_sums)):
+        nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
+        n, m, start = given_offsets[pair + 1] - given_offsets[pair], len(nulls), cell_offsets[pair]
+        if given_rows:
+            for j in range(0, m, LANES):
+                lanes = spread(0)
+                for i in range(n):
+                    lanes += load(cells, start + i * m + j)
+                store(sums, j, lanes)
+        else:
+            for j in range(m):
+                lanes = spread(0)
+                for i in range(0, n, LANES):
+                    lanes += first(load(cells, start + j * n + i), n - i)
+                sums[j] = total(lanes)
+
+        log_sum, product = 0.0, 1.0
+        for j in range(m):
+            product *= sums[j] + nulls[j]
+            if product < 1e-200:
+                log_sum, product = log_sum + log(product), 1.0
+            sums[j] = float32(1) / (sums[j] + nulls[j])
+            nulls[j] *= sums[j]
+        log_sums[pair] = log_sum + log(product)
+
+        if given_rows:
+            for i in range(n):
+                for j in range(m):
+                    cells[uint64(start + i * m + j)] *= sums[j]
+        else:
+            for j in range(m):
+                for i in range(n):
+                    cells[uint64(start + j * n + i)] *= sums[j]
+
+
+@inner_kernel
+def visit_positions(
+    cells: Float32,
+    cell_offsets: Int64,
+    given_offsets: Int64,
+    produced_offsets: Int64,
+    given_rows: bool,
+    null: Float32,
+    positions: Float32,
+    longest: int,
+    counting: bool,
+) -> None:
+    """Multiplies `cells` and `null` by Model 2's a(i | j, n, m) or, if counting, adds them to `positions`.
+
+    `positions` has a row for each (m, j), and in it a stretch for each n: NULL, then the n positions.
+    In a sentence of more than `longest` words, neighbouring positions share an entry, evenly.
+    """
+    for pair in range(len(cell_offsets) - 1):
+        nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
+        n, m = given_offsets[pair + 1] - given_offsets[pair], len(nulls)
+        given_step, produced_step = (m, 1) if given_rows else (1, n)
+        bins, rows = min(n, longest), min(m, longest)
+        for j in range(m):
+            entries = positions[rows * (rows - 1) // 2 + j * rows // m, bins * (bins + 1) // 2 - 1 :]
+            if counting:
+                entries[0] += nulls[j]
+            else:
+                nulls[j] *= entries[0]
+            for k in range(bins):
+                start, stop = (k, k + 1) if n == bins else (k * n // bins, (k + 1) * n // bins)
+                for i in range(start, stop):
+                    cell = cell_offsets[pair] + j * produced_step + i * given_step
+                    if counting:
+                        entries[k + 1] += cells[cell]
+                    else:
+                        cells[cell] *= entries[k + 1] / (stop - start)

@@ -1,0 +1,121 @@
+"""Sixteen floats at a time, for kernels.
+
+Sentences are too short for the compiler's own vectorising, which would leave most of each row to a scalar
+remainder. LLVM turns these operations into whatever vector instructions the machine has. Nothing checks
+bounds: arrays are one-dimensional, contiguous, float32, and padded by their owners.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types, uint64
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from explorer.engine.arrays import Float32
+from explorer.engine.kernels import inner_kernel
+
+LANES = 16
+
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INDICES = ir.VectorType(ir.IntType(32), LANES)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_lanes = _LanesType("lanes")
+register_model(_LanesType)(lambda manager, type_: models.PrimitiveModel(manager, type_, _VECTOR))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
+
+
+def _repeated(builder: Any, value: Any, type_: Any) -> Any:
+    one = builder.insert_element(type_(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(one, one, _INDICES(None))
+
+
+def _load(_: Any, array: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4, typ=_VECTOR)
+
+    return _lanes(array, types.int64), generate
+
+
+def _store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+
+    return types.none(array, types.int64, _lanes), generate
+
+
+def _spread(_: Any, value: Any) -> Any:
+    return _lanes(types.float32), lambda _, builder, __, arguments: _repeated(builder, arguments[0], _VECTOR)
+
+
+def _first(_: Any, lanes: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        limit = _repeated(builder, arguments[1], _INDICES)
+        kept = builder.icmp_signed("<", _INDICES(list(range(LANES))), limit)
+        return builder.select(kept, arguments[0], _VECTOR(None))
+
+    return _lanes(_lanes, types.int32), generate
+
+
+def _total(_: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        type_ = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _VECTOR])
+        add = cgutils.get_or_insert_function(builder.module, type_, f"llvm.vector.reduce.fadd.v{LANES}f32")
+        return builder.call(add, [ir.FloatType()(-0.0), arguments[0]], fastmath=("reassoc",))
+
+    return types.float32(_lanes), generate
+
+
+load: Any = intrinsic(_load)  # load(array, start)
+store: Any = intrinsic(_store)  # store(array, start, lanes)
+spread: Any = intrinsic(_spread)  # spread(number): the same in every lane
+first: Any = intrinsic(_first)  # first(lanes, count): the other lanes become zero
+total: Any = intrinsic(_total)  # total(lanes)
+
+
+def _define(instruction: str, *operators: Any) -> None:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return getattr(builder, instruction)(*arguments, flags=("contract",))
+
+    for each in operators:
+        type_callable(each)(lambda _: lambda left, right: _lanes if left == right == _lanes else None)
+        lower_builtin(each, _LanesType, _LanesType)(generate)
+
+
+_define("fadd", operator.add, operator.iadd)
+_define("fmul", operator.mul)
+
+
+@inner_kernel
+def padded(count: int) -> int:
+    return (count + LANES - 1) // LANES * LANES
+
+
+@inner_kernel
+def weighted_rows(
+    weights: Float32, weight: int, step: int, matrix: Float32, row: int, stride: int, count: int
+) -> Any:
+    """Sums weights[weight + n·step] × the lanes at matrix[row + n·stride], for n below count."""
+    a = b = c = d = spread(0)  # Four sums, so that none waits for the last multiplication.
+    for _ in range(count >> 2):
+        a += spread(weights[uint64(weight)]) * load(matrix, row)
+        b += spread(weights[uint64(weight + step)]) * load(matrix, row + stride)
+        c += spread(weights[uint64(weight + 2 * step)]) * load(matrix, row + 2 * stride)
+        d += spread(weights[uint64(weight + 3 * step)]) * load(matrix, row + 3 * stride)
+        weight += 4 * step
+        row += 4 * stride
+    for _ in range(count & 3):
+        a += spread(weights[uint64(weight)]) * load(matrix, row)
+        weight += step
+        row += stride
+    return (a + b) + (c + d)

@@ -1,0 +1,126 @@
+"""The parameters of both directions after some iteration, kept as the counts that they come from.
+
+With smoothing, t(produced | given) is a mixture. The word's own counts weigh more the more often it was
+seen; the rest goes to the counts of its stem, to the words spelt like it, and to every word by frequency.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.alignment.hmm import BUCKETS
+from explorer.engine.alignment.settings import AlignmentSettings, Direction, Kind
+from explorer.engine.alignment.table import Table
+from explorer.engine.alignment.words import Words
+from explorer.engine.arrays import Float32, Float64, Int32
+from explorer.engine.corpus.text import Vocabulary
+
+NULL_PROBABILITY = 0.2  # in the HMM
+STRENGTHS = (10.0, 2.0)  # at each level, the frequency at which a word's or stem's own counts get half
+SPELLING = 1.0  # the weight of a word spelt the same, in sightings
+SPELLING_POWER = 2.0
+FLOOR = 1e-12  # so that no sentence is impossible
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """t = Σ over levels of count × given factor × produced factor, where one last level counts 1."""
+
+    given: Float32  # (levels + 1, given words)
+    produced: Float32  # (levels + 1, produced words)
+    own: Float64  # (given words,) the weight of a word's own counts
+    spelling: Float32  # (given words,) the weight of a look-alike
+    null: Float32  # (produced words,) t(word | NULL)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """One direction's parameters."""
+
+    tables: tuple[Table, ...]  # counts of word pairs and, with smoothing, of ever shorter stems
+    totals: tuple[Float32, ...]  # (given words or stems,) for each table, before anything was dropped from it
+    null_counts: Float32  # (produced words,)
+    places: Float32  # the HMM's (jump classes, BUCKETS), or Model 2's positions
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    settings: AlignmentSettings
+    kind: Kind  # of the E-step that these parameters are for
+    words: tuple[Words, Words]
+    estimates: tuple[Estimates, Estimates]  # under agreement, their tables are the same
+    exact: bool = True  # False where small counts were dropped to keep the history small
+
+    @property
+    def vocabularies(self) -> tuple[Vocabulary, Vocabulary]:
+        return self.words[0].vocabulary, self.words[1].vocabulary
+
+    @property
+    def null_probability(self) -> float:
+        return NULL_PROBABILITY * self.settings.null
+
+    @cached_property
+    def mixtures(self) -> tuple[Mixture, Mixture]:
+        return self._mixture(Direction.FORWARD), self._mixture(Direction.REVERSE)
+
+    def spelling_bonus(self, direction: Direction, given: Int32, similarities: Float32) -> Float32:
+        return self.mixtures[direction].spelling[given] * (2 * similarities - 1) ** SPELLING_POWER
+
+    def extended(self, source: Vocabulary, target: Vocabulary) -> "Model":
+        """The same model, with ids for the words that it has not seen."""
+        words = self.words[0].extended(source), self.words[1].extended(target)
+
+        def extend(direction: Direction) -> Estimates:
+            old = self.estimates[direction]
+            shapes = [(words[0].size(level), words[1].size(level)) for level in range(len(old.tables))]
+            return Estimates(
+                tuple(table.widened(*shape) for table, shape in zip(old.tables, shapes, strict=True)),
+                tuple(_padded(t, shape[direction]) for t, shape in zip(old.totals, shapes, strict=True)),
+                _padded(old.null_counts, len(words[1 - direction])),
+                old.places,
+            )
+
+        return replace(self, words=words, estimates=(extend(Direction.FORWARD), extend(Direction.REVERSE)))
+
+    def _mixture(self, direction: Direction) -> Mixture:
+        given, produced, estimates = (
+            self.words[direction],
+            self.words[1 - direction],
+            self.estimates[direction],
+        )
+        smoothing = self.settings.smoothing
+        seen = np.maximum(produced.frequencies, 0.5)
+        base = (
+            seen / produced.frequencies.sum()
+            if smoothing
+            else np.full(len(produced), 1 / np.count_nonzero(produced.frequencies))
+        )
+
+        left = np.ones(len(given))  # the weight that no level has taken yet
+        given_factors, produced_factors, weights = [], [], []
+        for level, totals in enumerate(estimates.totals):
+            ids, total = given.levels[level], totals[given.levels[level]]
+            frequency = np.bincount(ids, given.frequencies)[ids]
+            weight = left * (total > 0) * (frequency / (frequency + STRENGTHS[level]) if smoothing else 1)
+            left = left - weight
+            weights.append(weight)
+            given_factors.append(weight / np.maximum(total, 1e-30))
+            ids = produced.levels[level]
+            produced_factors.append(seen / np.maximum(np.bincount(ids, produced.frequencies)[ids], seen))
+
+        null_total = estimates.null_counts.sum(dtype=np.float64)
+        null = estimates.null_counts / null_total + FLOOR if null_total else base
+        if smoothing:
+            null = 0.9 * null + 0.1 * base
+        return Mixture(
+            np.array([*given_factors, left + FLOOR], np.float32),
+            np.array([*produced_factors, base], np.float32),
+            weights[0],
+            (SPELLING / (given.frequencies + STRENGTHS[0])).astype(np.float32),
+            (null * self.settings.null).astype(np.float32),
+        )
+
+
+def _padded(values: Float32, length: int) -> Float32:
+    return np.pad(values, (0, length - len(values)))

@@ -1,0 +1,51 @@
+"""Where a word's partner tends to be: the HMM's jumps and Model 2's positions, with their M-steps."""
+
+from math import isqrt
+
+import numpy as np
+
+from explorer.engine.alignment.hmm import AHEAD, BACK, BUCKETS
+from explorer.engine.alignment.settings import AlignmentSettings, Kind
+from explorer.engine.alignment.words import JUMP_CLASSES
+from explorer.engine.arrays import Float32, offsets_of
+
+WIDTHS = np.arange(-BACK - 1, AHEAD + 2)  # of the buckets; the first and last hold all longer jumps too
+LONGEST_TABLED = 32  # Model 2's table grows with the fourth power of this
+JUMP_STRENGTH = 50.0  # a word needs this many jumps for its own to count as much as those of all words
+
+
+def first_places(kind: Kind, settings: AlignmentSettings, longest: int) -> Float32:
+    if kind == "hmm":
+        shape = (JUMP_CLASSES, BUCKETS)
+        return estimate_places(kind, settings, np.broadcast_to(1 / (1 + np.abs(WIDTHS - 1)), shape))
+    if kind == "ibm2":
+        longest = min(longest, LONGEST_TABLED)
+        rows = longest * (longest + 1) // 2
+        return estimate_places(kind, settings, np.zeros((rows, rows + longest), np.float32))
+    return np.zeros((0, 0), np.float32)
+
+
+def estimate_places(kind: Kind, settings: AlignmentSettings, counts: Float32) -> Float32:
+    if kind == "hmm":
+        return _estimate_jumps(counts, settings.smoothing)
+    return _estimate_positions(counts, settings) if kind == "ibm2" else counts
+
+
+def longest_in(positions: Float32) -> int:
+    return isqrt(2 * len(positions))
+
+
+def _estimate_jumps(counts: Float32, by_word: bool) -> Float32:
+    """Rows are left as smoothed counts, since the E-step normalises them for each sentence."""
+    overall = counts[1:].sum(axis=0, dtype=np.float64) + 1e-4 * counts.sum() + 1e-6
+    overall /= overall.sum()
+    jumps = counts + JUMP_STRENGTH * overall if by_word else np.tile(overall, (len(counts), 1))
+    return jumps.astype(np.float32)
+
+
+def _estimate_positions(counts: Float32, settings: AlignmentSettings) -> Float32:
+    sizes = np.arange(longest_in(counts)) + 2  # of the stretches of a row: NULL and n positions
+    starts = offsets_of(sizes)[:-1]
+    counts = counts + np.float32(0.1 if settings.smoothing else 1e-9)  # so lengths never seen are uniform
+    counts[:, starts] *= settings.null
+    return counts / np.add.reduceat(counts, starts, axis=1).repeat(sizes, axis=1)

@@ -1,0 +1,106 @@
+"""Sparse counts of word pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.alignment.table_kernels import add_up, group_segments, look_up
+from explorer.engine.arrays import Bool, Float32, Int32, Int64
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows are source words and columns target words, in either direction. A row is in no order."""
+
+    offsets: Int64  # (rows + 1,)
+    columns: Int32  # (entries,)
+    counts: Float32  # (entries,)
+    width: int
+
+    @staticmethod
+    def empty(height: int, width: int) -> "Table":
+        return Table(np.zeros(height + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32), width)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.offsets) - 1, self.width
+
+    def ids(self, side: int) -> Int32:
+        """(entries,) the source words for side 0, and the target words for side 1."""
+        return (
+            self.columns if side else np.arange(self.shape[0], dtype=np.int32).repeat(np.diff(self.offsets))
+        )
+
+    def line(self, side: int, word: int) -> tuple[Int32, Float32]:
+        """A source word's row or a target word's column: the other side's words, and the counts."""
+        if side == 0:
+            row = slice(self.offsets[word], self.offsets[word + 1])
+            return self.columns[row], self.counts[row]
+        entries = np.flatnonzero(self.columns == word)
+        return (np.searchsorted(self.offsets, entries, "right") - 1).astype(np.int32), self.counts[entries]
+
+    def totals(self, side: int) -> Float32:
+        return np.bincount(self.ids(side), self.counts, self.shape[side]).astype(np.float32)
+
+    def shares(self, row_totals: Float32, column_totals: Float32) -> Float32:
+        """(entries,) each count as a share of its row's total or of its column's, whichever is more."""
+        return self.counts / np.minimum(
+            row_totals.repeat(np.diff(self.offsets)), column_totals.take(self.columns)
+        )
+
+    def where(self, kept: Bool) -> "Table":
+        entries = np.flatnonzero(kept)
+        return Table(
+            np.searchsorted(entries, self.offsets), self.columns[entries], self.counts[entries], self.width
+        )
+
+    def widened(self, height: int, width: int) -> "Table":
+        offsets = np.pad(self.offsets, (0, height - self.shape[0]), "edge")
+        return Table(offsets, self.columns, self.counts, width)
+
+    def pooled(self, rows: Int32, columns: Int32, shape: tuple[int, int]) -> "Table":
+        """Adds up the counts by classes of words, given each row's class and each column's."""
+        return Segments(rows, _segments(self.offsets), columns[self.columns], shape).add_up(self.counts)
+
+
+class Segments:
+    """Runs of values, grouped by the row of a table that each belongs to."""
+
+    def __init__(self, rows: Int32, segments: Int32, columns: Int32, shape: tuple[int, int]) -> None:
+        self._shape = shape
+        self._arrays = np.zeros(shape[0] + 2, np.int64), np.empty_like(segments), columns
+        group_segments(rows, segments, *self._arrays[:2])
+
+    def look_up(self, table: Table, values: Float32) -> None:
+        dense = np.zeros(table.width, np.float32)
+        look_up(*self._arrays, values, table.offsets, table.columns, table.counts, dense)
+
+    def add_up(self, values: Float32, least: float = 0.0) -> Table:
+        height, width = self._shape
+        offsets = np.zeros(height + 1, np.int64)
+        # Room for the worst case costs nothing until it is touched, and is given back.
+        columns, counts = np.empty(len(values) + 1, np.int32), np.empty(len(values) + 1, np.float32)
+        add_up(*self._arrays, values, least, offsets, columns, counts, np.zeros(width, np.float32))
+        columns.resize(offsets[-1], refcheck=False)
+        counts.resize(offsets[-1], refcheck=False)
+        return Table(offsets, columns, counts, width)
+
+
+def sum_tables(tables: Sequence[Table]) -> Table:
+    rows, segments, start = [], [], 0
+    for table in tables:
+        filled = np.flatnonzero(np.diff(table.offsets))
+        rows.append(filled.astype(np.int32))
+        segments.append(_segments(table.offsets + start)[filled])
+        start += len(table)
+    columns = np.concatenate([table.columns for table in tables])
+    grouped = Segments(np.concatenate(rows), np.concatenate(segments), columns, tables[0].shape)
+    return grouped.add_up(np.concatenate([table.counts for table in tables]))
+
+
+def _segments(offsets: Int64) -> Int32:
+    return np.stack((offsets[:-1], offsets[:-1], np.diff(offsets)), axis=1, dtype=np.int32)

@@ -1,0 +1,133 @@
+"""Trains both directions by EM, and aligns text with the result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from explorer.engine.alignment.alignment import Alignment, label
+from explorer.engine.alignment.block import Block, blocks_of, usable
+from explorer.engine.alignment.history import within_budget
+from explorer.engine.alignment.linking import link
+from explorer.engine.alignment.links import Links
+from explorer.engine.alignment.maximisation import Counts, count, first_model, maximise
+from explorer.engine.alignment.model import Model
+from explorer.engine.alignment.settings import MAX_ITERATIONS, MAX_LENGTH, AlignmentSettings
+from explorer.engine.alignment.words import Words
+from explorer.engine.arrays import Bool, Float64, offsets_of
+from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.errors import InputError
+from explorer.engine.parallel import in_parallel
+from explorer.engine.steps import Progress, Steps, as_part
+
+
+def train(
+    bitext: Bitext,
+    settings: AlignmentSettings,
+    threads: int | None = None,
+    earlier: Alignment | None = None,
+    history: bool = True,
+) -> Steps[Alignment]:
+    """Goes on from an `earlier` alignment of this bitext, if that differs only in having fewer iterations.
+
+    Without `history`, the result holds only the last model.
+    """
+    if not 1 <= settings.iterations <= MAX_ITERATIONS:
+        raise InputError(f"The number of iterations must be from 1 to {MAX_ITERATIONS}.")
+    used = usable(bitext)
+    if not used.any():
+        raise InputError(
+            f"There is nothing to align: no pair has from 1 to {MAX_LENGTH:,} words on both sides."
+        )
+    yield Progress("Aligning", 0)
+    if earlier and _continues(settings, earlier.settings):
+        models, perplexities = list(earlier.models), list(earlier.perplexity[:-1])
+    else:
+        words = _words(bitext.source, used), _words(bitext.target, used)
+        models, perplexities = [first_model(settings, words)], []
+
+    blocks = blocks_of(bitext, np.flatnonzero(used), models[0].words)
+    longest = int(max(bitext.source.lengths[used].max(), bitext.target.lengths[used].max()))
+    passes = range(len(models), settings.warm_up + settings.iterations + 1)
+    share = 1 / (len(passes) + 1)
+    for done, iteration in enumerate(passes):
+        task = f"Aligning: {label(settings, iteration)}"
+        counts = yield from as_part(
+            _count(models[-1], blocks, threads), task, done * share, (done + 1) * share
+        )
+        perplexities.append(_perplexity(counts.log_likelihoods, blocks))
+        model = maximise(models[-1], counts, settings.kind(iteration), longest)
+        del counts
+        yield Progress(task, (done + 1) * share)
+        models = [*within_budget(models), model] if history else [model]
+
+    result = yield from as_part(_link(models[-1], blocks, used, threads), "Aligning: links", 1 - share, 1)
+    perplexity = np.array([*perplexities, *result.perplexity])[-len(models) :]
+    return replace(result, settings=settings, models=tuple(models), perplexity=perplexity)
+
+
+def apply(model: Model, bitext: Bitext, threads: int | None = None) -> Steps[Alignment]:
+    """Aligns any text without training. The result's model has ids for the words that were new to it."""
+    model = model.extended(bitext.source.vocabulary, bitext.target.vocabulary)
+    source, target = (
+        Text(vocabulary, vocabulary.encode(text.vocabulary.words)[text.ids], text.offsets)
+        for text, vocabulary in zip((bitext.source, bitext.target), model.vocabularies, strict=True)
+    )
+    used = usable(bitext)
+    blocks = blocks_of(Bitext(source, target), np.flatnonzero(used), model.words)
+    return (yield from _link(model, blocks, used, threads))
+
+
+def _continues(settings: AlignmentSettings, earlier: AlignmentSettings) -> bool:
+    return (
+        earlier.iterations <= settings.iterations
+        and replace(earlier, iterations=settings.iterations) == settings
+    )
+
+
+def _words(text: Text, used: Bool) -> Words:
+    left_out = text.select(np.flatnonzero(~used))
+    return Words.of(text.vocabulary, text.frequencies - left_out.frequencies)
+
+
+def _count(model: Model, blocks: Sequence[Block], threads: int | None) -> Steps[Counts]:
+    parts = in_parallel(partial(count, model), blocks, threads)
+    counts = next(parts)
+    for done, part in enumerate(parts, 2):
+        counts.add(part)
+        yield Progress("Counting", done / len(blocks))
+    return counts
+
+
+def _link(model: Model, blocks: Sequence[Block], used: Bool, threads: int | None) -> Steps[Alignment]:
+    parts = []
+    for part in in_parallel(partial(link, model), blocks, threads):
+        parts.append(part)
+        yield Progress("Aligning", len(parts) / len(blocks))
+
+    def of_all_pairs(links: list[Links]) -> Links:
+        joined, lengths = Links.joined(links), np.zeros(len(used), np.int64)
+        lengths[used] = joined.lengths
+        return Links(joined.cells, offsets_of(lengths))
+
+    nothing = np.zeros(0, np.float32)
+    scores = np.zeros(len(used), np.float32)
+    scores[used] = np.concatenate([nothing, *(part.scores for part in parts)])
+    return Alignment(
+        model.settings,
+        (model,),
+        _perplexity(sum((part.log_likelihoods for part in parts), np.zeros(2)), blocks)[None],
+        used,
+        of_all_pairs([part.directions[0] for part in parts]),
+        of_all_pairs([part.directions[1] for part in parts]),
+        of_all_pairs([part.candidates for part in parts]),
+        np.concatenate([nothing, *(part.probabilities for part in parts)]),
+        scores,
+    )
+
+
+def _perplexity(log_likelihoods: Float64, blocks: Sequence[Block]) -> Float64:
+    produced = [sum(len(block.sides[side].ids) for block in blocks) for side in (1, 0)]
+    perplexity: Float64 = np.exp(-log_likelihoods / np.maximum(produced, 1))
+    return perplexity

@@ -1,0 +1,61 @@
+"""What a model knows of one language's words, apart from their translations."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from explorer.engine.alignment.spelling import LETTERS
+from explorer.engine.arrays import Int32, Int64
+from explorer.engine.corpus.text import Text, Vocabulary
+
+PREFIXES = (4,)  # the lengths of the stems that a word backs off to
+JUMP_CLASSES = 256  # the start, the rare words, and one for each frequent word
+
+_ACCENTS = regex.compile("[\u0300-\u036f]")
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    vocabulary: Vocabulary
+    frequencies: Int64  # (words,) in the pairs trained on
+    levels: Int32  # (levels, words) each word's own id, then those of its ever shorter stems
+    jump_classes: Int32  # (words,)
+    letters: Int32  # (words, LETTERS) without accents, padded with zeros
+    bigrams: Int64  # (words,) a bit for each hashed pair of letters
+
+    @staticmethod
+    def of(vocabulary: Vocabulary, frequencies: Int64) -> "Words":
+        """Adding unseen words at the end changes nothing for the others."""
+        plain = [word if word.isascii() else _without_accents(word) for word in vocabulary.words]
+        stems = [Text.of([[word[:length] for word in plain]]).ids for length in PREFIXES]
+        levels = np.stack([np.arange(len(plain), dtype=np.int32), *stems])
+
+        classes = np.ones(len(plain), np.int32)
+        frequent = np.argsort(-frequencies, kind="stable")[
+            : min(JUMP_CLASSES - 2, np.count_nonzero(frequencies))
+        ]
+        classes[frequent] = 2 + np.arange(len(frequent))
+
+        letters = np.array(plain, f"U{LETTERS}").view(np.int32).reshape(-1, LETTERS)
+        before = np.pad(letters[:, :-1], ((0, 0), (1, 0))).astype(np.int64)
+        hashes = (before * 40_503 + letters) * 2_654_435_761 >> 20 & 63
+        bigrams = np.bitwise_or.reduce((letters != 0).astype(np.int64) << hashes, axis=1)
+        return Words(vocabulary, frequencies, levels, classes, letters, bigrams)
+
+    def __len__(self) -> int:
+        return len(self.frequencies)
+
+    def size(self, level: int) -> int:
+        return int(self.levels[level].max(initial=-1)) + 1
+
+    def extended(self, vocabulary: Vocabulary) -> "Words":
+        unseen = [word for word in vocabulary.words if word not in self.vocabulary.index]
+        return Words.of(
+            Vocabulary(self.vocabulary.words + unseen), np.pad(self.frequencies, (0, len(unseen)))
+        )
+
+
+def _without_accents(word: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word))) or word

@@ -1,0 +1,24 @@
+"""The trained alignment models, and the gold links that they are judged by."""
+
+from explorer.engine.alignment.alignment import Alignment
+from explorer.engine.alignment.evaluation import Gold
+from explorer.engine.alignment.settings import AlignmentSettings
+from explorer.engine.alignment.training import train
+from explorer.engine.steps import Steps
+from explorer.project.state import Input, Project, Stage
+
+ALIGNMENT_SETTINGS: Input[AlignmentSettings] = Input(
+    "alignment_settings", AlignmentSettings, AlignmentSettings()
+)
+GOLD: Input[Gold | None] = Input("gold", Gold | None, None)
+
+
+def _align(project: Project) -> Steps[Alignment]:
+    return (
+        yield from train(project.corpus.bitext, project[ALIGNMENT_SETTINGS], earlier=project.get(ALIGNMENT))
+    )
+
+
+ALIGNMENT: Stage[Alignment] = Stage(
+    "alignment", Alignment, "alignment", lambda _: [ALIGNMENT_SETTINGS], _align
+)
