@@ -23,11 +23,12 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()  # Write through a symbolic link.
     draft = target.with_name(f".draft-{token_hex(4)}{target.suffix}")
     try:
+        if target.exists():  # From the start, so that a private file's draft is private too.
+            draft.touch()
+            shutil.copymode(target, draft)
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from error

@@ -63,14 +63,21 @@ class Jobs(QObject):
         self._timer.start()
         self.changed.emit()
 
-    def call(self, key: object, title: str, work: Callable[[], T], on_done: Callable[[T], object]) -> None:
+    def call(
+        self,
+        key: object,
+        title: str,
+        work: Callable[[], T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> None:
         """Starts a job for work that is too short to have steps, but too long for the window's thread."""
 
         def steps() -> Steps[T]:
             yield from ()
             return work()
 
-        self.start(key, title, steps(), on_done)
+        self.start(key, title, steps(), on_done, on_error=on_error)
 
     def cancel(self, *keys: object) -> None:
         jobs = [self.running.pop(key) for key in keys if key in self.running]

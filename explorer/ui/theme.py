@@ -1,12 +1,14 @@
 """The one place for colours, type and spacing. A colour means the same thing in every view."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from string import Template
 from typing import cast
 
 import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+
+from explorer.project.resources import ICONS
 
 GAP = 8  # between neighbours, in pixels
 MARGIN = 14  # around a pane
@@ -104,7 +106,9 @@ def apply(new: Colors, point_size: float) -> None:
     application.setFont(font)
     application.setPalette(_palette(new))
     sizes = {"small": f"{point_size * 0.88:.1f}pt", "large": f"{point_size * 1.35:.1f}pt"}
-    application.setStyleSheet(_SHEET.substitute({f.name: getattr(new, f.name) for f in fields(new)} | sizes))
+    edge = mix(new.line, new.muted, 0.55).name()
+    sheet = _SHEET.substitute(asdict(new), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix())
+    application.setStyleSheet(sheet)
 
 
 def _palette(c: Colors) -> QPalette:
@@ -133,12 +137,12 @@ QMenuBar::item:selected { background: $selection; }
 QSplitter::handle { background: $line; }
 QScrollArea { border: none; background: transparent; }
 [role="paper"] { background: $paper; }
-[role="rail"] { border-right: 1px solid $line; }
-[role="foot"] { border-top: 1px solid $line; }
-[role="banner"] { background: $warning; border-bottom: 1px solid $line; }
+QFrame[role="rail"] { border: none; border-right: 1px solid $line; }
+QFrame[role="foot"] { border: none; border-top: 1px solid $line; }
+QFrame[role="banner"] { background: $warning; border: none; border-bottom: 1px solid $line; }
 QLabel[role="title"] { font-size: $large; font-weight: 600; }
 QLabel[role="large"], QLineEdit[role="large"] { font-size: $large; }
-QLabel[role="heading"] { color: $muted; font-size: $small; font-weight: 700; padding-top: 4px; }
+QLabel[role="heading"] { color: $muted; font-size: $small; font-weight: 700; padding-top: 4px; qproperty-indent: 0; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="error"] { color: $loss; }
 QLineEdit, QPlainTextEdit, QTableView, QListView, QTextBrowser {
@@ -146,6 +150,26 @@ QLineEdit, QPlainTextEdit, QTableView, QListView, QTextBrowser {
 }
 QLineEdit, QPlainTextEdit { padding: 4px 6px; }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: $probability; }
+QComboBox, QAbstractSpinBox { background: $paper; border: 1px solid $line; border-radius: 5px; }
+QComboBox { padding: 4px 6px; combobox-popup: 0; }
+QAbstractSpinBox { padding: 3px 2px 3px 5px; }
+QComboBox:focus, QAbstractSpinBox:focus { border-color: $probability; }
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {
+    border: none; width: 18px;
+}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QHeaderView::down-arrow {
+    image: url("$icons/down.svg"); width: 10px; height: 10px;
+}
+QAbstractSpinBox::up-arrow, QHeaderView::up-arrow { image: url("$icons/up.svg"); width: 10px; height: 10px; }
+QCheckBox::indicator, QRadioButton::indicator {
+    background: $paper; border: 1px solid $edge; border-radius: 3px; width: 13px; height: 13px;
+}
+QRadioButton::indicator { border-radius: 7px; }
+QCheckBox::indicator:checked, QRadioButton::indicator:checked {
+    background: $tick; border-color: $tick; image: url("$icons/check.svg");
+}
+QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { background: $line; border-color: $line; }
+QCheckBox::indicator:focus, QRadioButton::indicator:focus { border-color: $ink; }
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
 QPushButton { background: $paper; border: 1px solid $line; border-radius: 5px; padding: 5px 12px; }
 QPushButton:hover, QPushButton:focus { border-color: $probability; }

@@ -16,7 +16,7 @@ class View(QWidget):
     name: ClassVar[str]
     icon: ClassVar[str]
     purpose: ClassVar[str]  # one sentence
-    stages: ClassVar[tuple[Stage[Any], ...]] = ()  # what it cannot show anything without
+    stages: tuple[Stage[Any], ...] = ()  # what it cannot show anything without
     watches: ClassVar[tuple[Slot, ...]] = ()  # what else it shows
 
     def __init__(self, session: Session) -> None:

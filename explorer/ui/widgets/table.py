@@ -35,6 +35,8 @@ class Column:
 
 
 class Table(QTableView):
+    lines_a_row = 1
+
     chosen = Signal(int)  # the user moved to the row with this id
     opened = Signal(int)  # by double click or Enter
     sort_requested = Signal(int, bool)  # column, descending
@@ -105,7 +107,7 @@ class Table(QTableView):
 
     def _measure(self) -> None:
         metrics, header = self.fontMetrics(), self.horizontalHeader()
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
+        self.verticalHeader().setDefaultSectionSize(metrics.height() * self.lines_a_row + 6)
         for number, column in enumerate(self.columns):
             mode = QHeaderView.ResizeMode.Interactive if column.digits else QHeaderView.ResizeMode.Stretch
             header.setSectionResizeMode(number, mode)

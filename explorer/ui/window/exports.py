@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, QVariantAnimation
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -81,6 +81,8 @@ class _Film(QObject):
         if not self._view.isVisible() or timeline.position != len(self._frames):
             self._end("The animation was cancelled, because the view changed")
         elif not session.jobs.running:
+            for animation in self._view.findChildren(QVariantAnimation):
+                animation.setCurrentTime(animation.duration())
             shot = self._view.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
             frame = Image.frombytes("RGBX", (shot.width(), shot.height()), bytes(shot.constBits()))
             self._frames.append(frame.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))

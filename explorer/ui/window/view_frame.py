@@ -76,7 +76,7 @@ class ViewFrame(QWidget):
         if not self.has_content:
             return
         values = [project.get(slot) for slot in (*view.stages, *view.watches)]
-        if self._shown is None or any(a is not b for a, b in zip(values, self._shown, strict=True)):
+        if self._shown is None or [*map(id, values)] != [*map(id, self._shown)]:
             self._shown, self._place = values, None
             view.refresh()
         if self._place != session.place:

@@ -1,0 +1,93 @@
+import json
+import zipfile
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.engine.arrays import Float32, Int32
+from explorer.engine.errors import InputError
+from explorer.engine.steps import drain
+from explorer.formats.archive import read_archive, write_archive
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    words: list[str]
+    ids: Int32
+    scores: Float32 | None
+    weights: dict[str, float]
+
+
+TYPES = {"thing": Thing, "twin": Thing}
+THING = Thing(["a", "b"], np.arange(50, dtype=np.int32), None, {})
+
+
+def write(path, kind="test", version=1, **values):
+    drain(write_archive(path, kind, version, values or {"thing": THING}, TYPES))
+
+
+def read(path):
+    return drain(read_archive(path, "test", 1, TYPES))
+
+
+@given(
+    st.lists(st.text()),
+    st.lists(st.integers(-99, 99)),
+    st.dictionaries(st.text(), st.floats(allow_nan=False)),
+)
+def test_round_trip(tmp_path_factory, words, ids, weights):
+    path = tmp_path_factory.mktemp("archive") / "thing"
+    write(path, thing=Thing(words, np.array(ids, np.int32), np.array([ids], np.float32), weights))
+    thing = read(path)["thing"]
+    assert (thing.words, thing.ids.tolist(), thing.scores.tolist()) == (words, ids, [ids])
+    assert thing.weights == weights
+
+
+def test_what_is_shared_is_stored_once(tmp_path):
+    write(tmp_path / "a", thing=THING, twin=THING)
+    values = read(tmp_path / "a")
+    assert values["thing"].ids is values["twin"].ids
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"version": 2}, "newer"), ({"kind": "model"}, "saved model")]
+)
+def test_other_kinds_and_newer_versions_are_refused(tmp_path, options, cause):
+    write(tmp_path / "a", **options)
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path / "a")
+
+
+def test_damage_anywhere_is_refused_or_harmless(tmp_path):
+    write(tmp_path / "a")
+    data = (tmp_path / "a").read_bytes()
+    flipped = (data[:n] + bytes([data[n] ^ 0x55]) + data[n + 1 :] for n in range(len(data)))
+    for damaged in (*flipped, *(data[:n] for n in range(0, len(data), 20))):
+        (tmp_path / "b").write_bytes(damaged)
+        try:
+            thing = read(tmp_path / "b")["thing"]
+        except InputError as error:
+            assert "damaged" in str(error)
+        else:
+            assert (thing.words, thing.ids.tolist()) == (THING.words, THING.ids.tolist())
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+def test_a_pickle_is_never_run(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a", "w") as archive:
+        archive.writestr("index.json", json.dumps({"kind": "test", "version": 1, "values": {}}))
+        with archive.open("0.npy", "w") as member:
+            np.save(member, np.array([Trap(tmp_path / "ran")]))
+    with pytest.raises(InputError, match="damaged"):
+        read(tmp_path / "a")
+    assert not (tmp_path / "ran").exists()

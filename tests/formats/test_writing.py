@@ -1,0 +1,67 @@
+import csv
+import errno
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.engine.errors import InputError
+from explorer.engine.steps import drain
+from explorer.formats.spreadsheet import csv_lines
+from explorer.formats.writing import write_lines
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    path = tmp_path / "links.txt"
+    path.write_text("earlier\n")
+    return path
+
+
+def test_a_full_disk_leaves_the_earlier_file_and_no_draft(earlier):
+    def lines():
+        yield from ["new"] * 5000
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(InputError, match="No space left"):
+        drain(write_lines(earlier, lines()))
+    assert [path.read_text() for path in earlier.parent.iterdir()] == ["earlier\n"]
+
+
+def test_cancelling_leaves_the_earlier_file_and_no_draft(earlier):
+    steps = write_lines(earlier, ["new"] * 5000)
+    next(steps)
+    steps.close()
+    assert [path.read_text() for path in earlier.parent.iterdir()] == ["earlier\n"]
+
+
+def test_a_private_file_stays_private_while_it_is_replaced(earlier):
+    earlier.chmod(0o600)
+    mode = earlier.stat().st_mode
+    for _ in write_lines(earlier, ["new"]):
+        assert {path.stat().st_mode for path in earlier.parent.iterdir()} == {mode}
+    assert (earlier.read_text(), earlier.stat().st_mode) == ("new\n", mode)
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"nowhere.*cannot be written"):
+        drain(write_lines(tmp_path / "nowhere" / "a.txt", ["new"]))
+
+
+def test_the_suffix_chooses_compression(tmp_path):
+    drain(write_lines(tmp_path / "a.gz", ["é"]))
+    assert gzip.decompress((tmp_path / "a.gz").read_bytes()) == "é\n".encode()
+
+
+@given(st.lists(st.lists(st.text('ab,;"\n\r é<&'), min_size=2, max_size=2), min_size=1))
+def test_csv_round_trip(tmp_path_factory, rows):
+    path = tmp_path_factory.mktemp("csv") / "table.csv"
+    rows = [[f"x{cell}" for cell in row] for row in rows]
+    drain(write_lines(path, csv_lines(rows)))
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file)) == rows
+
+
+def test_text_is_no_formula_and_numbers_stay_numbers():
+    assert list(csv_lines([["=SUM(A1)", "<s>", -1.5, "-"]])) == ["\ufeff'=SUM(A1),<s>,-1.5,-"]

@@ -1,0 +1,109 @@
+import threading
+
+import pytest
+
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Progress
+from explorer.project.state import Input, Project, Stage, Status
+from explorer.ui.platform_check import advice
+from explorer.ui.view import View
+from tests.ui.driver import click, settle, wait_until
+
+NUMBER = Input("number", int, 2)
+gate = threading.Event()
+
+
+def square(project):
+    while not gate.wait(0.002):
+        yield Progress("Squaring", 0.5)
+    if project[NUMBER] < 0:
+        raise InputError("It is <negative>.")
+    return project[NUMBER] ** 2
+
+
+SQUARE = Stage("square", int, "square", lambda _: (NUMBER,), square)
+
+
+class SquareView(View):
+    name, icon, purpose, stages = "Square", "square", "Shows a square.", (SQUARE,)
+    shown = None
+
+    def refresh(self):
+        self.shown = self.session.project[SQUARE]
+
+
+@pytest.fixture
+def workspace(open_views, corpus_of):
+    gate.set()
+    return open_views(Project(corpus_of(("a", "b"))), SquareView)
+
+
+def test_a_view_is_built_marked_out_of_date_and_rebuilt(workspace):
+    frame, session, tab = workspace.frame, workspace.session, workspace.rail.tabs["Square"]
+    assert tab.status is Status.NOT_BUILT
+    click(frame.build_button)
+    settle(session)
+    assert (frame.view.shown, tab.status, frame.banner.isVisible()) == (4, Status.READY, False)
+    session.edit(NUMBER, 3, "Change")
+    assert (tab.status, frame.banner.isVisible()) == (Status.OUT_OF_DATE, True)
+    click(frame.rebuild_button)
+    settle(session)
+    assert (frame.view.shown, frame.banner.isVisible()) == (9, False)
+
+
+def test_a_change_during_a_build_starts_it_again(workspace):
+    gate.clear()
+    click(workspace.frame.build_button)
+    workspace.session.edit(NUMBER, 5, "Change")
+    gate.set()
+    settle(workspace.session)
+    assert workspace.frame.view.shown == 25
+
+
+def test_cancel_stops_the_build_and_offers_it_again(workspace):
+    gate.clear()
+    click(workspace.frame.build_button)
+    wait_until(workspace.activity.cancel_button.isVisible)
+    click(workspace.activity.cancel_button)
+    assert workspace.session.jobs.join(60)
+    assert workspace.frame.build_button.isVisible()
+    assert workspace.session.project.status(SQUARE) is Status.NOT_BUILT
+
+
+def test_a_result_for_an_earlier_project_is_dropped(workspace, corpus_of):
+    click(workspace.frame.build_button)
+    workspace.session.jobs.join(60)
+    workspace.session.open(Project(corpus_of(("c", "d"))))
+    settle(workspace.session)
+    assert not workspace.session.project.products
+
+
+def test_a_failure_is_shown_in_the_view(workspace):
+    workspace.session.edit(NUMBER, -1, "Change")
+    click(workspace.frame.build_button)
+    settle(workspace.session)
+    assert (
+        workspace.frame.placeholder.explanation.text() == str(workspace.errors.pop()) == "It is <negative>."
+    )
+
+
+def test_the_edits_of_one_gesture_undo_as_one(workspace):
+    session = workspace.session
+    for number, gesture in ((3, "first"), (4, "second"), (5, "second")):
+        session.edit(NUMBER, number, "Drag", gesture)
+    session.undo_stack.undo()
+    assert session.project[NUMBER] == 3
+
+
+@pytest.mark.parametrize(
+    ("library", "package"),
+    [
+        ("libxcb-cursor.so.0", "libxcb-cursor0"),
+        ("libEGL.so.1", "libegl1"),
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+        ("libdbus-1.so.3", "libdbus-1-3"),
+        ("libglib-2.0.so.0", "libglib2.0-0"),
+    ],
+)
+def test_a_missing_library_is_named_by_its_package(library, package):
+    assert f"apt install {package}\n" in advice(f"{library}: cannot open shared object file: No such file")
