@@ -54,7 +54,7 @@ def read_lines(path: File, encoding: str | None = None) -> list[str]:
     size = 0
     for block in stream_blocks(path, encoding):
         size += held_size(block.lines)
-        if is_too_large(size, block.fraction):
+        if is_too_large(size, block.fraction, MAX_SIZE):
             raise InputError(f"{path}: is larger than the limit of {MAX_SIZE / 1e9:g} GB, unpacked.")
         lines += block.lines
     return lines
@@ -70,7 +70,7 @@ def stream_blocks(path: File, encoding: str | None = None) -> Iterator[Block]:
 
 
 def stream_chunks(path: File, encoding: str | None = None) -> Iterator[Chunk]:
-    with reading(path), path.open("rb") as packed, xopen(packed, "rb", threads=0) as file:
+    with unpacking(path), path.open("rb") as packed, xopen(packed, "rb", threads=0) as file:
         size = path.stat().st_size if isinstance(path, Path) else path.root.getinfo(path.at).file_size
         tell = packed.tell if size and packed.seekable() else lambda: 0
         for text, used in _decode(path, iter(partial(file.read, _CHUNK), b""), encoding):
@@ -85,7 +85,7 @@ def input_lines() -> Iterator[str]:
 
 def input_blocks() -> Iterator[list[str]]:
     name = "Standard input"
-    with reading(name):
+    with unpacking(name):
         file: Any = xopen(sys.stdin.buffer, "rb", threads=0)
         decoded = _decode(name, iter(partial(file.read1, _CHUNK), b""), None)
         for block in cut_lines(name, (Chunk(text, 0.0, used) for text, used in decoded)):
@@ -97,19 +97,19 @@ def held_size(lines: list[str]) -> int:
     return sum(map(len, lines)) + 60 * len(lines)
 
 
-def is_too_large(size: int, fraction: float) -> bool:
+def is_too_large(size: int, fraction: float, limit: int) -> bool:
     """Judges the whole from the part read so far, once that is a fair sample, so that a refusal is quick."""
-    return size > MAX_SIZE * (fraction if fraction and size > MAX_SIZE / 40 else 1)
+    return size > limit * (fraction if fraction and size > limit / 40 else 1)
 
 
 @contextmanager
-def reading(path: object) -> Iterator[None]:
+def unpacking(path: object) -> Iterator[None]:
     """Turns the failures of opening and unpacking into a message."""
     try:
         yield
     except Exception as error:
         # Each of the decompressors that xopen may pick has an error class of its own.
-        damaged = isinstance(error, EOFError | lzma.LZMAError | zlib.error | zipfile.BadZipFile)
+        damaged = isinstance(error, EOFError | NotImplementedError | lzma.LZMAError | zlib.error | zipfile.BadZipFile)
         if damaged or type(error).__name__ in ("error", "IsalError", "ZstdError"):
             raise InputError(f"{path}: is damaged or cut short: {error}.") from error
         if isinstance(error, OSError):

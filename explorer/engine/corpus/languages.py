@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from explorer.engine.corpus.corpus import Corpus
 
 _CODE = re.compile(r"([a-z]{2,3})((?:[-_](?:[a-z]{4}|[a-z]{2}|\d{3})){0,2})", re.IGNORECASE)
-# Besides its own name, a language is recognised by its name in these.
+# Their codes are believed where two letters might be anything, and their names for themselves are known.
+WIDELY_USED = (
+    *("ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "he", "hi", "hr", "hu"),
+    *("it", "ja", "ko", "lt", "lv", "nl", "pl", "pt", "ro", "ru", "sk", "sv", "th", "tr", "uk", "vi", "zh"),
+)
+# Every language is recognised by its name in these.
 _NAMING = ("en", "fr", "de", "es", "it", "pt", "nl", "ru", "zh", "ja")
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 
@@ -43,11 +48,14 @@ def is_right_to_left(code: str, text: str = "") -> bool:
     return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
-def language_code(text: str) -> str | None:
+def language_code(text: str, in_english: bool = False) -> str | None:
     """The code that a code or a name stands for: fr for FR, fra, French and français; pt-BR for pt_br."""
-    return standard_code(text) or _codes_by_name().get(text.strip().casefold())
+    name = text.strip().casefold()
+    code = standard_code(text) or _codes_by_name(("en",), ()).get(name)
+    return code if code or in_english else _codes_by_name(_NAMING, WIDELY_USED).get(name)
 
 
+@lru_cache(maxsize=1024)
 def standard_code(text: str) -> str | None:
     """Only languages with a two-letter code count, since nearly any three letters are some language's."""
     if not (match := _CODE.fullmatch(text.strip())) or match[1].lower() == "src":  # once Sardinian
@@ -70,15 +78,13 @@ def _languages() -> dict[str, str]:
 
 
 @cache
-def _codes_by_name() -> dict[str, str]:
-    from babel import localedata
-
-    own = {code: _names(code).get(code, "") for code in _languages() if localedata.exists(code)}
+def _codes_by_name(naming: tuple[str, ...], self_naming: tuple[str, ...]) -> dict[str, str]:
+    own = {code: _names(code)[code] for code in self_naming}
     return {
         name.casefold(): code
-        for names in (own, *map(_names, reversed(_NAMING)))
+        for names in (own, *map(_names, reversed(naming)))
         for code, name in names.items()
-        if name and code in _languages()
+        if code in _languages()
     }
 
 
@@ -95,6 +101,7 @@ def _names(language: str) -> dict[str, str]:
     return dict(localedata.load(language, merge_inherited=False).get("languages", {}))
 
 
+@cache
 def _locale_data(key: str) -> dict[str, str]:
     from babel.core import get_global
 

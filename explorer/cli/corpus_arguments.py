@@ -1,0 +1,73 @@
+"""The CORPUS argument and its options, which several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli.console import report, with_progress
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.steps import Steps
+from explorer.formats.corpus.reading import Choices
+from explorer.project.importing import Imported, ImportOptions, import_corpus, import_like
+
+CorpusPaths = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="CORPUS",
+        help="Two line-aligned files (source, target), or one that holds both sides: "
+        "||| text, TSV, CSV, TMX, XLIFF, PO or a zip. Any may be compressed.",
+    ),
+]
+Languages = Annotated[
+    tuple[str, str] | None,
+    typer.Option("--langs", metavar="SRC TGT", help="Language codes. By default, what the files say."),
+]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="The corpus's encoding. By default, detected.")
+]
+Columns = Annotated[
+    tuple[str, str] | None,
+    typer.Option("--columns", metavar="SRC TGT", help="The two columns, by heading or by number from 1."),
+]
+Header = Annotated[
+    bool | None,
+    typer.Option("--header/--no-header", help="Whether a table begins with headings. By default, detected."),
+]
+Sample = Annotated[
+    int | None,
+    typer.Option("--sample", metavar="N", min=1, help="Use only N pairs, taken at random, in their order."),
+]
+
+
+def read_corpus(
+    paths: list[Path],
+    *,
+    tokenized: bool,
+    languages: Languages = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    header: Header = None,
+    sample: Sample = None,
+) -> Corpus:
+    options = ImportOptions(languages, encoding, columns, header, tokenized, limit=sample, at_random=True)
+    return _reported(import_corpus(paths, options))
+
+
+def read_corpus_like(
+    corpus: Corpus,
+    paths: list[Path],
+    *,
+    languages: Languages = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    header: Header = None,
+) -> Corpus:
+    return _reported(import_like(corpus, paths, Choices(languages, encoding, columns, header)))
+
+
+def _reported(steps: Steps[Imported]) -> Corpus:
+    imported = with_progress(steps)
+    for line in imported.report:
+        report(line)
+    return imported.corpus

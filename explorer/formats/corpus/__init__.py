@@ -1,0 +1,1 @@
+"""The formats of parallel text. Each reader yields pairs, and notes what it finds in a `Reading`."""

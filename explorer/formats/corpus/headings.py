@@ -1,0 +1,98 @@
+"""What the names of columns and files say about their language and their side."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from explorer.engine.corpus.languages import WIDELY_USED, base_language, language_code, standard_code
+
+Role = Literal["source", "target", ""]
+
+_SOURCE = {"source", "src", "original", "input", "quelle", "ausgangstext", "origen"}
+_TARGET = {"target", "tgt", "trg", "translation", "translated", "reference", "output", "cible", "traduction"}
+_TARGET |= {"ziel", "zieltext", "übersetzung", "destino", "traducción"}
+_FILLERS = {"text", "texte", "sentence", "sentences", "segment", "phrase", "string", "language", "lang"}
+_FILLERS |= {"word", "words", "term", "simplified", "traditional", "brazilian"}
+_NUMBERING = {"id", "no", "nr"}  # not Indonesian, Norwegian or Ndebele, beside two other languages
+_PACKING = {"gz", "bz2", "xz", "zst", "txt"}
+_PAIR_IN_NAME = re.compile(r"(?<![^\W_])(?=([a-z]{2})[-_2]([a-z]{2})(?![^\W_]))")
+
+
+@dataclass(frozen=True)
+class Heading:
+    language: str = ""
+    role: Role = ""
+    is_plain: bool = False  # such as "Text": it heads sentences, and says no more
+
+
+def headings(cells: list[str]) -> list[Heading]:
+    found = [_heading(cell) for cell in cells]
+    others = [Heading() if c.lower().rstrip(".") in _NUMBERING else h for c, h in zip(cells, found, strict=True)]
+    return others if len(named_columns(others)) > 1 else found
+
+
+def named_columns(found: list[Heading]) -> list[int]:
+    """The columns that a row names as sides, source first. "English, Anglais" is a pair, and names none."""
+    roles = [[n for n, heading in enumerate(found) if heading.role == role] for role in ("source", "target")]
+    languages = [n for n, heading in enumerate(found) if heading.language]
+    several = len({found[n].language for n in languages}) > 1
+    if len(roles[0]) == len(roles[1]) == 1 and (not several or {*roles[0], *roles[1]} <= {*languages}):
+        return roles[0] + roles[1]
+    if several:
+        return sorted(languages, key=lambda n: found[n].role != "source")
+    sources = roles[0] or [n for n, h in enumerate(found) if (h.language or h.is_plain) and not h.role]
+    targets = roles[1] or ([n for n in languages if n not in sources] if roles[0] else [])
+    return sources + targets if sources and targets else []
+
+
+def could_be_words(cells: list[str], found: list[Heading]) -> bool:
+    """Whether a row such as "so, si" may just as well begin a list of words."""
+    languages = [base_language(heading.language) for heading in found if heading.language]
+    is_short = all(len(cell) <= 3 for cell in cells)
+    return is_short and bool(languages) and "en" not in languages and not {*languages} <= {*WIDELY_USED}
+
+
+def heading_of_file(name: str) -> Heading:
+    """By suffix, as in train.en.gz and train.src, or by the name's last word, as in news_french.txt."""
+    parts = name.split(".")
+    while len(parts) > 1 and parts[-1].lower() in _PACKING:
+        parts.pop()
+    for part in reversed(parts[1:]):
+        # In corpus.de-en.tok, de-en is both languages, and not a regional German.
+        if not _PAIR_IN_NAME.match(part) and (code := standard_code(part)):
+            return Heading(code)
+        if role := _role(part.lower()):
+            return Heading(role=role)
+    words = re.split(r"[-_ ]", parts[0].lower())
+    code = language_code(words[-1], in_english=True) or ""
+    is_both = _PAIR_IN_NAME.search(parts[0][-5:])
+    return Heading(code if code in WIDELY_USED and not is_both else "", _role(words[-1]))
+
+
+def languages_in_name(name: str) -> tuple[str, str]:
+    """As in news.en-fr.tsv."""
+    for source, target in _PAIR_IN_NAME.findall(name):
+        if source != target and source in WIDELY_USED and target in WIDELY_USED:
+            return source, target
+    return "", ""
+
+
+def _heading(cell: str) -> Heading:
+    cell = cell.strip().lstrip("# ").rstrip(":")
+    if not 0 < len(cell) <= 40 or cell[-1] in ".!?":
+        return Heading()
+    if code := standard_code(cell):
+        return Heading(code)
+    name, _, remark = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower().partition("(")
+    words = re.findall(r"[^\W\d_]+", name)
+    role = next(filter(None, map(_role, words)), "")
+    rest = [word for word in words if word not in _FILLERS and not _role(word)]
+    if not rest:
+        language = language_code(remark.rstrip(")")) if words and remark else ""
+        return Heading(language or "", role, bool(words))
+    language = language_code(" ".join(rest), in_english=len(rest) > 1)
+    return Heading(language, role) if language else Heading()
+
+
+def _role(word: str) -> Role:
+    return "source" if word in _SOURCE else "target" if word in _TARGET else ""

@@ -1,0 +1,133 @@
+"""Pairs from TSV and CSV: finds the header, and the two columns that hold sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from explorer.engine.corpus.languages import standard_code
+from explorer.formats.corpus.headings import could_be_words, headings, named_columns
+from explorer.formats.corpus.reading import Column, Pair, Reading
+from explorer.formats.table import Dialect, Row, split_rows
+from explorer.formats.text import line_error
+
+_SAMPLE_ROWS = 200
+_TITLE_ROWS = 10
+_NOT_A_SENTENCE = re.compile(r"[\W\d_]+|\S*[\d_]\S*|https?://\S+|CC[- ]BY.*|true|false", re.IGNORECASE)
+_FORMATS = {"\t": "Tab-separated text", ",": "CSV", ";": "CSV with semicolons"}
+
+
+def read_table(
+    path: object, lines: Iterable[str], dialect: Dialect, languages: tuple[str, str], reading: Reading
+) -> Iterator[Pair]:
+    """`languages` are those that the file's name suggests."""
+    reading.format = _FORMATS.get(dialect.delimiter, f"Columns separated by {dialect.delimiter}")
+    rows = split_rows(path, lines, dialect)
+    sample = _sample(rows)
+    filled = [row for row in sample if any(row[1])]
+    if not filled:
+        return
+    header = _header(filled, reading.choices.header)
+    reading.has_header = header is not None
+    start = header[0] + 1 if header else _after_title(filled)
+    body = [cells for number, cells in filled if number >= start]
+    width = len(header[1]) if header else _usual_width(body)
+    source, target = reading.choose(path, *_columns(header[1] if header else None, body, width, languages))
+    needed = max(source, target) + 1
+    # Without a header, tab-separated text is a pair to a line, and what is made from it goes by line number.
+    keeps_lines = dialect.delimiter == "\t" and not header and start == 1
+
+    blanks = 0
+    for number, cells in chain(sample, rows):
+        if number < start:
+            if any(cells) and not (header and number == header[0]):
+                reading.leave_out("Title lines above the table", number)
+        elif not any(cells):
+            blanks += 1
+            if not keeps_lines:
+                reading.leave_out("Empty rows", number)
+        elif len(cells) < needed or (any(cells[width:]) and not (reading.choices.columns and keeps_lines)):
+            raise line_error(path, number, _misshapen(len(cells), width, dialect))
+        else:
+            for _ in range(blanks if keeps_lines else 0):
+                yield "", ""
+            blanks = 0
+            yield cells[source], cells[target]
+
+
+def _sample(rows: Iterator[Row]) -> list[Row]:
+    """The first rows, without holding many huge ones."""
+    sample, size = [], 0
+    for row in islice(rows, 50 * _SAMPLE_ROWS):
+        sample.append(row)
+        size += 1000 * any(row[1]) + sum(map(len, row[1])) // 100 + len(row[1])
+        if size > 1000 * _SAMPLE_ROWS:
+            break
+    return sample
+
+
+def _header(rows: list[Row], wanted: bool | None) -> Row | None:
+    """Only titles, which fill one cell, may stand above it."""
+    first = next((n for n, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, cells)) > 1), None)
+    if first is None or wanted is False:
+        return None
+    cells, body = rows[first][1], [cells for _, cells in rows[first + 1 :]]
+    found = headings(cells)
+    has_sentences = any(" " in cell for row in body for cell in row)
+    names_sides = named_columns(found) and (has_sentences or not could_be_words(cells, found))
+    names_numbers = len(cells) > 2 and any(
+        cell and not re.search(r"\d", cell) and body and all(row[n : n + 1] and row[n].isdigit() for row in body)
+        for n, cell in enumerate(cells)
+    )
+    return rows[first] if wanted or names_sides or names_numbers else None
+
+
+def _after_title(rows: list[Row]) -> int:
+    """Without a header, a title is known by having no delimiter and a gap below it."""
+    for (above, title), (below, cells) in zip(rows[:_TITLE_ROWS], rows[1:], strict=False):
+        if len(title) > 1:
+            break
+        if len(cells) > 1 and below > above + 1:
+            return below
+    return 1
+
+
+def _usual_width(body: list[list[str]]) -> int:
+    widths = Counter(len(cells) for cells in body if len(cells) > 1)
+    return widths.most_common(1)[0][0] if widths else 2
+
+
+def _columns(
+    header: list[str] | None, body: list[list[str]], width: int, languages: tuple[str, str]
+) -> tuple[list[Column], tuple[int, int] | None]:
+    """The columns, and the two that are the sides unless the user says otherwise."""
+    found = headings(header or [""] * width)
+    values = [[cells[n] for cells in body if n < len(cells) and cells[n]] for n in range(width)]
+    sides = named_columns(found)
+    if not sides:
+        sides = [n for n in range(width) if values[n] or width == 2]
+    if len(sides) > 2:
+        sides = [n for n in sides if found[n].language or _holds_sentences(values[n], len(body))]
+    codes = [heading.language for heading in found]
+    if len(sides) == 2 and not any(codes):
+        for n, language in zip(sides, languages, strict=True):
+            # Tatoeba's own export has a column of language codes before each column of sentences.
+            beside = set(values[n - 1]) if n and n - 1 not in sides else set()
+            codes[n] = language or (len(beside) == 1 and standard_code(beside.pop())) or ""
+    names = header or [column[0] if column else "" for column in values]
+    columns = [Column(name, code) for name, code in zip(names, codes, strict=True)]
+    return columns, (sides[0], sides[1]) if len(sides) == 2 else None
+
+
+def _holds_sentences(values: list[str], rows: int) -> bool:
+    """As opposed to numbers, keys, credits, a label that is always the same, or an occasional note."""
+    sentences = [value for value in values if not _NOT_A_SENTENCE.fullmatch(value[:100])]
+    return len(sentences) * 2 > rows and (rows < 3 or len(set(sentences)) > 1)
+
+
+def _misshapen(cells: int, width: int, dialect: Dialect) -> str:
+    mark = "tab" if dialect.delimiter == "\t" else f"“{dialect.delimiter}”"
+    if cells == 1:
+        return f"has no {mark} between source and target."
+    advice = f" A cell that contains {mark} needs quotation marks." if dialect.quoted and cells > width else ""
+    return f"has {cells} columns where the table has {width}.{advice}"

@@ -1,0 +1,93 @@
+"""Tables of text, as scripts write them and as spreadsheets save them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from explorer.formats.text import MAX_LINE, File, line_error, stream_blocks
+
+Row = tuple[int, list[str]]  # the number of its first line, and its cells
+
+_ANNOUNCEMENT = re.compile(r'"?sep=(.)"?')  # a first line that tells Excel the delimiter
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quoted: bool  # or else quotation marks are text
+
+
+def stream_rows(path: File, encoding: str | None = None) -> Iterator[Row]:
+    blocks = stream_blocks(path, encoding)
+    if first := next(blocks, None):
+        lines = chain(first.lines, (line for block in blocks for line in block.lines))
+        yield from split_rows(path, lines, find_dialect(first.lines) or Dialect("\t", False))
+
+
+def find_dialect(lines: list[str]) -> Dialect | None:
+    """Judges by the first lines of a file. None if they have no columns."""
+    if lines and (announced := _ANNOUNCEMENT.fullmatch(lines[0])):
+        return Dialect(announced[1], True)
+    sample = [line for line in lines[:2000] if line.strip(" ")]
+    tabs = sum("\t" in line for line in sample) / max(1, len(sample))
+    # Sentences are full of commas and seldom have the others, so a comma wins only by being more regular.
+    regularity = {"\t": tabs * 2} | {mark: _regularity(sample, mark) for mark in ";|,"}
+    delimiter = max(regularity, key=regularity.__getitem__)
+    if regularity[delimiter] < 0.5:
+        return None
+    return Dialect(delimiter, delimiter != "\t" or _is_quoted(lines))
+
+
+def split_rows(path: object, lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
+    """Cells lose the spaces around them, and a line break within one becomes a space."""
+    if not dialect.quoted:
+        for number, line in enumerate(lines, 1):
+            yield number, [cell.strip(" ") for cell in line.split(dialect.delimiter)]
+        return
+    reader, number = _reader(lines, dialect.delimiter, strict=True), 1
+    try:
+        for cells in reader:
+            if number > 1 or not _ANNOUNCEMENT.fullmatch(dialect.delimiter.join(cells)):
+                yield number, [" ".join(filter(None, _lines_of(cell))) for cell in cells]
+            number = reader.line_num + 1
+    except csv.Error as error:
+        cause = 'a cell that begins with " must end with one, and any " within it must be doubled.'
+        raise line_error(path, number, cause) from error
+
+
+def _lines_of(cell: str) -> list[str]:
+    return [line.strip(" \t") for line in cell.split("\n")]
+
+
+def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> "csv._reader":  # type: ignore[name-defined]
+    csv.field_size_limit(MAX_LINE)
+    ended = (line.replace("\r", " ").rstrip(" ") + "\n" for line in lines)
+    return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _regularity(lines: list[str], delimiter: str) -> float:
+    """The share of rows that have the commonest number of cells, if that is two or more."""
+    try:
+        rows = list(_reader(lines, delimiter, strict=False))
+    except csv.Error:
+        return 0.0
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    # The wrong delimiter leaves the quotation marks of cells in the text.
+    leftovers = sum(any(cell.endswith('"') and cell.count('"') % 2 for cell in cells) for cells in rows)
+    return (max(widths.values()) - leftovers / 4) / len(rows) if widths else 0.0
+
+
+def _is_quoted(lines: list[str]) -> bool:
+    """Whether the quotation marks of tab-separated text are a spreadsheet's, and not the sentences' own."""
+    text = "\n".join(lines)
+    quoted, bare = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    if not quoted or '"' in bare.rpartition("\n")[0] or ('"' in bare and len(lines) < 100):
+        return False
+    has_escapes = any('""' in cell or "\n" in cell for cell in quoted)
+    is_always = not re.search(r"[^\W\d]", bare)
+    is_for_commas = "," not in bare and all("," in cell for cell in quoted)
+    return has_escapes or (len(quoted) > 2 and (is_always or is_for_commas))
