@@ -24,7 +24,8 @@ Languages = Annotated[
     typer.Option("--langs", metavar="SRC TGT", help="Language codes. By default, what the files say."),
 ]
 Encoding = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="The corpus's encoding. By default, detected.")
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="The corpus's encoding. By default, detected."),
 ]
 Columns = Annotated[
     tuple[str, str] | None,

@@ -109,7 +109,9 @@ def unpacking(path: object) -> Iterator[None]:
         yield
     except Exception as error:
         # Each of the decompressors that xopen may pick has an error class of its own.
-        damaged = isinstance(error, EOFError | NotImplementedError | lzma.LZMAError | zlib.error | zipfile.BadZipFile)
+        damaged = isinstance(
+            error, EOFError | NotImplementedError | lzma.LZMAError | zlib.error | zipfile.BadZipFile
+        )
         if damaged or type(error).__name__ in ("error", "IsalError", "ZstdError"):
             raise InputError(f"{path}: is damaged or cut short: {error}.") from error
         if isinstance(error, OSError):

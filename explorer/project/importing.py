@@ -148,7 +148,8 @@ def _unusable(corpus: Corpus) -> list[str]:
     is_empty = lengths.min(axis=0) == 0
     reasons = {
         "Pairs with an empty side": is_empty,
-        f"Pairs with a side longer than {MAX_LENGTH:,} tokens": ~is_empty & (lengths.max(axis=0) > MAX_LENGTH),
+        f"Pairs with a side longer than {MAX_LENGTH:,} tokens": ~is_empty
+        & (lengths.max(axis=0) > MAX_LENGTH),
     }
     return [
         Tally.of((np.flatnonzero(rows) + 1).tolist()).describe(f"Not used, but still numbered. {why}", "pair")

@@ -28,7 +28,10 @@ def set_aside(
     corpus: Corpus, development: int, held_out: int, seed: int
 ) -> Steps[tuple[Corpus, Corpus | None, Corpus | None]]:
     """Training, development and held-out pairs. No source sentence is in two of them."""
-    source, lengths = corpus.source.words, np.stack([corpus.source.tokens.lengths, corpus.target.tokens.lengths])
+    source, lengths = (
+        corpus.source.words,
+        np.stack([corpus.source.tokens.lengths, corpus.target.tokens.lengths]),
+    )
     is_usable = lengths.min(axis=0) > 0
     suitable = np.flatnonzero(is_usable & (lengths.max(axis=0) <= MAX_SET_ASIDE_LENGTH))
     chosen: dict[bytes, int] = {}
@@ -66,4 +69,6 @@ def _side(side: Side, pairs: Int64) -> Side:
     is_used = tokens.frequencies > 0
     vocabulary = Vocabulary(tokens.vocabulary.decode(np.flatnonzero(is_used)))
     ids = (np.cumsum(is_used, dtype=np.int32) - 1)[tokens.ids]
-    return Side(side.tokenizer, [side.lines[n] for n in pairs.tolist()], Text(vocabulary, ids, tokens.offsets))
+    return Side(
+        side.tokenizer, [side.lines[n] for n in pairs.tolist()], Text(vocabulary, ids, tokens.offsets)
+    )

@@ -76,7 +76,9 @@ def _read_file(path: File, languages: tuple[str, str], reading: Reading) -> Iter
     separated, tabbed = (sum(mark in line for line in filled) for mark in (SEPARATOR, "\t"))
     if ".po" in suffixes or _PO.match("\n".join(filled)):
         yield from read_po(path, lines, reading)
-    elif not filled or (separated > tabbed - (".tsv" not in suffixes) and _is_usual(separated, filled, suffixes)):
+    elif not filled or (
+        separated > tabbed - (".tsv" not in suffixes) and _is_usual(separated, filled, suffixes)
+    ):
         yield from read_separated(path, lines, languages, reading)
     elif dialect := find_dialect(first) or (Dialect("\t", False) if tabbed else None):
         if dialect.delimiter != "\t" and ".csv" not in suffixes and heading_of_file(path.name).language:

@@ -27,7 +27,9 @@ class Heading:
 
 def headings(cells: list[str]) -> list[Heading]:
     found = [_heading(cell) for cell in cells]
-    others = [Heading() if c.lower().rstrip(".") in _NUMBERING else h for c, h in zip(cells, found, strict=True)]
+    others = [
+        Heading() if c.lower().rstrip(".") in _NUMBERING else h for c, h in zip(cells, found, strict=True)
+    ]
     return others if len(named_columns(others)) > 1 else found
 
 

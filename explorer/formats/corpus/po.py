@@ -69,7 +69,9 @@ def _entries(path: object, lines: Iterable[str]) -> Iterator[_Entry]:
             is_fuzzy = not line.startswith("#~") and (is_fuzzy or (line[:2] == "#," and "fuzzy" in line))
             continue
         if not (match := _LINE.fullmatch(line)) or not (match[1] or entry):
-            raise line_error(path, number, "should be a comment, or a keyword such as msgid with quoted text.")
+            raise line_error(
+                path, number, "should be a comment, or a keyword such as msgid with quoted text."
+            )
         keyword = match[1] or keyword
         if entry and match[1] in ("msgctxt", "msgid") and (entry.is_complete or keyword in entry.fields):
             yield entry

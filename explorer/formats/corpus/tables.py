@@ -76,7 +76,10 @@ def _header(rows: list[Row], wanted: bool | None) -> Row | None:
     has_sentences = any(" " in cell for row in body for cell in row)
     names_sides = named_columns(found) and (has_sentences or not could_be_words(cells, found))
     names_numbers = len(cells) > 2 and any(
-        cell and not re.search(r"\d", cell) and body and all(row[n : n + 1] and row[n].isdigit() for row in body)
+        cell
+        and not re.search(r"\d", cell)
+        and body
+        and all(row[n : n + 1] and row[n].isdigit() for row in body)
         for n, cell in enumerate(cells)
     )
     return rows[first] if wanted or names_sides or names_numbers else None
@@ -129,5 +132,7 @@ def _misshapen(cells: int, width: int, dialect: Dialect) -> str:
     mark = "tab" if dialect.delimiter == "\t" else f"“{dialect.delimiter}”"
     if cells == 1:
         return f"has no {mark} between source and target."
-    advice = f" A cell that contains {mark} needs quotation marks." if dialect.quoted and cells > width else ""
+    advice = (
+        f" A cell that contains {mark} needs quotation marks." if dialect.quoted and cells > width else ""
+    )
     return f"has {cells} columns where the table has {width}.{advice}"

@@ -1,0 +1,86 @@
+"""Whatever is written in a format, by a writer that is not ours, is read back."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import unicodedata
+from xml.etree import ElementTree
+
+from babel.messages import Catalog
+from babel.messages.pofile import write_po
+from hypothesis import given
+from hypothesis import strategies as st
+
+words = st.text("abcéßя語ש\"',;|&<>=\\#.\u00a0\u2028\x85😀", min_size=1, max_size=6).filter(
+    lambda word: word.strip() and "|||" not in word
+)
+sentences = st.lists(words, min_size=1, max_size=4).map(" ".join)
+corpora = st.lists(st.tuples(sentences, sentences), min_size=1, max_size=6)
+savings = st.tuples(
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["NFC", "NFD"]),
+    st.sampled_from([bytes, gzip.compress, bz2.compress, lambda data: lzma.compress(data, preset=0)]),
+)
+
+
+def saved(text, saving):
+    encoding, newline, form, pack = saving
+    return pack(unicodedata.normalize(form, text).replace("\n", newline).encode(encoding))
+
+
+@given(corpora, savings, savings)
+def test_two_files(read, pairs, first, second):
+    source, target = ("\n".join(side) for side in zip(*pairs, strict=True))
+    assert read({"a": saved(source, first), "b": saved(target + "\n", second)}) == pairs
+
+
+@given(corpora, savings)
+def test_separated(read, pairs, saving):
+    assert read({"a": saved("".join(f"{a} ||| {b}\n" for a, b in pairs), saving)}) == pairs
+
+
+@given(corpora, savings)
+def test_plain_tsv(read, pairs, saving):
+    pairs = [*pairs, ('Say "yes"', "Dis oui")]  # No spreadsheet leaves such a cell unquoted.
+    assert read({"a": saved("".join(f"{a}\t{b}\n" for a, b in pairs), saving)}) == pairs
+
+
+@given(corpora, savings, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+def test_csv(read, pairs, saving, delimiter, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, quoting=quoting, lineterminator="\n").writerows(
+        [("en", "fr"), *pairs]
+    )
+    assert read({"a.csv": saved(text.getvalue(), saving)}) == pairs
+
+
+@given(corpora, savings)
+def test_tmx(read, pairs, saving):
+    root = ElementTree.Element("tmx")
+    for pair in pairs:
+        unit = ElementTree.SubElement(root, "tu")
+        for language, text in zip(("en", "fr"), pair, strict=True):
+            ElementTree.SubElement(ElementTree.SubElement(unit, "tuv", lang=language), "seg").text = text
+    assert read({"a": saved(ElementTree.tostring(root, "unicode"), saving)}) == pairs
+
+
+@given(corpora, savings)
+def test_xliff(read, pairs, saving):
+    root = ElementTree.Element("xliff")
+    for pair in pairs:
+        unit = ElementTree.SubElement(root, "trans-unit")
+        for tag, text in zip(("source", "target"), pair, strict=True):
+            ElementTree.SubElement(unit, tag).text = text
+    assert read({"a": saved(ElementTree.tostring(root).decode(), saving)}) == pairs
+
+
+@given(corpora, savings)
+def test_po(read, pairs, saving):
+    catalog, data = Catalog("fr"), io.BytesIO()
+    for number, (source, target) in enumerate(pairs):
+        catalog.add(source, target, context=str(number))
+    write_po(data, catalog, width=20)
+    assert read({"a": saved(data.getvalue().decode(), saving)}) == pairs

@@ -1,0 +1,159 @@
+"""TMX, XLIFF and PO."""
+
+import pytest
+
+from explorer.engine.errors import InputError
+from explorer.formats.xml import MAX_DEPTH
+
+
+def tmx(*units, source="en", doctype=""):
+    body = "\n".join(
+        "<tu>" + "".join(f'<tuv xml:lang="{c}"><seg>{text}</seg></tuv>' for c, text in unit.items()) + "</tu>"
+        for unit in units
+    )
+    return f'<?xml version="1.0"?>{doctype}\n<tmx><header srclang="{source}"/><body>\n{body}</body></tmx>'
+
+
+def test_tmx_gives_the_text_without_the_markup(read):
+    english = "A <bpt i='1'>&lt;b></bpt>big<ept i='1'>&lt;/b></ept> <hi>cat</hi><ph>&lt;br></ph>sleeps<ph/>."
+    pairs = read({"a.tmx": tmx({"fr-ca": "a &amp;lt; b\n  &#x1F;c", "EN-US": english})})
+    assert (pairs, pairs.reading.languages) == ([("A big cat sleeps.", "a &lt; b c")], ("en-US", "fr-CA"))
+
+
+def test_tmx_merges_varieties_and_keeps_the_row_of_a_missing_side(read):
+    text = tmx({"EN": "a", "fr-FR": "b"}, {"en-US": "c", "fr-CA": "d"}, {"fr": "e"}, {"en": "f"})
+    assert read({"a.tmx": text}) == [("a", "b"), ("c", "d"), ("", "e"), ("f", "")]
+
+
+def test_tmx_may_translate_one_variety_into_another(read):
+    text = tmx({"en-US": "color", "en-GB": "colour"}, source="en-GB")
+    assert read({"a.tmx": text}) == [("colour", "color")]
+
+
+def test_tmx_with_three_languages_needs_a_choice(read):
+    files = {"a.xml": tmx({"en-US": "house", "de": "Haus", "fr": "maison"})}
+    assert read(files, languages=("fr", "en")) == [("maison", "house")]
+    with pytest.raises(InputError, match="--langs"):
+        read(files)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "declared"), [("utf-16", "utf-8"), ("iso-8859-2", "iso-8859-2"), ("utf-8", "utf-16")]
+)
+def test_xml_in_other_encodings_even_if_wrongly_declared(read, encoding, declared):
+    text = tmx({"en": "horse", "cs": "kůň"}).replace("?>", f' encoding="{declared}"?>')
+    assert read({"a.tmx": text.encode(encoding)}) == [("horse", "kůň")]
+
+
+def test_entities_never_read_a_file(read, tmp_path):
+    (tmp_path / "private.txt").write_text("private")
+    (tmp_path / "private.dtd").write_text('<!ENTITY x "private">')
+    inline = f'<!DOCTYPE tmx [<!ENTITY x SYSTEM "{(tmp_path / "private.txt").as_uri()}">]>'
+    with pytest.raises(InputError, match=r"line 3: .*never read"):
+        read({"a.tmx": tmx({"en": "&x;", "fr": "b"}, doctype=inline)})
+    external = f'<!DOCTYPE tmx SYSTEM "{(tmp_path / "private.dtd").as_uri()}">'
+    with pytest.raises(InputError, match="does not define"):
+        read({"a.tmx": tmx({"en": "&x;", "fr": "b"}, doctype=external)})
+    assert read({"a.tmx": tmx({"en": "a", "fr": "&eacute;"}, doctype=external)}) == [("a", "é")]
+
+
+def test_entities_cannot_fill_the_memory(read):
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    doctype = f'<!DOCTYPE tmx [<!ENTITY e0 "{"a" * 1000}">{entities}]>'
+    with pytest.raises(InputError, match="line 3"):
+        read({"a.tmx": tmx({"en": "&e9;", "fr": "b"}, doctype=doctype)})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (tmx({"en": "<hi>" * MAX_DEPTH, "fr": "b"}), "line 3: has elements nested"),
+        (tmx({"en": "a & b", "fr": "b"}), "line 3: is not well-formed"),
+        (tmx({"en": "a", "fr": "b"})[:-8], "line 3: is not well-formed"),
+        (tmx({"en": "a"}), "only one language"),
+        ('<?xml version="1.0"?><html/>', "root <html>"),
+    ],
+    ids=["deep", "ampersand", "cut", "monolingual", "other"],
+)
+def test_bad_xml_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read({"a.tmx": text})
+
+
+def test_xliff_1(read):
+    text = """<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2">
+    <file source-language="en" target-language="fr"><body>
+    <trans-unit><source>A <g>big</g> cat<x/></source><target>Un <bpt>[b]</bpt>gros chat</target>
+      <alt-trans><target>Un chat</target></alt-trans></trans-unit>
+    <group translate="no"><trans-unit><source>OK</source><target>OK</target></trans-unit></group>
+    <trans-unit><source>Later</source><target state="needs-translation">Later</target></trans-unit>
+    <trans-unit><source>One. Two.</source>
+      <seg-source><mrk mtype="seg" mid="1">One.</mrk> <mrk mtype="seg" mid="2">Two.</mrk></seg-source>
+      <target><mrk mtype="seg" mid="2">Deux.</mrk> <mrk mtype="seg" mid="1">Un.</mrk></target></trans-unit>
+    </body></file></xliff>"""
+    pairs = read({"a.xlf": text})
+    assert pairs == [("A big cat", "Un gros chat"), ("Later", ""), ("One.", "Un."), ("Two.", "Deux.")]
+    assert pairs.reading.languages == ("en", "fr")
+    assert [tally.places for tally in pairs.reading.left_out.values()] == [[5]]
+    assert read({"a.xlf": text}, languages=("fr", "en"))[0] == ("Un gros chat", "A big cat")
+
+
+def test_xliff_2_with_no_target_language(read):
+    text = """<xliff version="2.0" srcLang="en"><file><unit>
+    <segment><source>A <pc>big</pc> cat</source><target><sc/>Un gros chat</target></segment>
+    <ignorable><source> </source></ignorable><segment><source>Alone</source></segment>
+    </unit></file></xliff>"""
+    pairs = read({"a.xlf": text}, languages=("en", "fr"))
+    assert (pairs, pairs.reading.languages) == ([("A big cat", "Un gros chat"), ("Alone", "")], ("en", "fr"))
+
+
+PO = r"""# A comment
+#, fuzzy
+msgid ""
+msgstr "Language: pl\n"
+"Content-Type: text/plain; charset=ISO-8859-2\n"
+
+msgctxt "menu"
+msgid "Say "
+"\"yes\"\nnow"
+msgstr "Powiedz \\ tak"
+
+#, c-format, fuzzy
+msgid "Guess"
+msgstr "Nie"
+
+#, fuzzy
+#~ msgid "Old"
+#~ msgstr "Stary"
+
+msgid "candle"
+msgid_plural "candles"
+msgstr[0] "świeca"
+msgstr[1] "świece"
+msgid "Untranslated"
+msgstr ""
+"""
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-2", "utf-8"])
+def test_po(read, encoding):
+    pairs = read({"messages": PO.encode(encoding)})
+    assert pairs == [
+        *[('Say "yes" now', "Powiedz \\ tak"), ("candle", "świeca"), ("candles", "świece")],
+        ("Untranslated", ""),
+    ]
+    assert pairs.reading.languages == ("en", "pl")
+    assert [tally.places for tally in pairs.reading.left_out.values()] == [[13]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('msgid "a"\nmsgstr "b\n', "line 2: should be a comment"),
+        ('msgid "a"\nmsgid "b"\nmsgstr "c"\n', "line 1: this entry needs both"),
+        ('msgid "a"\nmsgstr "b"\nmsgstr "c"\n', "line 3: this entry has a second msgstr"),
+    ],
+)
+def test_bad_po_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read({"a.po": text})
