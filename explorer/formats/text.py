@@ -165,6 +165,8 @@ def _decode(path: object, chunks: Iterator[bytes], encoding: str | None) -> Iter
     try:
         for data in chunks:
             if not decoder and (not data.isascii() or (not started and b"\0" in data)):
+                if not data.endswith(b"\n"):  # The telling character may be cut in two.
+                    data += next(chunks, b"")
                 encoding = _detect(path, data, started)
                 decoder = _decoder(encoding)
             text = decoder.decode(data) if decoder else data.decode("ascii")

@@ -21,6 +21,7 @@ from explorer.formats.corpus.reading import Choices, Pair, Reading, Tally, same_
 from explorer.formats.text import MAX_SIZE, is_too_large
 from explorer.project.memory import TooLarge, machine_memory
 
+_AS_FOUND = Choices()
 _SIZE_A_STEP = 500_000
 _SUFFIXES = re.compile(r"(\.\w{1,5}){1,3}$")
 
@@ -72,14 +73,13 @@ def import_corpus(
     return Imported(corpus, development, held_out, report + _unusable(corpus))
 
 
-def import_like(corpus: Corpus, paths: Sequence[Path], choices: Choices = Choices()) -> Steps[Imported]:
+def import_like(corpus: Corpus, paths: Sequence[Path], choices: Choices = _AS_FOUND) -> Steps[Imported]:
     """Reads a development or test set with the languages and the tokenising of a corpus."""
     options = options_like(corpus, choices)
-    imported = yield from import_corpus(paths if choices.columns else in_order(paths, options), options)
-    return imported
+    return import_corpus(paths if choices.columns else in_order(paths, options), options)
 
 
-def options_like(corpus: Corpus, choices: Choices = Choices()) -> ImportOptions:
+def options_like(corpus: Corpus, choices: Choices = _AS_FOUND) -> ImportOptions:
     languages = choices.languages or (corpus.source.language, corpus.target.language)
     options = ImportOptions(languages, choices.encoding, choices.columns, choices.header)
     return replace(options, tokenized=corpus.source.tokenizer.tokenized)

@@ -6,9 +6,8 @@ from explorer.engine.errors import InputError
 class TooLarge(InputError):
     def __init__(self, cause: str, pairs: int) -> None:
         self.pairs = max(1, round(pairs, 2 - len(str(pairs))))  # a sample that would fit, to two figures
-        super().__init__(
-            f"{cause} A sample of {self.pairs:,} pairs would fit (on the command line, --sample {self.pairs})."
-        )
+        offer = f"A sample of {self.pairs:,} pairs would fit (on the command line, --sample {self.pairs})."
+        super().__init__(f"{cause} {offer}")
 
 
 def machine_memory() -> int:

@@ -67,7 +67,7 @@ def heading_of_file(name: str) -> Heading:
             return Heading(role=role)
     words = re.split(r"[-_ ]", parts[0].lower())
     code = language_code(words[-1], in_english=True) or ""
-    is_both = _PAIR_IN_NAME.search(parts[0][-5:])
+    is_both = len(words) > 1 and words[-2] in WIDELY_USED
     return Heading(code if code in WIDELY_USED and not is_both else "", _role(words[-1]))
 
 

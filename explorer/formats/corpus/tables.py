@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from explorer.engine.corpus.languages import standard_code
 from explorer.formats.corpus.headings import could_be_words, headings, named_columns
@@ -46,6 +46,8 @@ def read_table(
             blanks += 1
             if not keeps_lines:
                 reading.leave_out("Empty rows", number)
+        elif header and cells == header[1]:
+            reading.leave_out("Repeats of the header", number)
         elif len(cells) < needed or (any(cells[width:]) and not (reading.choices.columns and keeps_lines)):
             raise line_error(path, number, _misshapen(len(cells), width, dialect))
         else:
@@ -74,7 +76,10 @@ def _header(rows: list[Row], wanted: bool | None) -> Row | None:
     cells, body = rows[first][1], [cells for _, cells in rows[first + 1 :]]
     found = headings(cells)
     has_sentences = any(" " in cell for row in body for cell in row)
-    names_sides = named_columns(found) and (has_sentences or not could_be_words(cells, found))
+    sides = named_columns(found)
+    # A column may say "eng" in every row.
+    is_label = body and all(body[0][n : n + 1] == [cells[n]] for n in sides)
+    names_sides = sides and not is_label and (has_sentences or not could_be_words(cells, found))
     names_numbers = len(cells) > 2 and any(
         cell
         and not re.search(r"\d", cell)
@@ -87,7 +92,7 @@ def _header(rows: list[Row], wanted: bool | None) -> Row | None:
 
 def _after_title(rows: list[Row]) -> int:
     """Without a header, a title is known by having no delimiter and a gap below it."""
-    for (above, title), (below, cells) in zip(rows[:_TITLE_ROWS], rows[1:], strict=False):
+    for (above, title), (below, cells) in pairwise(rows[:_TITLE_ROWS]):
         if len(title) > 1:
             break
         if len(cells) > 1 and below > above + 1:

@@ -2,7 +2,7 @@ import pytest
 
 from explorer.engine.errors import InputError
 
-PAIRS = [("Yes, the house.", "Oui, la maison."), ("A tree", "Un arbre"), ("=SUM(A1) <s>", "a &lt; b")]
+PAIRS = [("Yes, the house.", "Oui, la maison."), ("A tree", "Un arbre"), ("=SUM(A1) <s>", "a & b")]
 
 
 def table(pattern, pairs=PAIRS):
