@@ -107,7 +107,7 @@ def test_limits(file, monkeypatch):
 
 def test_standard_input_gives_each_line_as_it_arrives(monkeypatch):
     class Typed(io.RawIOBase):
-        pieces = [b"first line\ncaf\xc3", b"\xa9\n", b""]  # noqa: RUF012
+        pieces = [b"first line\n", b"caf\xc3", b"\xa9\n", b""]  # noqa: RUF012
 
         def readable(self):
             return True
@@ -119,5 +119,5 @@ def test_standard_input_gives_each_line_as_it_arrives(monkeypatch):
 
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Typed())))
     lines = input_lines()
-    assert (next(lines), len(Typed.pieces)) == ("first line", 2)
+    assert (next(lines), len(Typed.pieces)) == ("first line", 3)
     assert list(lines) == ["café"]
