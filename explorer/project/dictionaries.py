@@ -1,6 +1,47 @@
 """The project's dictionaries, which supply confident links and translation options."""
 
-from explorer.engine.lexicon.dictionary import Dictionary
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.lexicon.dictionary import Dictionary, turned_to_fit
+from explorer.engine.steps import Steps
+from explorer.formats.dictionaries import read_dictionary
+from explorer.formats.glossary import article
+from explorer.project.resources import SAMPLE
 from explorer.project.state import Input
 
 DICTIONARIES: Input[tuple[Dictionary, ...]] = Input("dictionaries", tuple[Dictionary, ...], ())
+
+OWN_GLOSSARY = "My glossary"  # the name of the one that the user edits in the window
+_LOOK_UPS = "Wikipedia look-ups"
+
+
+def load_dictionary(path: Path, corpus: Corpus) -> Steps[Dictionary]:
+    """Reads a dictionary, and turns it to run the way that the corpus does."""
+    languages = (corpus.source.language, corpus.target.language)
+    dictionary = yield from read_dictionary(path, languages)
+    if any(languages) and any(dictionary.languages):
+        return dictionary
+    return turned_to_fit(dictionary, corpus.bitext)
+
+
+def with_dictionary(dictionaries: Sequence[Dictionary], added: Dictionary) -> tuple[Dictionary, ...]:
+    """Adds a dictionary, in place of any with the same name."""
+    return (*(each for each in dictionaries if each.name != added.name), added)
+
+
+def with_titles(
+    dictionaries: Sequence[Dictionary], languages: tuple[str, str], pairs: Sequence[tuple[str, str]]
+) -> tuple[Dictionary, ...]:
+    """Adds Wikipedia's answers, as (word, title in the target language), to those that it gave before."""
+    earlier = [entry for each in dictionaries if each.name == _LOOK_UPS for entry in each]
+    entries = list(dict.fromkeys([*earlier, *(article(*pair) for pair in pairs)]))
+    return with_dictionary(dictionaries, Dictionary.of(_LOOK_UPS, "wikipedia", languages, entries))
+
+
+def sample_glossary() -> Steps[Dictionary]:
+    """It counts as a general dictionary, so that the user's own glossary wins over it."""
+    glossary = yield from read_dictionary(SAMPLE / "glossary.tsv", ("en", "fr"))
+    return replace(glossary, name="Sample glossary", kind="general")

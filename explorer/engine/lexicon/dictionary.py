@@ -1,6 +1,6 @@
 """A bilingual dictionary: one entry for each translation of each sense of a headword."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,8 @@ from explorer.engine.corpus.text import Bitext
 from explorer.engine.corpus.tokenizer import Tokenizer, fold
 from explorer.engine.steps import Progress, Steps
 
-Kind = Literal["glossary", "wiktionary", "wikipedia"]
+# A glossary is the user's own and overrules the others. Wikipedia titles serve where nothing else does.
+Kind = Literal["glossary", "general", "wikipedia"]
 
 PARTS_OF_SPEECH = (
     *("noun", "verb", "adjective", "adverb", "name", "pronoun", "determiner"),
@@ -65,6 +66,9 @@ class Dictionary:
 
     def __len__(self) -> int:
         return len(self.headwords)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, n: int) -> Entry:
         return Entry(

@@ -1,0 +1,108 @@
+"""Glossaries and lists of Wikipedia titles: tables with a term and its translation in each row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from explorer.engine.corpus.languages import base_language, language_code
+from explorer.engine.lexicon.dictionary import Dictionary, Entry
+from explorer.engine.steps import Progress, Steps
+from explorer.formats.table import stream_rows
+from explorer.formats.text import line_error
+from explorer.formats.wiktionary import PART_OF_SPEECH
+
+_HEADINGS = {
+    "source": ("source", "term", "word", "headword", "src", "source term"),
+    "target": ("target", "translation", "tgt", "target term"),
+    "part": ("part of speech", "pos", "part_of_speech", "type"),
+    "gender": ("gender",),
+}
+_GENDERS = {"m": "m", "masculine": "m", "f": "f", "feminine": "f", "n": "n", "neuter": "n"}
+_GENDERS |= {"mp": "mp", "fp": "fp"}
+_ROWS_BEFORE_HEADER = 10
+_ROWS_A_STEP = 5000
+_NAMESPACE = re.compile(r"(Category|Template|Wikipedia|Portal|Help|Module|File|User|Book|Draft):\S")
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+_LONGEST_TITLE = 6  # words; longer titles do not turn up in sentences
+
+
+def read_glossary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
+    """The dictionary's languages are those of the header, if there is one."""
+    rows = (
+        (number, [" ".join(cell.split()) for cell in cells])
+        for number, cells in stream_rows(path)
+        if "".join(cells).strip() and not cells[0].startswith("# ")
+    )
+    top = list(islice(rows, _ROWS_BEFORE_HEADER))
+    start = next((n for n, (_, cells) in enumerate(top) if sum(map(bool, cells)) > 1), 0)  # after a title
+    named, columns = ("", ""), {"source": 0, "target": 1, "part": 2, "gender": 3}
+    if top and (header := _header(top[start][1], languages)):
+        (named, columns), start = header, start + 1
+    elif top:
+        margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in top[start:])
+        columns = {name: column + margin for name, column in columns.items()}
+
+    entries: list[Entry] = []
+    senses: Counter[tuple[str, str]] = Counter()
+    for count, (number, cells) in enumerate(chain(top[start:], rows)):
+        if count % _ROWS_A_STEP == 0:
+            yield Progress(f"Reading {path.name}", count / (count + 20 * _ROWS_A_STEP))
+        if len(cells) < 2:
+            raise line_error(
+                path, number, "expected a term and its translation, with a tab or comma between."
+            )
+        cell = {name: cells[column] for name, column in columns.items() if column < len(cells)}
+        if cell.get("source") and cell.get("target"):  # A term that awaits its translation is passed over.
+            term, part = cell["source"], PART_OF_SPEECH.get(cell.get("part", "").lower().rstrip("."), "")
+            gender = _GENDERS.get(cell.get("gender", "").lower().rstrip("."), "")
+            entries.append(
+                Entry(term, cell["target"].replace("’", "'"), part, gender, "", senses[term, part])
+            )
+            senses[term, part] += 1
+    if re.search(r"wikipedia|_wiki\b", path.name.lower()) or any(
+        _NAMESPACE.match(term) for term, _ in senses
+    ):
+        return Dictionary.of(path.name, "wikipedia", named, (yield from _articles(entries)))
+    return Dictionary.of(path.name, "glossary", named, entries)
+
+
+def glossary_rows(dictionary: Dictionary) -> Iterator[list[str]]:
+    """A header and the entries, as `read_glossary` takes them."""
+    names = dictionary.languages if all(dictionary.languages) else ("source", "target")
+    yield [*names, "part of speech", "gender"]
+    yield from (list(entry[:4]) for entry in dictionary)
+
+
+def _header(cells: list[str], languages: tuple[str, str]) -> tuple[tuple[str, str], dict[str, int]] | None:
+    columns = {
+        name: n for n, cell in enumerate(cells) for name, words in _HEADINGS.items() if cell.lower() in words
+    }
+    named = ((n, language_code(cell)) for n, cell in enumerate(cells) if n not in columns.values())
+    codes = {base_language(code): n for n, code in named if code}
+    if set(languages) <= set(codes):
+        source, target = languages
+    elif len(codes) >= 2:
+        source, target = list(codes)[:2]
+    else:
+        return (("", ""), columns) if {"source", "target"} <= set(columns) else None
+    return (source, target), columns | {"source": codes[source], "target": codes[target]}
+
+
+def _articles(titles: list[Entry]) -> Steps[list[Entry]]:
+    entries = []
+    for n, (title, translation, *_) in enumerate(titles):
+        if n % _ROWS_A_STEP == 0:
+            yield Progress("Tidying the titles", n / len(titles))
+        is_article = not _NAMESPACE.match(title) and not title.endswith("(disambiguation)")
+        if is_article and title.count(" ") < _LONGEST_TITLE:
+            entries.append(article(title, translation))
+    return entries
+
+
+def article(title: str, translation: str) -> Entry:
+    """The entry for a pair of titles, without the qualifiers that tell namesakes apart."""
+    name = _QUALIFIER.sub("", title)
+    sense = title[len(name) :].strip(" ()")
+    return Entry(name, _QUALIFIER.sub("", translation), sense=sense, restricted=bool(sense))
