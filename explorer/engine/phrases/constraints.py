@@ -62,7 +62,9 @@ def find_candidates(
         kept = found.totals() >= constraints.min_pair_count
         kept[found.entries[(boxes[:, 1] - boxes[:, 0] == 1) & (boxes[:, 3] - boxes[:, 2] == 1)]] = True
         found = found.keeping(kept)
-    lengths = np.column_stack((bitext.source.lengths, bitext.target.lengths)) * _tiled(confident)[:, None]
+    lengths = (
+        np.column_stack((bitext.source.lengths, bitext.target.lengths)) * tiled_pairs(confident)[:, None]
+    )
     offsets = np.searchsorted(found.boxes[:, 0], bitext.source.offsets.astype(np.int32))
     return Candidates(found, offsets, lengths, len(boxes))
 
@@ -89,7 +91,8 @@ def count_survivors(
     )
 
 
-def _tiled(confident: ConfidentLinks) -> Bool:
+def tiled_pairs(confident: ConfidentLinks) -> Bool:
+    """(pairs,) those that the joint model trains on."""
     lengths = np.stack((confident.bitext.source.lengths, confident.bitext.target.lengths))
     tiled: Bool = confident.used & ((lengths > 0) & (lengths <= LONGEST_SENTENCE)).all(axis=0)
     return tiled
@@ -98,7 +101,7 @@ def _tiled(confident: ConfidentLinks) -> Bool:
 def _reaches(
     confident: ConfidentLinks, inventories: tuple[Inventory, Inventory], min_count: int
 ) -> tuple[Int32, Int32]:
-    tiled, texts = _tiled(confident), (confident.bitext.source, confident.bitext.target)
+    tiled, texts = tiled_pairs(confident), (confident.bitext.source, confident.bitext.target)
     source, target = (
         inventory.reach(min_count) * tiled.repeat(text.lengths)
         for inventory, text in zip(inventories, texts, strict=True)

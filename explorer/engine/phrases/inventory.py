@@ -56,3 +56,18 @@ def ranges(starts: Int32, stops: Int32) -> tuple[Int64, Int64]:
     """All positions of these ranges, one range after another, and their offsets."""
     offsets = offsets_of(stops - starts)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts), offsets
+
+
+def dictionary_order(phrases: Text, word_ranks: Int32) -> Int32:
+    """The phrases' numbers, sorted word by word. A phrase comes before its continuations."""
+    order = np.arange(len(phrases), dtype=np.int32)
+    for position in reversed(range(phrases.lengths.max(initial=0))):
+        words = phrases.ids.take(phrases.offsets[:-1] + position, mode="clip")
+        order = sorted_by(np.where(phrases.lengths > position, word_ranks[words] + 1, 0), order)
+    return order
+
+
+def ranks_of(order: Int32) -> Int32:
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    return ranks

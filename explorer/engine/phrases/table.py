@@ -45,6 +45,11 @@ class PhraseTable:
         """The length of the longest source phrase."""
         return int(self.source.lengths.max(initial=1))
 
+    @property
+    def has_examples(self) -> bool:
+        """An imported table has none."""
+        return bool((self.examples[:1] >= 0).all())
+
     def phrases(self, entry: int) -> tuple[Int32, Int32]:
         return self.source[int(self.source_ids[entry])], self.target[int(self.target_ids[entry])]
 

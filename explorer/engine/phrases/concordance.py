@@ -1,0 +1,47 @@
+"""Where a phrase, or a pair of them, occurs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.engine.arrays import Bool, Int64
+from explorer.engine.corpus.text import Text
+from explorer.engine.phrases.inventory import ranges
+from explorer.engine.phrases.token_links import TokenLinks
+
+
+def find_phrase(text: Text, words: Sequence[str], open_ended: bool = False) -> tuple[Int64, Int64]:
+    """The sentence of each occurrence, and its position from the start of the text.
+
+    If `open_ended`, a last word that is not known stands for all the words that begin with it.
+    """
+    ids = text.vocabulary.encode(words)
+    last = np.zeros(len(text.vocabulary), np.bool_)
+    if ids[-1] >= 0:
+        last[ids[-1]] = True
+    elif open_ended:
+        last[:] = [word.startswith(words[-1]) for word in text.vocabulary.words]
+    starts = np.flatnonzero(last[text.ids[len(ids) - 1 :]])
+    for extra, word in enumerate(ids[:-1]):
+        starts = starts[text.ids[starts + extra] == word]
+    sentences = np.searchsorted(text.offsets, starts, "right") - 1
+    fits = starts + len(ids) <= text.offsets[sentences + 1]
+    return sentences[fits], starts[fits]
+
+
+def find_occurrences(
+    links: TokenLinks, used: Bool, phrases: Sequence[Sequence[str]], consistent: bool = True
+) -> Int64:
+    """(occurrences, 3) pair, source start and target start: by default, of the boxes that fit the links."""
+    sides = links.source, links.target
+    (pairs, i), (target_pairs, j) = (find_phrase(s.text, p) for s, p in zip(sides, phrases, strict=True))
+    pairs, i = pairs[used[pairs]], i[used[pairs]]
+    partners, offsets = ranges(*(np.searchsorted(target_pairs, pairs, end) for end in ("left", "right")))
+    pairs, starts = pairs.repeat(np.diff(offsets)), (i.repeat(np.diff(offsets)), j[partners])
+    fits = np.ones(len(pairs), np.bool_)
+    for side in (0, 1) if consistent else ():
+        ends = sides[side].ends[starts[side][:, None] + np.arange(len(phrases[side]))]
+        low, high, other = ends[..., 0].min(axis=1), ends[..., 1].max(axis=1), starts[1 - side]
+        fits &= (high >= 0) & (low >= other) & (high < other + len(phrases[1 - side]))
+    within = (start - side.text.offsets[pairs] for start, side in zip(starts, sides, strict=True))
+    return np.column_stack((pairs, *within))[fits]

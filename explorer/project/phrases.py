@@ -1,0 +1,86 @@
+"""The phrase tables: the heuristic one, the joint model's, and one that the user brings."""
+
+from dataclasses import dataclass
+
+from explorer.engine.alignment.symmetrize import symmetrize
+from explorer.engine.lexicon.dictionary import dictionary_pairs
+from explorer.engine.phrases.confident import ConfidentLinks, LinkSources, WordPairs, find_confident_links
+from explorer.engine.phrases.constraints import Constraints
+from explorer.engine.phrases.extraction import MAX_LENGTH, extract_phrases
+from explorer.engine.phrases.joint import JointModel, JointSettings, train_joint
+from explorer.engine.phrases.table import PhraseTable
+from explorer.engine.steps import Steps
+from explorer.project.dictionaries import DICTIONARIES
+from explorer.project.links import LINKS
+from explorer.project.state import Input, Project, Stage
+
+
+@dataclass(frozen=True)
+class ExtractionSettings:
+    max_length: int = MAX_LENGTH
+
+
+EXTRACTION_SETTINGS = Input("extraction_settings", ExtractionSettings, ExtractionSettings())
+LINK_SOURCES = Input("link_sources", LinkSources, LinkSources())
+CONSTRAINTS = Input("constraints", Constraints, Constraints())
+JOINT_SETTINGS = Input("joint_settings", JointSettings, JointSettings())
+IMPORTED_TABLE: Input[PhraseTable | None] = Input("imported_table", PhraseTable | None, None)
+
+
+def _extract(project: Project) -> Steps[PhraseTable]:
+    return extract_phrases(
+        project.corpus.bitext, project[LINKS].links, project[EXTRACTION_SETTINGS].max_length
+    )
+
+
+def _match_dictionaries(project: Project) -> Steps[WordPairs]:
+    corpus = project.corpus
+    pairs = yield from dictionary_pairs(
+        project[DICTIONARIES], corpus.source.tokenizer, corpus.target.tokenizer
+    )
+    return WordPairs.of(corpus.bitext, pairs)
+
+
+def _find_confident_links(project: Project) -> Steps[ConfidentLinks]:
+    links = project[LINKS]
+    intersection = symmetrize(links.forward, links.reverse, "intersect")
+    return find_confident_links(
+        project.corpus.bitext,
+        intersection,
+        links.used,
+        links.corrected,
+        project[DICTIONARY_MATCHES],
+        project[LINK_SOURCES],
+    )
+
+
+def _train_joint(project: Project) -> Steps[JointModel]:
+    return train_joint(project[CONFIDENT_LINKS], project[CONSTRAINTS], project[JOINT_SETTINGS])
+
+
+HEURISTIC_TABLE = Stage(
+    "heuristic_table", PhraseTable, "phrase table", lambda _: (LINKS, EXTRACTION_SETTINGS), _extract
+)
+DICTIONARY_MATCHES = Stage(
+    "dictionary_matches",
+    WordPairs,
+    "dictionary matches",
+    lambda _: (DICTIONARIES,),
+    _match_dictionaries,
+    derived=True,
+)
+CONFIDENT_LINKS = Stage(
+    "confident_links",
+    ConfidentLinks,
+    "confident links",
+    lambda _: (LINKS, DICTIONARY_MATCHES, LINK_SOURCES),
+    _find_confident_links,
+    derived=True,
+)
+JOINT_MODEL = Stage(
+    "joint_model",
+    JointModel,
+    "joint model",
+    lambda _: (CONFIDENT_LINKS, CONSTRAINTS, JOINT_SETTINGS),
+    _train_joint,
+)
