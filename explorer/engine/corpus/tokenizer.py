@@ -2,7 +2,8 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain, repeat
 from typing import Any
 
 import regex
@@ -12,6 +13,8 @@ _UNSPACED = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]\p{M}*)",
 )
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
+_SPACED_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}&&\p{L}]+", regex.V1)
+_QUOTE = regex.compile(r"""["„“”`]|(?<!\S)'+(?!\S)""")
 _INVISIBLE = regex.compile("[\u00ad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CURLY_APOSTROPHE = regex.compile(r"(?<=\p{L})’(?=\p{L})")
 
@@ -35,9 +38,12 @@ class Tokenizer:
     def join(self, tokens: list[str]) -> str:
         if self.tokenized:
             return " ".join(tokens)
-        return str(_moses(self._base_language)[1].detokenize(tokens, unescape=False))
+        language = self._base_language
+        if _QUOTE.search(" ".join(tokens)):  # Which way a quotation mark leans depends on the whole line.
+            return _detokenize(tokens, language)
+        return "".join(chain(tokens[:1], map(_spaced, tokens, tokens[1:], repeat(language))))
 
-    @property
+    @cached_property
     def _base_language(self) -> str:
         return self.language.replace("_", "-").partition("-")[0].lower() or "en"
 
@@ -56,6 +62,18 @@ def _split_run(run: str, language: str) -> tuple[str, ...]:
         is_word = _WORD.fullmatch(piece)
         tokens += [piece] if is_word else _moses(language)[0].tokenize(piece, escape=False)
     return tuple(tokens)
+
+
+@lru_cache(maxsize=1 << 18)
+def _spaced(before: str, token: str, language: str) -> str:
+    """A token with the space, if any, that it takes after another. Tuning joins thousands of near-copies."""
+    if _SPACED_WORD.fullmatch(before) and _SPACED_WORD.fullmatch(token):
+        return f" {token}"
+    return token if _detokenize([before, token], language) == before + token else f" {token}"
+
+
+def _detokenize(tokens: list[str], language: str) -> str:
+    return str(_moses(language)[1].detokenize(tokens, unescape=False))
 
 
 @cache

@@ -19,12 +19,18 @@ DISTORTION = Feature(
 WORDS = Feature("words", 0.8, "The number of words; it offsets the language model's liking for short text.")
 PHRASES = Feature("phrases", 0.0, "The number of phrases; a negative weight favours longer ones.")
 INSERTIONS = Feature("insertions", -0.5, "The number of insertions, which translate no source word.")
-DELETIONS = Feature("deletions", -0.5, "The number of deletions, which leave a source word untranslated.")
+DELETIONS = Feature("deletions", -1.0, "The number of deletions, which leave a source word untranslated.")
 UNKNOWN = Feature("unknown", -2.0, "The number of source words copied for want of a translation.")
 UNLINKED = Feature(
-    "unlinked", 0.3, "log p(no link | word) for each deletion, and log p(word | NULL) for each insertion."
+    "unlinked", 0.6, "log p(no link | word) for each deletion, and log p(word | NULL) for each insertion."
 )
 
+PHRASE_SOURCE = Feature("phrase_source", 0.2, "The sum of log p(source phrase | target phrase).")
+LEXICAL_SOURCE = Feature("lexical_source", 0.2, "The sum of log p(source | target), judged word by word.")
+PHRASE_TARGET = Feature("phrase_target", 0.2, "The sum of log p(target phrase | source phrase).")
+LEXICAL_TARGET = Feature("lexical_target", 0.2, "The sum of log p(target | source), judged word by word.")
+
+TRANSLATION = (PHRASE_SOURCE, LEXICAL_SOURCE, PHRASE_TARGET, LEXICAL_TARGET)  # in a phrase table's order
 COUNTS = (WORDS, PHRASES, INSERTIONS, DELETIONS, UNKNOWN)
 
 # Lexicalised reordering, in the order of an option's orientations.

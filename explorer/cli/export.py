@@ -1,0 +1,46 @@
+"""The `export` command."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from explorer.cli.console import print_lines, with_progress
+from explorer.cli.project_argument import ProjectPath
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Steps
+from explorer.formats.arpa import arpa_lines
+from explorer.formats.moses_table import phrase_table_lines
+from explorer.formats.pharaoh import format_links
+from explorer.project.file import open_project
+from explorer.project.links import LINKS
+from explorer.project.state import Project
+from explorer.project.translation import PHRASE_TABLES, SYSTEM, TRANSLATOR, table_of, weights_of
+
+
+class What(StrEnum):
+    LINKS = "links"
+    PHRASES = "phrases"
+    LM = "lm"
+    WEIGHTS = "weights"
+
+
+def export(what: Annotated[What, typer.Argument(help="What to print.")], path: ProjectPath) -> None:
+    """Prints a project's links, lexicon, phrases (in Moses's format), language model (ARPA) or weights."""
+    print_lines(with_progress(_lines(what, with_progress(open_project(path)))))
+
+
+def _lines(what: What, project: Project) -> Steps[Iterable[str]]:
+    """Whatever is missing or out of date is built first."""
+    system = project[SYSTEM]
+    if what is What.LINKS:
+        return format_links((yield from project.build(LINKS))[LINKS].links)
+    if what is What.PHRASES and system not in PHRASE_TABLES:
+        raise InputError(f"The project's system is {system}, which has no phrase table.")
+    project = yield from project.build(TRANSLATOR)
+    if what is What.PHRASES:
+        return phrase_table_lines(table_of(project, system))
+    if what is What.LM:
+        return arpa_lines(project[TRANSLATOR].language_model)
+    return (f"{name}\t{weight!r}" for name, weight in weights_of(project).items())

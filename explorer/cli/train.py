@@ -1,0 +1,101 @@
+"""The `train` command."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli.console import report, with_progress
+from explorer.cli.corpus_arguments import (
+    Columns,
+    CorpusPaths,
+    Encoding,
+    Header,
+    Languages,
+    Sample,
+    read_corpus,
+)
+from explorer.cli.project_argument import ProjectPath
+from explorer.engine.errors import InputError
+from explorer.formats.arpa import read_arpa
+from explorer.project.dictionaries import DICTIONARIES, load_dictionary, with_dictionary
+from explorer.project.file import save_project
+from explorer.project.language_model import LM_TEXT, READY_MODEL, read_lm_text
+from explorer.project.retraining import project_to_train, work_in
+from explorer.project.state import Project
+from explorer.project.translation import SYSTEM, TRANSLATOR
+
+
+class System(StrEnum):
+    PHRASES = "phrases"
+    JOINT = "joint"
+    IBM1 = "ibm1"
+    IBM2 = "ibm2"
+    LOOKUP = "lookup"
+
+
+def train(
+    corpus: CorpusPaths,
+    path: ProjectPath,
+    system: Annotated[
+        System,
+        typer.Option(
+            help="Where translations come from. With lookup, the corpus gives only the language model."
+        ),
+    ] = System.PHRASES,
+    dictionary: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Supplies translations and confident links. Repeatable."),
+    ] = None,
+    lm_text: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="More target-language text for the language model. Repeatable."),
+    ] = None,
+    lm: Annotated[Path | None, typer.Option(metavar="ARPA", help="A ready language model.")] = None,
+    tokenized: Annotated[
+        bool, typer.Option("--tokenized", help="The project takes and gives tokens separated by spaces.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the project file, whatever is in it.")
+    ] = False,
+    langs: Languages = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    header: Header = None,
+    sample: Sample = None,
+) -> None:
+    """Aligns a corpus, then builds the translation table and the language model."""
+    if lm and lm_text:
+        raise InputError("A ready language model (--lm) cannot learn from more text (--lm-text). Give one.")
+    if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):  # Say so now, not after training.
+        raise InputError(f"{path}: cannot be written: it must name a file in a folder that you may write to.")
+    read = read_corpus(
+        corpus,
+        tokenized=tokenized,
+        languages=langs,
+        encoding=encoding,
+        columns=columns,
+        header=header,
+        sample=sample,
+    )
+    project = Project(read) if force else with_progress(project_to_train(read, path))
+    if work := work_in(project):
+        report(f"{path} has this corpus already. Keeping its {work}; --force starts afresh.")
+
+    project = project.with_input(SYSTEM, system.value)
+    for file in dictionary or ():
+        added = with_progress(load_dictionary(file, read))
+        project = project.with_input(DICTIONARIES, with_dictionary(project[DICTIONARIES], added))
+    if lm:
+        project = project.with_input(READY_MODEL, with_progress(read_arpa(lm)))
+    if lm_text:
+        project = project.with_input(LM_TEXT, with_progress(read_lm_text(read, lm_text)))
+        project = project.with_input(READY_MODEL, None)
+
+    project = with_progress(project.build(TRANSLATOR))
+    if notice := project[TRANSLATOR].processing.notice:
+        report(notice)
+    with_progress(save_project(project, path))
+    report(f"Trained the {system} system on {len(read):,} pairs, and saved it in {path}.")

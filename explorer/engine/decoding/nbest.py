@@ -1,0 +1,99 @@
+"""Candidate translations for tuning.
+
+A climb visits near-copies of one translation, but tuning needs those that would win under other weights.
+So the lists hold the best mutations of every kind, and the sets of mutations that gain under random weights.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.engine.arrays import Float64, Int64, offsets_of, select_rows
+from explorer.engine.decoding.decoder import Decoder
+from explorer.engine.decoding.lattice import EDGES, Lattice
+from explorer.engine.decoding.scoring import CLOSING, KIND, START
+from explorer.engine.decoding.search import Search, padded
+from explorer.engine.decoding.varying import apply_chosen, choose_together
+from explorer.engine.steps import Steps
+from explorer.engine.tuning.nbest import NBestLists
+
+_OF_A_KIND = 60  # mutations to combine
+_TRIALS = 150  # random weights
+_SPREAD = (0.3, 2.0)  # of those, relative to the weights
+
+
+def nbest_lists(
+    decoder: Decoder, lattices: Sequence[Lattice], size: int = 100, seed: int = 0
+) -> Steps[NBestLists]:
+    """Up to `size` candidates a sentence. The first is the decoder's own; the others may lack capitals."""
+    weights, random = decoder.vector, np.random.default_rng(seed)
+    spread = np.geomspace(*_SPREAD, _TRIALS)[:, None] * (np.abs(weights) + np.abs(weights).mean()) / 2
+    trials = weights + spread * random.standard_normal(spread.shape)
+    lists = yield from decoder.each(
+        "Translating", lambda lattice: _candidates(decoder, lattice, trials, size), lattices
+    )
+    return NBestLists(
+        [text for texts, _ in lists for text in texts],
+        np.concatenate([np.zeros((0, len(weights))), *(features for _, features in lists)]),
+        offsets_of([len(texts) for texts, _ in lists]),
+    )
+
+
+def _candidates(decoder: Decoder, lattice: Lattice, trials: Float64, size: int) -> tuple[list[str], Float64]:
+    search = decoder.search(lattice)
+    climbs = list(decoder.climbs(search).values())
+    best = climbs[0].end
+    paths = padded(
+        [climb.end for climb in climbs] + [climb.start for climb in climbs],
+        3 * len(lattice.analysis.units) + len(best) + 1,
+    )
+    if size > 1:
+        singles, combined = _variations(decoder, search, best, trials, paths.shape[1])
+        paths = np.concatenate(
+            (_distinct(np.concatenate((paths, combined)))[: size * 2 // 3], singles[:size])
+        )
+    paths = _distinct(paths)[:size]
+    texts = [decoder.text_of(lattice, best), *_texts(decoder, lattice, paths[1:])]
+    return texts, search.features(paths)[:, decoder.named]
+
+
+def _variations(
+    decoder: Decoder, search: Search, path: Int64, trials: Float64, width: int
+) -> tuple[Int64, Int64]:
+    """The paths one mutation away, best first; and each trial's best set of mutations, applied."""
+    mutations, gains = search.neighbours(path)
+    by_kind = np.lexsort((-gains, mutations[:, KIND]))
+    kinds = mutations[by_kind, KIND]
+    kept = by_kind[np.arange(len(kinds)) - np.searchsorted(kinds, kinds) < _OF_A_KIND]
+    kept = kept[np.argsort(mutations[kept, START], kind="stable")]
+    mutations, gains = mutations[kept], gains[kept]
+
+    def applied(chosen: Int64) -> Int64:
+        paths = np.full((len(chosen), width), CLOSING)
+        apply_chosen(path, mutations, chosen, paths)
+        return paths
+
+    alone = np.full((len(kept) + 1, len(path)), -1)
+    alone[np.arange(len(kept)), mutations[:, START]] = np.arange(len(kept))
+    singles = applied(alone)
+    features = search.features(singles)[:, decoder.named]
+    together = np.full((len(trials), len(path)), -1)
+    choose_together(mutations, trials @ (features[:-1] - features[-1]).T, np.empty(len(path) + 1), together)
+    return singles[np.argsort(-gains, kind="stable")], applied(together)
+
+
+def _distinct(paths: Int64) -> Int64:
+    rows = paths.view(np.dtype((np.void, paths.shape[1] * paths.itemsize))).ravel().tolist()
+    return np.frombuffer(bytearray().join(dict.fromkeys(rows)), np.int64).reshape(-1, paths.shape[1])
+
+
+def _texts(decoder: Decoder, lattice: Lattice, paths: Int64) -> list[str]:
+    if decoder.translator.processing.switches:
+        return [decoder.text_of(lattice, path[: np.argmax(path == CLOSING) + 1]) for path in paths]
+    # With no rules to run, the words need only be joined.
+    used = paths >= EDGES
+    positions, offsets = select_rows(lattice.offsets, paths[used])
+    words = [lattice.words[position] for position in positions.tolist()]
+    bounds = offsets[offsets_of(used.sum(axis=1))].tolist()
+    return [decoder.translator.target.join(words[start:end]) for start, end in pairwise(bounds)]

@@ -1,0 +1,111 @@
+"""Options from a phrase table, with its counts smoothed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Bool, Float32, Float64, Int64, offsets_of, select_rows
+from explorer.engine.corpus.tokenizer import fold
+from explorer.engine.decoding.features import ORIENTATIONS, TRANSLATION, Feature
+from explorer.engine.decoding.options import Options, Origin
+from explorer.engine.decoding.processing import Analysis
+from explorer.engine.language_model.kneser_ney import discounts
+from explorer.engine.phrases.table import P_SOURCE, P_TARGET, PhraseTable
+from explorer.engine.steps import Progress, Steps
+
+MOST_TRANSLATIONS = 20  # of one source phrase
+RARITY = Feature("rarity", -0.3, "1 / count for each phrase pair: those seen once or twice are often wrong.")
+_PRIOR_STRENGTH = 2.0  # in sightings
+_TASK = "Preparing the phrases"
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseSource:
+    table: PhraseTable
+    entries: Int64  # each source phrase's best
+    offsets: Int64  # (source phrases + 1,) into those
+    discounts: Float64  # (4,)
+    orientation_priors: tuple[Float32, Float32] | None  # (source phrases, 2, 3) and (target phrases, 2, 3)
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        rarity = (RARITY,) if self.table.counted else ()
+        return (*TRANSLATION, *rarity, *(ORIENTATIONS if self.orientation_priors else ()))
+
+    def options(self, analysis: Analysis, known: Bool) -> Options:
+        table = self.table
+        found = table.spans(table.source.vocabulary.encode(fold(unit.text) for unit in analysis.units))
+        starts, extra = np.nonzero(found >= 0)
+        positions, offsets = select_rows(self.offsets, found[starts, extra])
+        spans = np.repeat(np.column_stack((starts, starts + extra + 1)), np.diff(offsets), axis=0)
+        entries = self.entries[positions]
+        columns = [_log_scores(table, entries, self.discounts)]
+        if table.counted:
+            columns.append(1 / table.counts[entries, None])
+        if self.orientation_priors:
+            by_source, by_target = self.orientation_priors
+            prior = (by_source[table.source_ids[entries]] + by_target[table.target_ids[entries]]) / 2
+            columns.append(np.log(_towards(prior, table.orientations[entries])).reshape(-1, 6))
+        return Options(
+            spans.astype(np.int32),
+            table.target.select(table.target_ids[entries]),
+            tuple(feature.name for feature in self.features),
+            np.hstack(columns, dtype=np.float64),
+            lambda n: self._origin(int(entries[n])),
+        )
+
+    def _origin(self, entry: int) -> Origin:
+        count = self.table.counts[entry]
+        seen = "once" if count == 1 else f"{count:,.0f} times"
+        return Origin(
+            "phrase", f"A phrase pair seen {seen}." if self.table.counted else "A phrase pair.", entry
+        )
+
+
+def phrase_source(table: PhraseTable) -> Steps[PhraseSource]:
+    yield Progress(_TASK, 0)
+    taken = discounts(table.counts.astype(np.int64))
+    sizes = np.diff(table.offsets)
+    crowded, offsets = select_rows(table.offsets, np.flatnonzero(sizes > MOST_TRANSLATIONS))
+    merit = np.einsum(
+        "ef,f->e", _log_scores(table, crowded, taken), [feature.weight for feature in TRANSLATION]
+    )
+    falling = crowded[np.lexsort((-merit, table.source_ids[crowded]))]
+    ranks = np.arange(len(crowded)) - np.repeat(offsets[:-1], np.diff(offsets))
+    kept = np.ones(len(table), bool)
+    kept[falling[ranks >= MOST_TRANSLATIONS]] = False
+    yield Progress(_TASK, 0.4)
+    priors = _orientation_priors(table) if table.orientations.any() else None
+    return PhraseSource(
+        table, np.flatnonzero(kept), offsets_of(np.minimum(sizes, MOST_TRANSLATIONS)), taken, priors
+    )
+
+
+def _log_scores(table: PhraseTable, entries: Int64, taken: Float64) -> Float64:
+    """(entries, 4). Relative frequencies flatter rare pairs, so counts lose Kneser-Ney's discounts."""
+    scores = np.log(table.scores[entries], dtype=np.float64)
+    if table.counted:
+        counts = table.counts[entries]
+        kept = np.log1p(-taken[np.minimum(counts, 3).astype(np.int64)] / counts)
+        scores[:, P_SOURCE] += kept
+        scores[:, P_TARGET] += kept
+    return scores
+
+
+def _orientation_priors(table: PhraseTable) -> tuple[Float32, Float32]:
+    """How each phrase behaves with any translation: a guide for the many pairs that are seen once."""
+    columns = table.orientations.reshape(-1, 6).T
+    priors = []
+    for ids, phrases in ((table.source_ids, table.source), (table.target_ids, table.target)):
+        counts = np.column_stack([np.bincount(ids, column, len(phrases)) for column in columns]).reshape(
+            -1, 2, 3
+        )
+        overall = _towards(np.full(3, 1 / 3), counts.sum(axis=0))
+        priors.append(_towards(overall, counts).astype(np.float32))
+    return priors[0], priors[1]
+
+
+def _towards(prior: Float32 | Float64, counts: Float32 | Float64) -> Float64:
+    """Counts (..., 3) as probabilities, smoothed towards a prior."""
+    total = counts[..., :1] + counts[..., 1:2] + counts[..., 2:]
+    return np.asarray((counts + _PRIOR_STRENGTH * prior) / (total + _PRIOR_STRENGTH), np.float64)

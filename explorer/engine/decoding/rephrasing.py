@@ -1,0 +1,205 @@
+"""Translates a few neighbouring words afresh, with a small beam search between the words around them.
+
+This crosses the valleys that stop simple mutations, where two choices are only good together.
+"""
+
+import numpy as np
+
+from explorer.engine.arrays import Float64, Int64
+from explorer.engine.decoding.proposals import MERGE, REPHRASE, RETRANSLATE, SPLIT, SWAP, Offers
+from explorer.engine.decoding.scoring import COUNT, KIND, NEW, START, STOP, Scorer, extend
+from explorer.engine.kernels import inner_kernel
+from explorer.engine.language_model.automaton import Records
+
+WINDOW = 6  # source words
+BEAM = 10
+_SLACK = 3.0  # Context seldom raises an option's log probability by more than this.
+
+# Part of a window's translation. `covered` has a bit for each of the window's source words.
+PARTIAL = np.dtype(
+    [(name, np.int64) for name in ("covered", "state", "previous", "option", "parent")]
+    + [("score", np.float64), ("promise", np.float64)]
+)
+
+
+@inner_kernel
+def window_end(options: Records, path: Records, length: int, at: int) -> int:
+    size = 0
+    while at < length - 1 and not options[path[at].option].locked:
+        size += options[path[at].option].end - options[path[at].option].start
+        if size > WINDOW:
+            break
+        at += 1
+    return at
+
+
+@inner_kernel
+def classify(removed: int, added: int, kept: int) -> int:
+    """The simplest name for replacing some segments by others, of which `kept` are the same."""
+    if removed == 1:
+        return RETRANSLATE if added == 1 else SPLIT
+    return MERGE if added == 1 else SWAP if kept == removed == added else REPHRASE
+
+
+@inner_kernel
+def rephrase(
+    scorer: Scorer,
+    offers: Offers,
+    path: Records,
+    at: int,
+    stop: int,
+    kinds: int,
+    units: Int64,
+    future: Float64,
+    beams: Records,
+    out: Int64,
+) -> int:
+    """Writes the best other translations of path[at:stop] to `out`, and counts them.
+
+    The scratch arrays are units (WINDOW,), future (2 ** WINDOW,) and beams ((WINDOW + 1) * BEAM,).
+    """
+    options = scorer.options
+    size = _list_units(options, path, at, stop, units)
+    if size < 2:
+        return 0
+    everything = (1 << size) - 1
+    _estimate_future(options, offers, units, size, future)
+    for n in range((size + 1) * BEAM):
+        beams[n].promise = -np.inf
+    root = beams[0]
+    root.covered, root.state, root.previous = 0, path[at].state, path[at].previous
+    root.score = root.promise = 0.0
+    slack = _SLACK * abs(scorer.fluency_weight)
+
+    for parent in range(size * BEAM):
+        old = beams[parent]
+        if old.promise == -np.inf:
+            continue
+        for i in range(size):
+            covered = old.covered
+            for j in range(i, min(size, i + offers.bounds.shape[1] - 1)):
+                if covered >> j & 1 or units[j] - units[i] != j - i:
+                    break
+                covered |= 1 << j
+                gap = 0
+                while covered >> gap & 1:
+                    gap += 1
+                if gap < i and not kinds >> SWAP & 1:
+                    break
+                following = units[gap] if gap < size else options[path[stop].option].start
+                jumps = abs(units[i] - options[old.previous].end)
+                ahead = future[covered] - scorer.jump_weight * abs(following - units[j] - 1) * (gap < size)
+                beam = (parent // BEAM + j - i + 1) * BEAM
+                hope = old.score - scorer.jump_weight * jumps + ahead + slack
+                for rank in range(
+                    offers.bounds[units[i], j - i + 1, 0], offers.bounds[units[i], j - i + 1, 1]
+                ):
+                    option = offers.ranked[rank]
+                    if hope + options[option].estimate <= beams[beam + BEAM - 1].promise:
+                        break
+                    score, state, previous = extend(scorer, old.state, old.previous, option)
+                    score += old.score
+                    promise = score + ahead
+                    if covered == everything:
+                        promise += (
+                            extend(scorer, state, previous, path[stop].option)[0]
+                            - options[path[stop].option].estimate
+                        )
+                    slot = _make_room(beams, beam, covered, state, options[option].end, options, promise)
+                    if slot >= 0:
+                        new = beams[slot]
+                        new.covered, new.state, new.previous = covered, state, previous
+                        new.option, new.parent, new.score, new.promise = option, parent, score, promise
+    return _write(beams, size * BEAM, path, at, stop, kinds, out)
+
+
+@inner_kernel
+def _list_units(options: Records, path: Records, at: int, stop: int, units: Int64) -> int:
+    """The window's source positions, in order."""
+    size = 0
+    for place in range(at, stop):
+        for unit in range(options[path[place].option].start, options[path[place].option].end):
+            n = size
+            while n > 0 and units[n - 1] > unit:
+                units[n] = units[n - 1]
+                n -= 1
+            units[n] = unit
+            size += 1
+    return size
+
+
+@inner_kernel
+def _estimate_future(options: Records, offers: Offers, units: Int64, size: int, future: Float64) -> None:
+    """For each set of covered words, the best estimate for the others."""
+    future[(1 << size) - 1] = 0.0
+    for covered in range((1 << size) - 2, -1, -1):
+        i = 0
+        while covered >> i & 1:
+            i += 1
+        best, more = -np.inf, covered
+        for j in range(i, min(size, i + offers.bounds.shape[1] - 1)):
+            if covered >> j & 1 or units[j] - units[i] != j - i:
+                break
+            more |= 1 << j
+            first = offers.bounds[units[i], j - i + 1, 0]
+            if first < offers.bounds[units[i], j - i + 1, 1]:
+                best = max(best, options[offers.ranked[first]].estimate + future[more])
+        future[covered] = best
+
+
+@inner_kernel
+def _make_room(
+    beams: Records, beam: int, covered: int, state: int, end: int, options: Records, promise: float
+) -> int:
+    """Frees a slot in a beam that is kept in order, by dropping a worse twin or the last. -1 if it loses."""
+    slot = beam + BEAM - 1
+    if promise <= beams[slot].promise:
+        return -1
+    for n in range(beam, slot):
+        other = beams[n]
+        if other.promise == -np.inf or (
+            other.covered == covered and other.state == state and options[other.option].end == end
+        ):
+            slot = n
+            break
+    if promise <= beams[slot].promise:
+        return -1
+    while slot > beam and beams[slot - 1].promise < promise:
+        beams[slot] = beams[slot - 1]
+        slot -= 1
+    return slot
+
+
+@inner_kernel
+def _write(beams: Records, beam: int, path: Records, at: int, stop: int, kinds: int, out: Int64) -> int:
+    """Turns finished translations into mutations, without the segments that stay at either end."""
+    rows = 0
+    for finished in range(beam, beam + BEAM):
+        if beams[finished].promise == -np.inf:
+            break
+        last, end = finished, stop
+        while last > 0 and beams[last].option == path[end - 1].option:
+            last, end = beams[last].parent, end - 1
+        count, link = 0, last
+        while link > 0:
+            count, link = count + 1, beams[link].parent
+        for n in range(count - 1, -1, -1):
+            out[rows, NEW + n], last = beams[last].option, beams[last].parent
+        same = 0
+        while same < count and out[rows, NEW + same] == path[at + same].option:
+            same += 1
+        kept = 0
+        for n in range(count - same):
+            out[rows, NEW + n] = out[rows, NEW + same + n]
+            for place in range(at + same, end):
+                kept += out[rows, NEW + n] == path[place].option
+        kind = classify(end - at - same, count - same, kept)
+        if count > same and kinds >> kind & 1:
+            out[rows, KIND], out[rows, START], out[rows, STOP], out[rows, COUNT] = (
+                kind,
+                at + same,
+                end,
+                count - same,
+            )
+            rows += 1
+    return rows

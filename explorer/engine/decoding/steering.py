@@ -1,0 +1,98 @@
+"""Steps that a user takes, whether they gain or lose. Segments are named by their index."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.engine.decoding.decoder import Decoder
+from explorer.engine.decoding.features import UNLINKED
+from explorer.engine.decoding.hypothesis import Edit, Hypothesis
+from explorer.engine.decoding.lattice import EDGES
+from explorer.engine.decoding.mutations import KINDS
+from explorer.engine.decoding.options import Option, Options, Origin
+from explorer.engine.decoding.proposals import DELETE, INSERT, SWAP
+from explorer.engine.decoding.scoring import START, STOP
+from explorer.engine.decoding.step import Step, steps_from
+from explorer.engine.errors import InputError
+
+LOCK = "lock"
+
+
+def alternatives(decoder: Decoder, hypothesis: Hypothesis, segment: int) -> list[Step]:
+    """Every mutation that replaces a segment or inserts beside it, best first, switched off or not."""
+    search = replace(decoder, off=frozenset()).search(hypothesis.lattice, hypothesis.locked)
+    mutations, gains = search.neighbours(hypothesis.path)
+    starts, stops = mutations[:, START] - 1, mutations[:, STOP] - 1
+    touching = np.flatnonzero(np.where(starts == stops, starts - 1, starts) <= segment)
+    touching = touching[np.maximum(stops, starts + 1)[touching] > segment]
+    edits: dict[tuple[int, ...], Edit] = {}
+    for row in touching[np.argsort(-gains[touching], kind="stable")]:
+        edit = Edit.of(mutations[row])
+        edits.setdefault(hypothesis.edited(edit).options, edit)
+    return steps_from(decoder, hypothesis, list(edits.values()), by_user=True)
+
+
+def move(decoder: Decoder, hypothesis: Hypothesis, segment: int, to: int) -> Step:
+    """`to` is the segment's index afterwards."""
+    _require_unlocked(hypothesis, segment)
+    if to == segment or not 0 <= to < len(hypothesis.options):
+        raise InputError("It cannot move there.")
+    start, stop = min(segment, to), max(segment, to) + 1
+    run, turn = hypothesis.options[start:stop], 1 if segment < to else -1
+    return _step(decoder, hypothesis, Edit(KINDS[SWAP].name, start, stop, run[turn:] + run[:turn]))
+
+
+def insert(decoder: Decoder, hypothesis: Hypothesis, at: int, text: str) -> Step:
+    """Words that the model would never insert pay as much as its least likely insertion."""
+    lattice, words = hypothesis.lattice, decoder.words_of(text)
+    if not words:
+        raise InputError("Type the word to insert.")
+    insertions = [n for n in range(EDGES, lattice.offered) if lattice.spans[n, 0] == lattice.spans[n, 1]]
+    option = next((n for n in insertions if lattice.words_of(n) == words), len(lattice))
+    if option == len(lattice):
+        costs = [lattice.segment(n).option.features.get(UNLINKED.name, 0.0) for n in insertions]
+        features = {UNLINKED.name: min(costs)} if any(costs) else {}
+        hypothesis = _with_option(
+            hypothesis, Option(0, 0, tuple(words), features, Origin("user", "You put this in."))
+        )
+    return _step(decoder, hypothesis, Edit(KINDS[INSERT].name, at, at, (option,)))
+
+
+def delete(decoder: Decoder, hypothesis: Hypothesis, segment: int) -> Step:
+    """A phrase goes word by word, each source word paying for its own deletion."""
+    _require_unlocked(hypothesis, segment)
+    lattice, old = hypothesis.lattice, hypothesis.segments[segment].option
+    if not old.words:
+        raise InputError("It is deleted already.")
+    available = (np.flatnonzero(lattice.is_deletion[EDGES : lattice.offered]) + EDGES).tolist()
+    options, unit = [], old.start
+    while unit < old.end:
+        fitting = [n for n in available if lattice.spans[n, 0] == unit and lattice.spans[n, 1] <= old.end]
+        if not fitting:
+            raise InputError(f"The model has no way to leave “{hypothesis.analysis.units[unit].text}” out.")
+        options.append(fitting[0])
+        unit = int(lattice.spans[fitting[0], 1])
+    return _step(decoder, hypothesis, Edit(KINDS[DELETE].name, segment, segment + 1, tuple(options)))
+
+
+def lock(decoder: Decoder, hypothesis: Hypothesis, segment: int, locked: bool = True) -> Step:
+    option, old = hypothesis.options[segment], hypothesis.segments[segment].option
+    if locked and old.start == old.end:  # An insertion may stand in several places, so this one gets a copy.
+        option, hypothesis = len(hypothesis.lattice), _with_option(hypothesis, old)
+    step = _step(decoder, hypothesis, Edit(LOCK, segment, segment + 1, (option,)))
+    locks = hypothesis.locked | {option} if locked else hypothesis.locked - {option}
+    description = f"{' '.join(old.words) or '∅'} {'locked' if locked else 'unlocked'}"
+    return replace(step, description=description, hypothesis=replace(step.hypothesis, locked=locks))
+
+
+def _step(decoder: Decoder, hypothesis: Hypothesis, edit: Edit) -> Step:
+    return steps_from(decoder, hypothesis, [edit], by_user=True)[0]
+
+
+def _with_option(hypothesis: Hypothesis, option: Option) -> Hypothesis:
+    return replace(hypothesis, lattice=hypothesis.lattice.extended([Options.of([option])], offered=False))
+
+
+def _require_unlocked(hypothesis: Hypothesis, segment: int) -> None:
+    if hypothesis.segments[segment].locked:
+        raise InputError("It is locked. Unlock it first.")

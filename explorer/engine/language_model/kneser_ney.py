@@ -1,0 +1,102 @@
+"""Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Bool, Float64, Int64
+from explorer.engine.corpus.text import Text
+from explorer.engine.language_model.automaton import NO_CONTEXT
+from explorer.engine.language_model.model import MARKERS, NEVER, SENTENCE_END, SENTENCE_START, LanguageModel
+from explorer.engine.steps import Progress, Steps
+
+ORDER = 5
+_TASK = "Building the language model"
+_FIXED_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
+
+
+@dataclass(frozen=True, eq=False)
+class _Level:
+    """The n-grams of one length. Contexts and suffixes are positions in the level below."""
+
+    contexts: Int64
+    words: Int64
+    suffixes: Int64
+    counts: Int64
+    opens_sentence: Bool
+
+
+def discounts(counts: Int64) -> Float64:
+    """(4,) what to take from a count of 0, 1, 2, and 3 or more."""
+    seen = np.bincount(np.minimum(counts, 5), minlength=6)[1:5]  # how many were seen 1 to 4 times
+    if seen.all():
+        times = np.arange(1, 4)
+        estimated = times - (times + 1) * seen[0] / (seen[0] + 2 * seen[1]) * seen[1:] / seen[:-1]
+        if (estimated > 0).all():
+            return np.concatenate(([0.0], estimated))
+    return np.array(_FIXED_DISCOUNTS)  # Tiny or repetitive text leaves the estimates undefined.
+
+
+def estimate(text: Text, order: int = ORDER) -> Steps[LanguageModel]:
+    levels = yield from _count(text, order)
+    # The unigrams are interpolated with a uniform distribution over every word but the start marker.
+    lower = np.array([1 / (len(levels[0].words) - 1)])
+    probabilities, backoffs = [], []
+    for n, level in enumerate(levels):
+        yield Progress(_TASK, 0.8 + 0.2 * n / len(levels))
+        counts = level.counts
+        if n + 1 < len(levels):  # A shorter n-gram counts the different words that come before it.
+            continuations = np.bincount(levels[n + 1].suffixes, minlength=len(counts))
+            counts = np.where(level.opens_sentence, counts, continuations)
+        taken = discounts(counts)[np.minimum(counts, 3)]
+        totals = np.bincount(level.contexts, counts, len(lower))
+        spare = np.bincount(level.contexts, taken, len(lower))
+        backoff = np.divide(spare, totals, out=np.ones(len(lower)), where=totals > 0)
+        own = (counts - taken) / np.maximum(totals[level.contexts], 1)
+        lower = own + backoff[level.contexts] * lower[level.suffixes]
+        probabilities.append(lower)
+        backoffs.append(backoff)
+
+    offsets = np.cumsum([0, *(len(level.words) for level in levels)])
+    starts = [NO_CONTEXT, *offsets[:-2]]
+    log_probabilities = np.log10(np.concatenate(probabilities)).astype(np.float32)
+    log_probabilities[SENTENCE_START] = NEVER
+    return LanguageModel(
+        text.vocabulary,
+        offsets,
+        np.concatenate(
+            [lv.contexts + start for lv, start in zip(levels, starts, strict=True)], dtype=np.int32
+        ),
+        np.concatenate([level.words for level in levels], dtype=np.int32),
+        log_probabilities,
+        np.log10(np.concatenate([*backoffs[1:], np.ones(len(lower))])).astype(np.float32),
+    )
+
+
+def _count(text: Text, order: int) -> Steps[list[_Level]]:
+    size = len(text.vocabulary) + len(MARKERS)
+    lengths = text.lengths[text.lengths > 0]
+    stream = np.full(len(text.ids) + 2 * len(lengths), SENTENCE_END)
+    stream[np.cumsum(lengths + 2) - lengths - 2] = SENTENCE_START
+    stream[np.arange(len(text.ids)) + np.repeat(2 * np.arange(len(lengths)) + 1, lengths)] = text.ids + len(
+        MARKERS
+    )
+
+    words, root = np.arange(size), np.zeros(size, np.int64)
+    counts = np.bincount(stream[stream != SENTENCE_START], minlength=size)
+    levels = [_Level(root, words, root, counts, words == SENTENCE_START)]
+    ends, ngrams = np.arange(len(stream)), stream.copy()  # ngrams[p]: the last level's n-gram that ends at p
+    for n in range(1, order):
+        yield Progress(_TASK, 0.8 * (n - 1) / (order - 1))
+        ends = ends[stream[ends] != SENTENCE_END] + 1
+        if not len(ends):
+            break
+        keys, found, counts = np.unique(
+            ngrams[ends - 1] * size + stream[ends], return_inverse=True, return_counts=True
+        )
+        suffixes = np.empty(len(keys), np.int64)
+        suffixes[found] = ngrams[ends]
+        contexts = keys // size
+        levels.append(_Level(contexts, keys % size, suffixes, counts, levels[-1].opens_sentence[contexts]))
+        ngrams[ends] = found
+    return levels

@@ -1,0 +1,57 @@
+"""What the project knows of the target language: its language model, and where capitals go."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from explorer.engine.arrays import offsets_of
+from explorer.engine.corpus.casing import Casing, learn_casing
+from explorer.engine.corpus.corpus import Corpus, Side, tokenize_side
+from explorer.engine.corpus.text import Text
+from explorer.engine.corpus.tokenizer import fold
+from explorer.engine.errors import InputError
+from explorer.engine.language_model.kneser_ney import estimate
+from explorer.engine.language_model.model import LanguageModel
+from explorer.engine.steps import Progress, Steps
+from explorer.formats.text import read_lines
+from explorer.project.state import Input, Project, Stage
+
+LM_TEXT: Input[Side | None] = Input("language_model_text", Side | None, None)
+READY_MODEL: Input[LanguageModel | None] = Input("ready_language_model", LanguageModel | None, None)
+TARGET_TEXT = (LM_TEXT,)  # the slots that `target_tokens` reads
+
+
+def read_lm_text(corpus: Corpus, paths: Sequence[Path]) -> Steps[Side]:
+    """More text in the corpus's target language, tokenised in the same way."""
+    lines = []
+    for path in paths:
+        if not (read := [line for line in read_lines(path) if line.strip()]):
+            raise InputError(f"{path}: has no text.")
+        lines += read
+    return (yield from tokenize_side(lines, corpus.target.tokenizer))
+
+
+def target_tokens(project: Project) -> Text:
+    """All the target-language text, as written."""
+    own, more = project.corpus.target.tokens, project.get(LM_TEXT)
+    if more is None:
+        return own
+    both = Text.of([own.vocabulary.words, more.tokens.vocabulary.words])
+    ids = np.concatenate((own.ids, both[1][more.tokens.ids]))
+    return Text(both.vocabulary, ids, offsets_of(np.concatenate((own.lengths, more.tokens.lengths))))
+
+
+def _language_model(project: Project) -> Steps[LanguageModel]:
+    return project.get(READY_MODEL) or (yield from estimate(target_tokens(project).mapped(fold)))
+
+
+def _casing(project: Project) -> Steps[Casing]:
+    yield Progress("Learning capitals", 0)
+    return learn_casing(target_tokens(project))
+
+
+LANGUAGE_MODEL: Stage[LanguageModel] = Stage(
+    "language_model", LanguageModel, "language model", lambda _: (*TARGET_TEXT, READY_MODEL), _language_model
+)
+CASING: Stage[Casing] = Stage("casing", Casing, "capitals", lambda _: TARGET_TEXT, _casing, derived=True)

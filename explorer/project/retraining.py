@@ -1,0 +1,36 @@
+"""Training into a file that is already there, without losing the work in it."""
+
+from pathlib import Path
+
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Steps
+from explorer.project.file import open_project
+from explorer.project.place import PLACE
+from explorer.project.state import Project
+from explorer.project.translation import SYSTEM
+
+
+def project_to_train(corpus: Corpus, path: Path) -> Steps[Project]:
+    """The project at `path` if it has this corpus, or a new one if nothing would be lost by that."""
+    if not path.exists() or not path.stat().st_size:
+        return Project(corpus)
+    way_out = "Name another file, or add --force to replace it."
+    try:
+        earlier = yield from open_project(path)
+    except InputError as error:
+        raise InputError(f"{error} {way_out}") from error
+    sides = zip((corpus.source, corpus.target), (earlier.corpus.source, earlier.corpus.target), strict=True)
+    if all(new.tokenizer == old.tokenizer and new.lines == old.lines for new, old in sides):
+        return earlier
+    if work := work_in(earlier):
+        raise InputError(
+            f"{path}: holds another corpus, and work on it that would be lost: {work}. {way_out}"
+        )
+    return Project(corpus)
+
+
+def work_in(project: Project) -> str:
+    """Lists what the user has given or changed, which training alone would not bring back."""
+    changed = (slot for slot, value in project.inputs.items() if value != slot.default)
+    return ", ".join(slot.name.replace("_", " ") for slot in changed if slot not in (PLACE, SYSTEM))

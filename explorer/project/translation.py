@@ -1,0 +1,119 @@
+"""The translation systems, and the weights that each one decodes with."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.alignment.settings import KIND_NAMES, AlignmentSettings, Kind
+from explorer.engine.alignment.training import train
+from explorer.engine.decoding.decoder import Decoder
+from explorer.engine.decoding.phrase_source import phrase_source
+from explorer.engine.decoding.processing import Source
+from explorer.engine.decoding.translator import Translator
+from explorer.engine.decoding.word_source import WordSource, aligned_words, linked_words
+from explorer.engine.errors import InputError
+from explorer.engine.phrases.table import PhraseTable
+from explorer.engine.steps import Progress, Steps
+from explorer.project.language_model import CASING, LANGUAGE_MODEL
+from explorer.project.links import EXCLUDED
+from explorer.project.phrases import HEURISTIC_TABLE, IMPORTED_TABLE, JOINT_MODEL
+from explorer.project.state import Input, Project, Slot, Stage
+
+Weights = dict[str, dict[str, float]]  # by system, then by feature
+
+SYSTEMS = {
+    "phrases": "Phrases",
+    "joint": "Joint phrases",
+    "ibm1": "IBM 1 words",
+    "ibm2": "IBM 2 words",
+    "moses": "Imported phrases",
+}
+SYSTEM: Input[str] = Input("system", str, "phrases")
+WEIGHTS: Input[Weights] = Input("weights", Weights, {})
+
+
+def _train_words(kind: Kind, project: Project) -> Steps[WordSource]:
+    bitext = project.corpus.bitext.select(np.delete(np.arange(len(project.corpus)), list(project[EXCLUDED])))
+    alignment = yield from train(bitext, AlignmentSettings.textbook(kind), history=False)
+    return aligned_words(alignment, bitext.source)
+
+
+def _words_stage(kind: Kind) -> Stage[WordSource]:
+    title = f"{KIND_NAMES[kind]} word table"
+    return Stage(f"{kind}_words", WordSource, title, lambda _: (EXCLUDED,), partial(_train_words, kind))
+
+
+IBM1_WORDS, IBM2_WORDS = _words_stage("ibm1"), _words_stage("ibm2")
+WORD_TABLES = {"ibm1": IBM1_WORDS, "ibm2": IBM2_WORDS}
+PHRASE_TABLES: dict[str, Slot] = {"phrases": HEURISTIC_TABLE, "joint": JOINT_MODEL, "moses": IMPORTED_TABLE}
+
+
+def table_of(project: Project, system: str) -> PhraseTable:
+    """The table of one of the phrase systems, which must have been built."""
+    table: PhraseTable | None = (
+        project[JOINT_MODEL].table if system == "joint" else project[PHRASE_TABLES[system]]
+    )
+    if table is None:
+        raise InputError("No phrase table has been imported. The Phrases view imports one in Moses's format.")
+    return table
+
+
+def _assemble(system: str, project: Project) -> Steps[Translator]:
+    sources: list[Source] = []
+    if system in WORD_TABLES:
+        sources.append(project[WORD_TABLES[system]])
+    else:
+        table = table_of(project, system)
+        sources.append((yield from phrase_source(table)))
+        if table.link_counts:
+            sources.append(linked_words(table, table.link_counts))
+    yield Progress("Preparing the decoder", 0)
+    tokenizers = project.corpus.source.tokenizer, project.corpus.target.tokenizer
+    return Translator(*tokenizers, tuple(sources), project[LANGUAGE_MODEL], project[CASING])
+
+
+def _trained(system: str, table: Slot) -> Stage[Translator]:
+    needs: tuple[Any, ...] = (table, LANGUAGE_MODEL, CASING)
+    return Stage(
+        f"{system}_translator",
+        Translator,
+        "decoder",
+        lambda _: needs,
+        partial(_assemble, system),
+        derived=True,
+    )
+
+
+def _choose(project: Project) -> Steps[Translator]:
+    yield Progress("Preparing the decoder", 1)
+    return project[TRANSLATORS[project[SYSTEM]]]
+
+
+TRANSLATORS = {system: _trained(system, table) for system, table in (PHRASE_TABLES | WORD_TABLES).items()}
+TRANSLATOR: Stage[Translator] = Stage(
+    "translator",
+    Translator,
+    "decoder",
+    lambda project: (SYSTEM, TRANSLATORS[project[SYSTEM]]),
+    _choose,
+    derived=True,
+)
+
+
+def decoder_of(project: Project, system: str | None = None, off: frozenset[str] = frozenset()) -> Decoder:
+    """The chosen system or another, once its translator is built."""
+    system = system or project[SYSTEM]
+    return Decoder(project[TRANSLATORS[system]], project[WEIGHTS].get(system, {}), off)
+
+
+def weights_of(project: Project, system: str | None = None) -> dict[str, float]:
+    """Every feature's weight: the project's, or else its default."""
+    decoder = decoder_of(project, system)
+    return dict(zip(decoder.translator.names, decoder.vector.tolist(), strict=True))
+
+
+def weights_with(project: Project, weights: Mapping[str, float], system: str | None = None) -> Weights:
+    """The new value for WEIGHTS."""
+    return {**project[WEIGHTS], system or project[SYSTEM]: dict(weights)}
