@@ -9,7 +9,7 @@ from explorer.engine.arrays import Bool, Float64, Int64
 from explorer.engine.steps import Steps, as_part
 from explorer.engine.tuning.metrics import Scorer
 from explorer.engine.tuning.nbest import NBestLists
-from explorer.engine.tuning.optimise import Climb, optimise
+from explorer.engine.tuning.optimise import RESTARTS, Climb, optimise
 from explorer.engine.tuning.pool import Pool, merge
 
 Decode = Callable[[Float64, int], Steps[NBestLists]]  # weights, and the most candidates for a sentence
@@ -44,43 +44,61 @@ class Run:
         """The held-out score has no say, or it would no longer be held out."""
         return max(self.rounds, key=lambda round_: self.pool.metric.sign * round_.score)
 
+    def best_holding(self, locked: Bool) -> Round:
+        """The best of the rounds that agree with the last one on the locked weights."""
+        held = self.rounds[-1].weights[locked]
+        return Run(self.pool, tuple(r for r in self.rounds if np.array_equal(r.weights[locked], held))).best
+
+    def round_with(self, weights: Float64) -> Round | None:
+        return next((round_ for round_ in self.rounds if np.array_equal(round_.weights, weights)), None)
+
 
 @dataclass(frozen=True, eq=False)
 class Tuner:
-    decode: Decode
+    decode: Decode | None  # None where the lists came from another decoder, and cannot grow
     scorer: Scorer
     settings: TuningSettings
     locked: Bool
     held_out: Callable[[Float64], Steps[float]] | None = None
 
-    def decoded(self, run: Run | None, weights: Float64, climb: Climb | None = None) -> Steps[Run]:
+    def tried(self, run: Run | None, weights: Float64, climb: Climb | None = None) -> Steps[Run]:
         """Adds a round that decodes with these weights."""
-        lists = yield from as_part(self.decode(weights, self.settings.candidates), "Decoding", 0, 0.8)
-        lists = replace(lists, features=lists.features.round(_DECIMALS))
-        merging = merge(run.pool if run else None, lists, self.scorer)
-        pool = yield from as_part(merging, "Scoring candidates", 0.8, 0.9)
         held_out = None
+        if self.decode is None:
+            assert run
+            pool, score = run.pool, run.pool.score(weights)
+        else:
+            lists = yield from as_part(self.decode(weights, self.settings.candidates), "Decoding", 0, 0.8)
+            lists = replace(lists, features=lists.features.round(_DECIMALS))
+            merging = merge(run.pool if run else None, lists, self.scorer)
+            pool = yield from as_part(merging, "Scoring candidates", 0.8, 0.9)
+            score = self.scorer.corpus_score(lists.firsts)
         if self.held_out:
             held_out = yield from as_part(self.held_out(weights), "Decoding the held-out set", 0.9, 1)
-        round_ = Round(climb, weights, self.scorer.corpus_score(lists.firsts), held_out, pool.sizes)
+        round_ = Round(climb, weights, score, held_out, pool.sizes)
         return Run(pool, (*run.rounds, round_) if run else (round_,))
 
-    def next_round(self, run: Run, weights: Float64) -> Steps[Run]:
+    def next_round(self, run: Run | None, weights: Float64) -> Steps[Run]:
+        """Searches from these weights, once they have been tried themselves, and tries what it finds."""
+        if run is None or run.round_with(weights) is None:
+            run = yield from self.tried(run, weights)
         task, seed = f"Round {len(run.rounds)}", self.settings.seed * 1000 + len(run.rounds)
-        climbing = optimise(run.pool, weights, self.locked, seed, self.settings.restarts)
+        restarts = self.settings.restarts if self.decode else RESTARTS
+        climbing = optimise(run.pool, weights, self.locked, seed, restarts)
         climb = yield from as_part(climbing, f"{task}: searching", 0, 0.4)
-        decoding = self.decoded(run, np.array(climb.end.weights), climb)
-        return (yield from as_part(decoding, f"{task}: decoding", 0.4, 1))
+        trying = self.tried(run, np.array(climb.end.weights), climb)
+        return (yield from as_part(trying, f"{task}: decoding", 0.4, 1))
 
     def tune(self, run: Run | None, weights: Float64) -> Steps[Run]:
-        """Goes on until no candidate is new, and yields the run after each round."""
-        if run is None or not np.array_equal(run.rounds[-1].weights, weights):
-            run = yield from self.decoded(run, weights)
+        """Goes on until no candidate is new, and yields the run as it grows."""
+        if run is None or run.round_with(weights) is None:
+            run = yield from self.tried(run, weights)
             yield run
         for _ in range(self.settings.rounds):
             known = len(run.pool.texts)
-            run = yield from self.next_round(run, run.rounds[-1].weights)
+            run = yield from self.next_round(run, weights)
             yield run
+            weights = run.rounds[-1].weights
             if len(run.pool.texts) == known:
                 break
         return run

@@ -21,7 +21,7 @@ class LineSearch:
     sweep: int
     feature: int | None  # the axis, if the direction is one
     direction: tuple[float, ...]
-    step: float  # γ; 0 where nothing on the line is better
+    step: float  # γ, on the scale of the new weights; 0 where nothing on the line is better
     weights: tuple[float, ...]  # afterwards
     score: float  # on the lists, afterwards
 
@@ -49,7 +49,8 @@ def optimise(
         if best:
             top = np.array(best.end.weights)
             kick = _KICKS[restart % len(_KICKS)] * (directions.spread(top) or 1.0)
-            start = _scaled(top + kick * directions.random(random), size)
+            start = top + kick * directions.random(random)
+            start *= _scale(start, size)
         point = first = Point.at(pool, start)
         searches: list[LineSearch] = []
         sweep, before = 0, None
@@ -77,12 +78,13 @@ def _search(
     best, sign = Surface.along(pool, point, direction).best(), pool.metric.sign
     if sign * (best.score - point.score) > 0:
         step = best.inside(_MARGIN * (directions.spread(point.weights) or 1.0) / directions.spread(direction))
-        moved = Point.at(pool, _scaled(point.weights + step * direction, size))
+        weights = point.weights + step * direction
+        moved = Point.at(pool, weights * _scale(weights, size))
         if sign * (moved.score - point.score) > 0:  # Rounding can miss a very narrow interval.
-            return step, moved
+            return step * _scale(weights, size), moved
     return 0.0, point
 
 
-def _scaled(weights: Float64, size: float | None) -> Float64:
-    total = np.abs(weights).sum()
-    return weights * (size / total) if size and total else weights
+def _scale(weights: Float64, size: float | None) -> float:
+    total = float(np.abs(weights).sum())
+    return size / total if size and total else 1.0

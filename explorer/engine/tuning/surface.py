@@ -88,6 +88,13 @@ class Surface:
         segments = slice(self.offsets[sentence], self.offsets[sentence + 1])
         return np.append(self.starts[segments], np.inf), self.winners[segments]
 
+    def winners_at(self, step: float) -> Int64:
+        """(sentences,) without weighing any candidate again."""
+        if step == 0:
+            return self.origin.winners
+        passed = np.add.reduceat(self.starts <= step, self.offsets[:-1], dtype=np.int64)
+        return self.winners[self.offsets[:-1] + passed - 1]
+
     def flips(self, edge: int) -> tuple[Int64, Int64, Int64]:
         """The sentences whose winner changes at edges[edge], their old winners and their new ones."""
         segments = np.flatnonzero((self.starts >= self.edges[edge]) & (self.starts < self.edges[edge + 1]))

@@ -1,0 +1,53 @@
+"""The `mert` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from explorer.cli.console import print_lines, report, with_progress
+from explorer.cli.tuning_options import Locks, MetricOption, Seed, locked_among
+from explorer.engine.tuning.metrics import Metric
+from explorer.engine.tuning.optimise import RESTARTS, optimise
+from explorer.engine.tuning.pool import merge
+from explorer.formats.writing import write_lines
+from explorer.project.imported_lists import import_lists
+
+
+def mert(
+    nbest: Annotated[Path, typer.Argument(metavar="NBEST", help="An n-best list in Moses's format.")],
+    references: Annotated[
+        list[Path], typer.Argument(metavar="REFERENCE...", help="Each has one translation a line.")
+    ],
+    seed: Seed = 0,
+    best: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write each sentence's winning candidate.")
+    ] = None,
+    metric: MetricOption = Metric.BLEU,
+    restarts: Annotated[int, typer.Option(min=0, help="Further climbs, from random starts.")] = RESTARTS,
+    lock: Locks = None,
+    tokenized: Annotated[
+        bool | None,
+        typer.Option(
+            "--tokenized/--raw", help="Whether BLEU takes the text as tokens. By default, detected."
+        ),
+    ] = None,
+) -> None:
+    """Tunes weights on another decoder's n-best list, and prints them."""
+    imported = with_progress(import_lists(nbest, references, tokenized))
+    file, scorer = imported.file, imported.scorer(metric)
+    locked = locked_among(file.names, lock)
+    pool = with_progress(merge(None, file.lists, scorer))
+    climb = with_progress(optimise(pool, file.weights, locked, seed, restarts))
+    weights = np.array(climb.end.weights)
+    if best:
+        winners = pool.winners(pool.weigh(weights))
+        with_progress(write_lines(best, (pool.texts[winner] for winner in winners)))
+    report(
+        f"{len(pool):,} sentences, {len(pool.texts):,} candidates, {len(file.names)} features; "
+        f"scored as {'tokens' if imported.tokenized else 'raw text'}, ignoring case."
+    )
+    before = scorer.corpus_score(file.lists.firsts)
+    report(f"{metric.value} {climb.end.score:.2f}, from {before:.2f} for the first candidates.")
+    print_lines(f"{name}\t{weight!r}" for name, weight in zip(file.names, climb.end.weights, strict=True))
