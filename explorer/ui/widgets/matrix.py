@@ -7,10 +7,11 @@ from enum import Enum, auto
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.engine.alignment import links
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import corpus_names, is_right_to_left
 
-Cell = tuple[int, int]  # source position, target position
+Cell = links.Cell
 NULL = -1  # (NULL, j) is in the NULL row, and (i, NULL) in the NULL column
 Values = NDArray[np.floating]
 

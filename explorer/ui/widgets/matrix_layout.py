@@ -34,12 +34,13 @@ class Axis:
 
 
 class MatrixLayout:
-    """Coordinates are those of the whole picture. Cells widen, within `room`, if labels can then be level."""
+    """In the whole picture's coordinates. Cells widen, within `room`, for level labels or for numbers."""
 
     def __init__(self, matrix: Matrix, font: QFont, cell: float, room: float = float("inf")) -> None:
         self.matrix, self.cell = matrix, cell
         line = QFontMetricsF(font).height()
         self.font = scaled(font, min(cell / line * 1.08, 1.0) if cell < 2.8 * line else 1.2)
+        self.number_font = scaled(self.font, 1.0 if cell > 2.4 * line else 0.82)
         self.title_font = scaled(font, 0.88)
         self.title_font.setWeight(QFont.Weight.DemiBold)
         self.title_height = QFontMetricsF(self.title_font).height() + 2
@@ -50,14 +51,18 @@ class MatrixLayout:
         left = self.title_height + row_width + 2 * PAD
         wide = max(cell, round(column_width + PAD))
         level = wide == cell or (wide <= 2.6 * cell and left + (wide + 1) * len(matrix.columns) < room)
-        self.rows, self.columns = Axis(matrix.rows, cell), Axis(matrix.columns, wide if level else cell)
+        if not level:
+            wide = max(cell, round(QFontMetricsF(self.number_font).horizontalAdvance("0.00") + 8))
+            spare = room - left - (wide + 1) * len(matrix.columns) - column_width / 2
+            wide = wide if matrix.number and cell >= line and spare > 0 else cell
+        self.rows, self.columns = Axis(matrix.rows, cell), Axis(matrix.columns, wide)
         top, overhang = metrics.height(), 0.0
-        upright = cell < line or any(map(can_stack, self.column_labels.values()))
+        upright = wide < line or any(map(can_stack, self.column_labels.values()))
         self.angle = 0 if level else 90 if upright else _SLANT  # of the column labels, in degrees
         if not level:
             top = column_width * sin(radians(self.angle)) + metrics.height() * cos(radians(self.angle))
             for j, text in self.column_labels.items():
-                end = self.columns.start[j] + cell / 2 + metrics.height() / 2
+                end = self.columns.start[j] + wide / 2 + metrics.height() / 2
                 end += metrics.horizontalAdvance(text) * cos(radians(self.angle))
                 overhang = max(overhang, end - self.columns.length)
         corner = QPointF(round(left), round(self.title_height + top + PAD))

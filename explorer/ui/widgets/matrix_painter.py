@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from explorer.ui import theme
 from explorer.ui.widgets.matrix import NULL, Box, Cell, Marks, Matrix
-from explorer.ui.widgets.matrix_layout import PAD, MatrixLayout, can_stack, scaled
+from explorer.ui.widgets.matrix_layout import PAD, MatrixLayout, can_stack
 from explorer.ui.widgets.matrix_marks import Legend, draw_marks, has_glyph, named_color
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -117,12 +117,9 @@ def _draw_cells(
     for layer in matrix.marks:
         for cell in layer.cells:
             marks[cell].append(layer)
-    font = scaled(layout.font, 1.0 if layout.cell > 44 else 0.82)
-    metrics = QFontMetricsF(font)
-    has_room = (
-        layout.columns.step >= metrics.horizontalAdvance("0.00") + 6 and layout.cell > metrics.height() + 2
-    )
-    painter.setFont(font)
+    metrics = QFontMetricsF(layout.number_font)
+    has_room = layout.columns.step >= metrics.horizontalAdvance("0.00") + 6 and layout.cell > metrics.height()
+    painter.setFont(layout.number_font)
     empty = theme.mix(colors.paper, colors.line, 0.3).name()
     lit = theme.mix(empty, colors.selection, 0.9).name()
     plain = {base: QColor(base) for base in (empty, lit)}
@@ -140,6 +137,8 @@ def _draw_cells(
             painter.fillRect(rect, fill)
             here = marks.get((i, j), ())
             text = matrix.number(value) if has_room and matrix.number and value is not None else ""
+            if text and metrics.horizontalAdvance(text) > rect.width() - 4:
+                text = f"{value:.2f}"
             if has_glyph(here) and layout.cell < 2.2 * metrics.height():
                 text = ""
             if text:

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QScrollBar, QSizePolicy
+from PySide6.QtWidgets import QScrollBar, QSizePolicy, QToolButton
 
+from explorer.ui.widgets.basics import icon_button
 from explorer.ui.widgets.matrix import NULL, Box, Cell, Matrix
 from explorer.ui.widgets.matrix_layout import MatrixLayout
 from explorer.ui.widgets.matrix_marks import Legend, named_color
@@ -102,6 +103,19 @@ class MatrixView(Canvas):
             offset = self._layout.rect(kept).center() - self._layout.grid.topLeft()
             self._across.setValue(round(offset.x() - self._shown.width() / 2))
             self._down.setValue(round(offset.y() - self._shown.height() / 2))
+
+    def zoom_buttons(self) -> list[QToolButton]:
+        return [
+            icon_button(
+                "magnify-minus-outline", "Zoom out", "Makes the cells smaller (−).", lambda: self.zoom(0.8)
+            ),
+            icon_button(
+                "magnify-plus-outline", "Zoom in", "Makes the cells larger (+).", lambda: self.zoom(1.25)
+            ),
+            icon_button(
+                "fit-to-screen-outline", "Fit", "Fits the matrix to the pane (0).", lambda: self.zoom(None)
+            ),
+        ]
 
     def centre_of(self, cell: Cell) -> QPoint:
         assert self._layout
