@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.alignment.hmm import BUCKETS
 from explorer.engine.alignment.settings import AlignmentSettings, Direction, Kind
 from explorer.engine.alignment.table import Table
 from explorer.engine.alignment.words import Words

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.block import Block
+from explorer.engine.alignment.distributions import position_distribution
 from explorer.engine.alignment.expectation import (
     Expectation,
     combine,
@@ -16,7 +17,6 @@ from explorer.engine.alignment.expectation import (
 from explorer.engine.alignment.hmm import MARGIN, fill_transitions
 from explorer.engine.alignment.linking import partners
 from explorer.engine.alignment.model import Model
-from explorer.engine.alignment.distributions import position_distribution
 from explorer.engine.alignment.settings import MAX_LENGTH, Direction
 from explorer.engine.arrays import Float32, Float64
 from explorer.engine.corpus.text import Bitext

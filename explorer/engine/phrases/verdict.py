@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from explorer.engine.alignment.links import Cell
 from explorer.engine.phrases.concordance import find_occurrences, find_phrase
 from explorer.engine.phrases.confident import ConfidentLinks
 from explorer.engine.phrases.constraints import LONGEST_SENTENCE, Constraints, tiled_pairs
-
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
