@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any, Literal
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.engine.alignment.links import Links
+from explorer.engine.alignment.links import Cell
 from explorer.engine.arrays import Bool, Int32, UInt8
-from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.corpus.text import Text
 from explorer.engine.phrases.concordance import find_phrase
 from explorer.engine.phrases.confident import ConfidentLinks
-from explorer.engine.phrases.inventory import dictionary_order, ranks_of, reach_of
-from explorer.engine.phrases.occurrences import blocks, find_boxes
+from explorer.engine.phrases.inventory import dictionary_order, ranks_of
+from explorer.engine.phrases.occurrences import blocks
 from explorer.engine.phrases.table import P_TARGET, PhraseTable
-from explorer.engine.phrases.token_links import TokenLinks
+from explorer.engine.phrases.verdict import heuristic_objections
 
 SortKey = Literal["source", "target", "count", "links"] | int  # a number is a column of the scores
 
@@ -102,19 +103,17 @@ class Browser:
         return table.scores[:, key]
 
 
-def telling_entry(table: PhraseTable, bitext: Bitext, links: Links, pair: int) -> int | None:
+def telling_entry(table: PhraseTable, words: tuple[list[str], list[str]], links: list[Cell]) -> int | None:
     """An entry that makes a good example in a sentence pair: frequent, and if possible of several words."""
-    one = bitext.select([pair])
-    reaches = reach_of(one.source, 3), reach_of(one.target, 3)
-    source, target = one.source.words(0), one.target.words(0)
-    best, best_merit = None, (False, 0.0)
-    for a, b, c, d in find_boxes(TokenLinks.of(one, links.select([pair])), *reaches)[:200].tolist():
-        entry = table.find(source[a:b], target[c:d])
-        if entry is not None:
-            merit = min(b - a, d - c) > 1, float(table.counts[entry] * table.scores[entry, P_TARGET])
-            if merit > best_merit:
-                best, best_merit = entry, merit
-    return best
+    merits = {}
+    for start, length in product(range(min(len(words[0]), 30)), (1, 2, 3)):
+        rows = range(start, min(start + length, len(words[0])))
+        if partners := [j for i, j in links if i in rows]:
+            columns = range(min(partners), max(partners) + 1)
+            entry = table.find(words[0][start : rows.stop], words[1][columns.start : columns.stop])
+            if entry is not None and not heuristic_objections(words, links, (rows, columns), 3):
+                merits[entry] = min(len(rows), len(columns)) > 1, table.counts[entry]
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def _alphabetical_ranks(phrases: Text) -> Int32:

@@ -1,5 +1,6 @@
 """The phrase table, whichever model made it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,7 +52,8 @@ class PhraseTable:
         return bool((self.examples[:1] >= 0).all())
 
     def phrases(self, entry: int) -> tuple[Int32, Int32]:
-        return self.source[int(self.source_ids[entry])], self.target[int(self.target_ids[entry])]
+        source = int(np.searchsorted(self.offsets, entry, "right")) - 1
+        return self.source[source], self.target[int(self.target_ids[entry])]
 
     def words(self, entry: int) -> tuple[list[str], list[str]]:
         source, target = self.phrases(entry)
@@ -59,7 +61,9 @@ class PhraseTable:
 
     def spans(self, sentence: Int32) -> Int32:
         """(words, longest) the source phrase of n + 1 words that starts at each position, or -1."""
-        return _spans(self.source, sentence, self.longest)
+        spans = np.full((len(sentence), self.longest), -1, np.int32)
+        find_spans(self.source.ids, self.source.offsets, np.ascontiguousarray(sentence, np.int32), spans)
+        return spans
 
     def entries_of(self, source: Sequence[str]) -> range:
         phrase = _find(self.source, source)
@@ -71,11 +75,8 @@ class PhraseTable:
         return entries[found[0]] if len(found) else None
 
 
-def _spans(phrases: Text, sentence: Int32, longest: int) -> Int32:
-    spans = np.full((len(sentence), longest), -1, np.int32)
-    find_spans(phrases.ids, phrases.offsets, np.ascontiguousarray(sentence, np.int32), spans)
-    return spans
-
-
 def _find(phrases: Text, words: Sequence[str]) -> int:
-    return int(_spans(phrases, phrases.vocabulary.encode(words), len(words))[0, -1]) if words else -1
+    """Without the kernel, which the window's thread might have to wait for while it compiles."""
+    ids = phrases.vocabulary.encode(words).tolist()
+    number = bisect_left(range(len(phrases)), ids, key=lambda n: phrases[n].tolist())
+    return number if number < len(phrases) and phrases[number].tolist() == ids else -1

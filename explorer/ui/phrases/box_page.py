@@ -30,7 +30,7 @@ _HINT = "Drag a box on the matrix, or use Shift and the arrow keys, to see wheth
 
 
 class BoxPage(QWidget):
-    chosen = Signal(object)  # the Phrases in the dragged box
+    chosen = Signal(object)  # Phrases
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -177,7 +177,9 @@ class BoxPage(QWidget):
             self.chosen.emit(tuple(text.words(self._pair)[span.start : span.stop] for text, span in sides))
 
     def _visit(self, occurrence: int) -> None:
-        self._session.go(pair=int(self._found[occurrence, 0]))
+        pair = int(self._found[occurrence, 0])
+        self.chosen.emit(self._phrases)  # They may so far be only the view's suggestion for this sentence.
+        self._session.go(pair=pair)
 
     def _follow(self) -> None:
         project, boxes = self._session.project, [self._dragged[0]] if self._dragged else self._boxes()
@@ -189,4 +191,4 @@ class BoxPage(QWidget):
 def _in_context(side: Side, pair: int, start: int, length: int) -> str:
     words, first = side.tokens.words(pair), max(start - _CONTEXT, 0)
     phrase = "[" + " ".join(words[start : start + length]) + "]"
-    return "…" * (first > 0) + " ".join([*words[first:start], phrase, *words[start + length :]])
+    return ("…" if first else "") + " ".join([*words[first:start], phrase, *words[start + length :]])

@@ -101,7 +101,7 @@ class EntryDetails(QWidget):
                 entry = tables[name].find(*rivals[number])
                 return None if entry is None else Probability(tables[name].scores[entry, P_TARGET])
 
-            return Column(name, chance, explanation, "n", 7, bar=lambda number: chance(number) or 0)
+            return Column(name, chance, explanation, "n", 7, bar=lambda number: float(chance(number) or 0))
 
         phrase = Column(
             "Phrase", lambda number: " ".join(rivals[number][1]), "A translation of the source phrase."
@@ -122,7 +122,8 @@ class EntryDetails(QWidget):
 
         def words(n: int) -> str:
             factor, given, _, _ = terms[n]
-            return f"{vocabularies[side][factor.word]} | {'NULL' if given == NULL else vocabularies[1 - side][given]}"
+            other = "NULL" if given == NULL else vocabularies[1 - side][given]
+            return f"{vocabularies[side][factor.word]} | {other}"
 
         self._factors.show_rows(
             [

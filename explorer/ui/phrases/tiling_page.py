@@ -128,7 +128,7 @@ class TilingPage(QWidget):
             Column(
                 "Share",
                 lambda n: concepts[n].share,
-                "Of the probability of the tilings visited, the part with this concept. It is EM's count for it.",
+                "EM's count here: of the probability of the tilings visited, the part with this concept.",
                 ".2f",
                 4,
             ),

@@ -37,7 +37,7 @@ from explorer.ui.widgets.dialogs import action, ask_to_open, export_lines
 from explorer.ui.widgets.panes import Panes
 from explorer.ui.widgets.settings import edit_settings
 
-_MODEL_OF_SYSTEM = {"phrases": HEURISTIC, "joint": JOINT, "imported": IMPORTED}
+_MODEL_OF_SYSTEM = {"phrases": HEURISTIC, "joint": JOINT, "moses": IMPORTED}
 
 
 class PhrasesView(View):
@@ -160,7 +160,8 @@ class PhrasesView(View):
             return place.phrase[0].split(" "), place.phrase[1].split(" ")
         if table is None or place.pair >= len(project.corpus):
             return None
-        entry = telling_entry(table, project.corpus.bitext, project[LINKS].links, place.pair)
+        words = project.corpus.source.words.words(place.pair), project.corpus.target.words.words(place.pair)
+        entry = telling_entry(table, words, project[LINKS].links[place.pair])
         return None if entry is None else table.words(entry)
 
     def _show(self, seek: bool = False) -> None:
