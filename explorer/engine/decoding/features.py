@@ -16,10 +16,10 @@ LANGUAGE_MODEL = Feature(
 DISTORTION = Feature(
     "distortion", 0.3, "Minus the number of source words jumped over from each phrase to the next."
 )
-WORDS = Feature("words", 0.8, "The number of words; it offsets the language model's liking for short text.")
+WORDS = Feature("words", 1.3, "The number of words; it offsets the language model's liking for short text.")
 PHRASES = Feature("phrases", 0.0, "The number of phrases; a negative weight favours longer ones.")
-INSERTIONS = Feature("insertions", -0.5, "The number of insertions, which translate no source word.")
-DELETIONS = Feature("deletions", -1.0, "The number of deletions, which leave a source word untranslated.")
+INSERTIONS = Feature("insertions", -1.0, "The number of insertions, which translate no source word.")
+DELETIONS = Feature("deletions", -5.0, "The number of deletions, which leave a source word untranslated.")
 UNKNOWN = Feature("unknown", -2.0, "The number of source words copied for want of a translation.")
 UNLINKED = Feature(
     "unlinked", 0.6, "log p(no link | word) for each deletion, and log p(word | NULL) for each insertion."

@@ -1,0 +1,81 @@
+"""Trains, tunes and tests a translation system on real corpora, for the benchmarks that report BLEU."""
+
+import time
+from dataclasses import dataclass
+from statistics import mean
+from typing import NamedTuple
+
+from explorer.project.tuning import DEVELOPMENT, tune_project
+from sacrebleu import BLEU, CHRF
+
+from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
+from explorer.engine.steps import drain
+from explorer.formats.text import read_lines
+from explorer.project.state import Project
+from explorer.project.translation import TRANSLATOR, decoder_of
+from tests.shared_data import DATA
+
+
+class Task(NamedTuple):
+    project: Project  # nothing is built; choose a system with `with_input(SYSTEM, ...)`
+    dev: Corpus
+    test: Corpus
+
+
+@dataclass(frozen=True)
+class Result:
+    """The lists have one value for each seed. Times are CPU seconds."""
+
+    trained: Project
+    training_seconds: float
+    tuned: list[Project]
+    tuning_seconds: list[float]
+    bleu: list[float]
+    chrf: list[float]
+    sentences_a_second: list[float]
+
+    def __str__(self) -> str:
+        return f"{mean(self.bleu):.2f} ({min(self.bleu):.2f} to {max(self.bleu):.2f})"
+
+
+def europarl(pairs: int) -> Task:
+    return _task("europarl-de-en", ("de", "en"), pairs, tokenized=True)
+
+
+def tatoeba(pairs: int | None = None) -> Task:
+    return _task("tatoeba-en-fr", ("en", "fr"), pairs, tokenized=False)
+
+
+def _task(folder, languages, pairs, tokenized):
+    def read(name, suffix="", limit=None):
+        sides = (read_lines(DATA / folder / f"{name}.{language}{suffix}")[:limit] for language in languages)
+        return drain(tokenize_corpus(*sides, languages, tokenized))
+
+    return Task(Project(read("train", ".gz", pairs)), read("dev"), read("test"))
+
+
+def timed(steps):
+    """The result of some work, and its CPU seconds."""
+    start = time.process_time()
+    return drain(steps), time.process_time() - start
+
+
+def scores(translations: list[str], test: Corpus) -> tuple[float, float]:
+    """BLEU and chrF as `sacrebleu -lc` gives them, with `-tok none` for tokenised text."""
+    bleu = BLEU(lowercase=True, force=True, tokenize="none" if test.target.tokenizer.tokenized else "13a")
+    metrics = bleu, CHRF(lowercase=True)
+    return tuple(metric.corpus_score(translations, [test.target.lines]).score for metric in metrics)
+
+
+def evaluate(project: Project, test: Corpus, off=frozenset()) -> tuple[float, float, float]:
+    """BLEU, chrF and sentences a CPU second, from lines in to lines out."""
+    translations, seconds = timed(decoder_of(project, off=off).translate(test.source.lines))
+    return *scores(translations, test), len(test) / seconds
+
+
+def measure(task: Task, project: Project | None = None, seeds=(1, 2, 3)) -> Result:
+    """Builds what the project lacks, then tunes and tests once for each seed."""
+    project, training = timed((project or task.project).with_input(DEVELOPMENT, task.dev).build(TRANSLATOR))
+    tuned, seconds = map(list, zip(*(timed(tune_project(project, seed)) for seed in seeds), strict=True))
+    bleu, chrf, speed = map(list, zip(*(evaluate(each, task.test) for each in tuned), strict=True))
+    return Result(project, training, tuned, seconds, bleu, chrf, speed)
