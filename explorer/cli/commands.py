@@ -9,7 +9,7 @@ import typer
 from explorer.cli.console import report
 from explorer.engine.errors import InputError
 
-COMMANDS = ("align", "symmetrize", "score", "train", "tune", "translate", "mert", "export")
+COMMANDS = ("align", "symmetrize", "score", "train", "tune", "translate", "mert", "export", "get-data")
 
 
 def run_command(arguments: list[str]) -> None:
@@ -21,7 +21,8 @@ def run_command(arguments: list[str]) -> None:
     app.callback()(_about)
     # Loading only the command that was asked for keeps start-up short.
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(getattr(import_module(f"explorer.cli.{name}"), name))
+        function = name.replace("-", "_")
+        app.command(name)(getattr(import_module(f"explorer.cli.{function}"), function))
     try:
         app(arguments, prog_name="alignment-explorer")
     except InputError as error:

@@ -142,7 +142,9 @@ QFrame[role="foot"] { border: none; border-top: 1px solid $line; }
 QFrame[role="banner"] { background: $warning; border: none; border-bottom: 1px solid $line; }
 QLabel[role="title"] { font-size: $large; font-weight: 600; }
 QLabel[role="large"], QLineEdit[role="large"] { font-size: $large; }
-QLabel[role="heading"] { color: $muted; font-size: $small; font-weight: 700; padding-top: 4px; qproperty-indent: 0; }
+QLabel[role="heading"] {
+    color: $muted; font-size: $small; font-weight: 700; padding-top: 4px; qproperty-indent: 0;
+}
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="error"] { color: $loss; }
 QLineEdit, QPlainTextEdit, QTableView, QListView, QTextBrowser {

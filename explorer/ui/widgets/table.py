@@ -1,5 +1,6 @@
 """A table that asks only for the cells on screen, so it stays fluid with millions of rows."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -133,7 +134,13 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        column, id_ = self.columns[index.column()], int(self.ids[index.row()])
+        try:
+            return self._cell(self.columns[index.column()], int(self.ids[index.row()]), role)
+        except Exception as error:  # Raised through Qt's painting, it would end the process and lose the work.
+            sys.excepthook(type(error), error, error.__traceback__)
+            return None
+
+    def _cell(self, column: Column, id_: int, role: int) -> Any:
         if role in (_Role.DisplayRole, _Role.ToolTipRole):
             value = column.value(id_)
             # No cell shows more, and laying out a huge line would stall the window.
