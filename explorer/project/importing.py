@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -12,24 +13,25 @@ import numpy as np
 from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
 from explorer.engine.corpus.languages import language_code
-from explorer.engine.corpus.sampling import looks_tokenized, set_aside
+from explorer.engine.corpus.sampling import JUDGED_LINES, looks_tokenized, seems_reversed, set_aside
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
 from explorer.formats.corpus.files import read_pairs
-from explorer.formats.corpus.headings import heading_of_file
-from explorer.formats.corpus.reading import Choices, Pair, Reading, Tally, same_language
+from explorer.formats.corpus.partners import in_order
+from explorer.formats.corpus.reading import Choices, Pair, Reading, Tally
 from explorer.formats.text import MAX_SIZE, is_too_large
 from explorer.project.memory import TooLarge, machine_memory
 
+PREVIEW_COUNT = 10_000
+_PREVIEW_LENGTH = 5000  # characters of a sentence
 _AS_FOUND = Choices()
 _SIZE_A_STEP = 500_000
-_SUFFIXES = re.compile(r"(\.\w{1,5}){1,3}$")
+_SUFFIXES = re.compile(r"(\.\w{1,5})?(\.(gz|bz2|xz|zst))?$")
 
 
 @dataclass(frozen=True)
 class ImportOptions(Choices):
     tokenized: bool | None = None
-    swap: bool = False  # after the columns and their languages are chosen
     limit: int | None = None  # the most pairs to take
     at_random: bool = False  # or else the first
     development: int = 0  # pairs to set aside for tuning
@@ -45,22 +47,12 @@ class Imported:
     report: list[str] = field(default_factory=list)
 
 
-def import_corpus(
-    paths: Sequence[Path], options: ImportOptions = ImportOptions(), reading: Reading | None = None
-) -> Steps[Imported]:
-    """Pass a `reading` of the same options to learn what was found in the files, even after a failure."""
-    reading = reading or Reading(options)
+def import_corpus(paths: Sequence[Path], options: ImportOptions = ImportOptions()) -> Steps[Imported]:
+    reading = Reading(options)
     with closing(read_pairs(paths, reading)) as pairs:
         source, target, report = yield from _take(paths[0], pairs, options, reading)
-    if not any(map(str.strip, source)) and not any(map(str.strip, target)):
-        raise InputError(f"{paths[0]}: has no sentence pairs.")
     report += [tally.describe(f"Left out. {why}", "line") for why, tally in reading.left_out.items()]
-    first, second = (_code(language) for language in reading.languages)
-    if options.swap:
-        source, target, first, second = target, source, second, first
-    tokenized = looks_tokenized(source, target) if options.tokenized is None else options.tokenized
-    name = _SUFFIXES.sub("", paths[0].name) or paths[0].name
-    corpus = yield from tokenize_corpus(source, target, (first, second), tokenized, name)
+    corpus = yield from _tokenize(paths[0], source, target, options, reading)
     development = held_out = None
     if options.development or options.held_out:
         total = len(corpus)
@@ -73,10 +65,28 @@ def import_corpus(
     return Imported(corpus, development, held_out, report + _unusable(corpus))
 
 
+def preview_corpus(paths: Sequence[Path], options: ImportOptions, reading: Reading) -> Steps[tuple[Corpus, int]]:
+    """The first pairs, and how many there are, up to PREVIEW_COUNT. `reading` learns what the files hold."""
+    source, target, count = [], [], 0
+    with closing(read_pairs(paths, reading)) as pairs:
+        for count, (first, second) in enumerate(islice(pairs, PREVIEW_COUNT), 1):
+            if count <= JUDGED_LINES:
+                source.append(first[:_PREVIEW_LENGTH])
+                target.append(second[:_PREVIEW_LENGTH])
+            yield None
+    return (yield from _tokenize(paths[0], source, target, options, reading)), count
+
+
 def import_like(corpus: Corpus, paths: Sequence[Path], choices: Choices = _AS_FOUND) -> Steps[Imported]:
     """Reads a development or test set with the languages and the tokenising of a corpus."""
     options = options_like(corpus, choices)
-    return import_corpus(paths if choices.columns else in_order(paths, options), options)
+    imported = yield from import_corpus(paths if choices.columns else in_order(paths, options.languages), options)
+    if not choices.columns and seems_reversed(imported.corpus, corpus):
+        raise InputError(
+            f"{paths[0]}: its source seems to be in the project's target language. Swap its sides "
+            "(on the command line, --columns 2 1; or --columns 1 2 to keep them)."
+        )
+    return imported
 
 
 def options_like(corpus: Corpus, choices: Choices = _AS_FOUND) -> ImportOptions:
@@ -85,19 +95,15 @@ def options_like(corpus: Corpus, choices: Choices = _AS_FOUND) -> ImportOptions:
     return replace(options, tokenized=corpus.source.tokenizer.tokenized)
 
 
-def in_order(paths: Sequence[Path], options: ImportOptions) -> list[Path]:
-    """Puts the source first, if the names of two files say that it is second."""
-    if len(paths) != 2:
-        return list(paths)
-    first, second = (heading_of_file(path.name) for path in paths)
-    source, target = options.languages or ("", "")
-    by_language = same_language(first.language, target) and same_language(second.language, source)
-    is_reversed = (by_language and not same_language(source, target)) or second.role == "source"
-    return list(paths[::-1] if is_reversed else paths)
-
-
-def _code(language: str) -> str:
-    return (language_code(language, in_english=True) or language) if language else ""
+def _tokenize(
+    path: Path, source: list[str], target: list[str], options: ImportOptions, reading: Reading
+) -> Steps[Corpus]:
+    if not any(map(str.strip, source)) and not any(map(str.strip, target)):
+        raise InputError(f"{path}: has no sentence pairs.")
+    first, second = (code and (language_code(code, in_english=True) or code) for code in reading.languages)
+    tokenized = looks_tokenized(source, target) if options.tokenized is None else options.tokenized
+    name = _SUFFIXES.sub("", path.name) or path.name
+    return tokenize_corpus(source, target, (first, second), tokenized, name)
 
 
 def _take(

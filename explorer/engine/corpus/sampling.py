@@ -6,10 +6,11 @@ import numpy as np
 
 from explorer.engine.arrays import Int64
 from explorer.engine.corpus.corpus import Corpus, Side
-from explorer.engine.corpus.text import Text, Vocabulary
+from explorer.engine.corpus.text import UNKNOWN, Text, Vocabulary
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
 
+JUDGED_LINES = 200
 MAX_SET_ASIDE_LENGTH = 100  # Longer sentences would slow tuning down, and are often misaligned.
 
 # French puts a space before ! and ?, so those marks say nothing.
@@ -19,9 +20,20 @@ _ATTACHED_MARK = re.compile(r"\w[.,،।](?= |$)|\w[。，、]", re.MULTILINE)
 
 def looks_tokenized(*sides: list[str]) -> bool:
     """Whether full stops and commas mostly stand apart, on each side that has any."""
-    texts = ["\n".join(line[-500:] for line in lines[:200]) for lines in sides]
+    texts = ["\n".join(line[:1000] for line in lines[:JUDGED_LINES]) for lines in sides]
     counts = [(len(_LOOSE_MARK.findall(text)), len(_ATTACHED_MARK.findall(text))) for text in texts]
     return any(loose for loose, _ in counts) and all(loose >= attached for loose, attached in counts)
+
+
+def seems_reversed(new: Corpus, known: Corpus) -> bool:
+    """Whether both sides of new text share far more words with the other side of a known corpus."""
+
+    def shared(side: Side, other: Side) -> int:
+        is_known = other.words.vocabulary.encode(side.words.vocabulary.words) != UNKNOWN
+        return int(side.words.frequencies[is_known].sum())
+
+    sides = (new.source, known.source, known.target), (new.target, known.target, known.source)
+    return all(shared(side, other) > 1.2 * shared(side, own) + 2 for side, own, other in sides)
 
 
 def set_aside(

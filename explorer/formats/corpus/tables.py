@@ -48,12 +48,14 @@ def read_table(
                 reading.leave_out("Empty rows", number)
         elif header and cells == header[1]:
             reading.leave_out("Repeats of the header", number)
-        elif len(cells) < needed or (any(cells[width:]) and not (reading.choices.columns and keeps_lines)):
+        elif len(cells) < needed or (any(cells[width:]) and not reading.choices.columns):
             raise line_error(path, number, _misshapen(len(cells), width, dialect))
         else:
             for _ in range(blanks if keeps_lines else 0):
                 yield "", ""
             blanks = 0
+            if any(cells[width:]):
+                reading.leave_out("Cells beyond the last column", number)
             yield cells[source], cells[target]
 
 

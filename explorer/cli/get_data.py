@@ -1,0 +1,25 @@
+"""The command that downloads a public corpus or dictionary."""
+
+from typing import Annotated
+
+import typer
+
+from explorer.cli.console import print_lines, report, with_progress
+from explorer.project.downloads import OFFERS, Collection, describe_size, download_size, fetch, plan_download
+
+
+def get_data(
+    collection: Annotated[Collection, typer.Argument(metavar="tatoeba|europarl|wiktionary")],
+    source: Annotated[str, typer.Argument(help="A language code, such as en.")],
+    target: Annotated[str, typer.Argument(help="The other language's code.")],
+    info: Annotated[bool, typer.Option("--info", help="Report the size and terms; download nothing.")] = False,
+) -> None:
+    """Download a corpus or a dictionary into the cache, and print its path."""
+    download, offer = plan_download(collection, source, target), OFFERS[collection]
+    report(f"{download.title}\nFrom: {download.address}\nLicence: {offer.licence}\nCredit: {offer.credit}")
+    if info:
+        report(f"Size: {with_progress(download_size(download))}")
+        return
+    path = with_progress(fetch(download))
+    report(f"Size: {describe_size(path.stat().st_size)}")
+    print_lines([str(path)])

@@ -1,0 +1,171 @@
+"""Public corpora and dictionaries, downloaded into the user's cache."""
+
+import zipfile
+from contextlib import closing
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from requests import Response
+
+from explorer.engine.corpus.languages import base_language, known_languages, language_code, language_name
+from explorer.engine.errors import InputError
+from explorer.engine.steps import Progress, Steps
+from explorer.formats.text import MAX_SIZE, stream_chunks
+from explorer.formats.writing import replacing
+from explorer.project.web import NotFound, body, host_of, request
+
+_OPUS = "https://object.pouta.csc.fi"
+_OPUS_CREDIT = "Distributed by OPUS (Jörg Tiedemann, 2012: Parallel Data, Tools and Interfaces in OPUS)."
+_EUROPARL_LANGUAGES = "bg cs da de el en es et fi fr hu it lt lv nl pl pt ro sk sl sv"
+_WIKTIONARY = (
+    "https://raw.githubusercontent.com/open-dsl-dict/wiktionary-dict/74c2c11f3398606ef334dd6d0d3ecb9555a44faf"
+)
+_FROM_ENGLISH = "ar bg ca cs da de el es fa fi fr he hi hu id it ja ko ms nl no pl pt ro ru sv tr vi zh"
+_INTO_ENGLISH = "es fi fr it pt"
+_ONLY_AS_DSL = ("en-fi", "en-fr", "en-ru", "it-en")
+_WIKTIONARY_CODES = {"ar": "arb", "zh": "cmn"}
+
+
+class Collection(Enum):
+    TATOEBA = "tatoeba"
+    EUROPARL = "europarl"
+    WIKTIONARY = "wiktionary"
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    description: str
+    licence: str
+    credit: str
+    languages: tuple[str, ...] = ()  # empty where it has nearly all
+
+
+OFFERS = {
+    Collection.TATOEBA: Offer(
+        "Tatoeba",
+        "Short, everyday sentences with their translations. A good first corpus.",
+        "CC BY 2.0 FR",
+        f"Tatoeba's volunteers. {_OPUS_CREDIT}",
+    ),
+    Collection.EUROPARL: Offer(
+        "Europarl",
+        "Debates of the European Parliament: long sentences, and up to about two million pairs.",
+        "Not stated. See statmt.org/europarl and the notes in the download.",
+        f"Philipp Koehn, from the European Parliament's proceedings. {_OPUS_CREDIT}",
+        tuple(_EUROPARL_LANGUAGES.split()),
+    ),
+    Collection.WIKTIONARY: Offer(
+        "Wiktionary",
+        "A dictionary between English and another language, with parts of speech and genders.",
+        "CC BY-SA 3.0, or the GNU Free Documentation License",
+        "The English Wiktionary's editors. Extracted by Matthias Buchmeier in 2015.",
+        ("en", *_FROM_ENGLISH.split()),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    address: str
+    path: Path  # in the cache
+
+
+def cache_folder() -> Path:
+    return user_cache_path("alignment-explorer", appauthor=False) / "data"
+
+
+def languages_of(collection: Collection) -> dict[str, str]:
+    offered = OFFERS[collection].languages
+    return {code: name for code, name in known_languages().items() if not offered or code in offered}
+
+
+def plan_download(collection: Collection, source: str, target: str) -> Download:
+    """Says what would be fetched, without using the network."""
+    title = OFFERS[collection].title
+    first, second = (_offered_code(collection, language) for language in (source, target))
+    if first == second:
+        raise InputError("Choose two different languages.")
+    if collection is Collection.WIKTIONARY:
+        address = _wiktionary_address(first, second)
+        name = address.rpartition("/")[2]
+    else:
+        pair = "-".join(sorted((first, second)))
+        version = "v2023-04-12" if collection is Collection.TATOEBA else "v8"
+        address, name = f"{_OPUS}/OPUS-{title}/{version}/moses/{pair}.txt.zip", f"{title}.{pair}.zip"
+    return Download(f"{title}, {language_name(first)}–{language_name(second)}", address, cache_folder() / name)
+
+
+def download_size(download: Download) -> Steps[str]:
+    """Asks the server, without downloading."""
+    with (yield from _request("HEAD", download)) as reply:
+        return describe_size(_length(reply.headers.get("Content-Length", "")))
+
+
+def describe_size(size: int) -> str:
+    return f"{max(size / 1e6, 0.1):,.1f} MB" if size else "not stated by the server"
+
+
+def fetch(download: Download) -> Steps[Path]:
+    """Only a complete and sound file ever enters the cache."""
+    if download.path.is_file():
+        return download.path
+    host = host_of(download.address)
+    with (yield from _request("GET", download)) as reply, replacing(download.path) as draft:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        size = _length(reply.headers.get("Content-Length", ""))
+        task = f"Downloading {describe_size(size)}" if size else "Downloading"
+        with draft.open("wb") as file, closing(body(reply, host, MAX_SIZE)) as pieces:
+            for piece in pieces:
+                file.write(piece)
+                yield Progress(task, min(1.0, reply.raw.tell() / size) if size else 0.0)
+        if not _is_sound(draft):
+            raise InputError(
+                f"{host} sent something other than {download.title}, such as an error page or only a part. "
+                "If this network has a sign-in page, sign in and try again."
+            )
+    return download.path
+
+
+def _request(method: str, download: Download) -> Steps[Response]:
+    try:
+        return (yield from request(method, download.address))
+    except NotFound as error:
+        raise InputError(f"{download.title} was not found at {download.address} (HTTP 404).") from error
+
+
+def _length(header: str) -> int:
+    return int(header) if header.isdecimal() else 0
+
+
+def _is_sound(path: Path) -> bool:
+    if path.suffix == ".zip":
+        return zipfile.is_zipfile(path)
+    try:
+        beginnings = [chunk.text[:1] for chunk in stream_chunks(path)]
+    except InputError:
+        return False
+    return beginnings[:1] == ["#"]  # Both forms of the extracts begin with remarks.
+
+
+def _offered_code(collection: Collection, language: str) -> str:
+    code = base_language(language_code(language) or "")
+    if not code:
+        raise InputError(f"“{language}” is not a language code, such as en or fr.")
+    if code not in languages_of(collection):
+        offer = OFFERS[collection]
+        raise InputError(f"{offer.title} has no {language_name(code)}. It has {', '.join(offer.languages)}.")
+    return code
+
+
+def _wiktionary_address(source: str, target: str) -> str:
+    if "en" not in (source, target):
+        raise InputError("Wiktionary's extracts have English on one side.")
+    if source != "en" and source not in _INTO_ENGLISH.split():  # A dictionary serves in either direction.
+        source, target = target, source
+    pair = f"{source}-{_WIKTIONARY_CODES.get(target, target)}"
+    path = f"dsl/oneway/{pair}-enwiktionary.dsl.dz" if pair in _ONLY_AS_DSL else f"src/{pair}-enwiktionary.txt"
+    return f"{_WIKTIONARY}/{path}"

@@ -1,0 +1,1 @@
+"""Getting data in: opening a corpus, downloading one, and asking Wikipedia."""

@@ -1,0 +1,64 @@
+"""The two ways in for parallel text: a new project's corpus, and a set to tune or test it on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.errors import InputError
+from explorer.formats.corpus.partners import in_order, with_partner
+from explorer.project.importing import Imported, ImportOptions, import_like, options_like
+from explorer.project.state import Project
+from explorer.project.tuning import DEVELOPMENT, HELD_OUT
+from explorer.ui.importing.import_dialog import ImportDialog
+from explorer.ui.session import Session
+from explorer.ui.widgets.dialogs import ask_to_open, message_box
+
+
+def open_corpus(
+    parent: QWidget,
+    session: Session,
+    paths: list[Path],
+    then: Callable[[Project], object],
+    languages: tuple[str, str] | None = None,
+) -> None:
+    def done(imported: Imported) -> None:
+        project = Project(imported.corpus).with_input(DEVELOPMENT, imported.development)
+        then(project.with_input(HELD_OUT, imported.held_out))
+        _report(parent, session, imported)
+
+    paths = in_order(with_partner(paths), languages)
+    ImportDialog(parent, session, "Open a corpus", paths, ImportOptions(languages), done).open()
+
+
+def open_set(parent: QWidget, session: Session, title: str, then: Callable[[Corpus], object]) -> None:
+    """Asks for files, and reads them like the open corpus. The dialog appears only if that fails."""
+    corpus = session.project.corpus
+    options = options_like(corpus)
+
+    def done(imported: Imported) -> None:
+        if session.project.corpus is corpus:
+            then(imported.corpus)
+            _report(parent, session, imported)
+
+    def chosen(paths: list[Path]) -> None:
+        def failed(error: Exception) -> None:
+            if not isinstance(error, InputError):
+                session.jobs.failed.emit(error)
+                return
+            dialog = ImportDialog(parent, session, title, paths, options, done, is_set=True)
+            dialog.show_problem(str(error))
+            dialog.open()
+
+        paths = in_order(with_partner(paths), options.languages)
+        session.jobs.start(title, title, import_like(corpus, paths), done, on_error=failed)
+
+    ask_to_open(parent, title, chosen, several=True)
+
+
+def _report(parent: QWidget, session: Session, imported: Imported) -> None:
+    summary = f"Read {len(imported.corpus):,} pairs from {imported.corpus.name}."
+    session.notice.emit(summary)
+    if imported.report:
+        message_box(parent, QMessageBox.Icon.Information, "\n\n".join([summary, *imported.report])).open()
