@@ -9,6 +9,7 @@ from hypothesis import settings
 from explorer.cli.commands import run_command
 from explorer.engine.corpus.corpus import tokenize_corpus
 from explorer.engine.steps import drain
+from tests.loopback import server  # noqa: F401
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -12,7 +12,9 @@ def get_data(
     collection: Annotated[Collection, typer.Argument(metavar="tatoeba|europarl|wiktionary")],
     source: Annotated[str, typer.Argument(help="A language code, such as en.")],
     target: Annotated[str, typer.Argument(help="The other language's code.")],
-    info: Annotated[bool, typer.Option("--info", help="Report the size and terms; download nothing.")] = False,
+    info: Annotated[
+        bool, typer.Option("--info", help="Report the size and terms; download nothing.")
+    ] = False,
 ) -> None:
     """Download a corpus or a dictionary into the cache, and print its path."""
     download, offer = plan_download(collection, source, target), OFFERS[collection]

@@ -96,7 +96,9 @@ def plan_download(collection: Collection, source: str, target: str) -> Download:
         pair = "-".join(sorted((first, second)))
         version = "v2023-04-12" if collection is Collection.TATOEBA else "v8"
         address, name = f"{_OPUS}/OPUS-{title}/{version}/moses/{pair}.txt.zip", f"{title}.{pair}.zip"
-    return Download(f"{title}, {language_name(first)}–{language_name(second)}", address, cache_folder() / name)
+    return Download(
+        f"{title}, {language_name(first)}–{language_name(second)}", address, cache_folder() / name
+    )
 
 
 def download_size(download: Download) -> Steps[str]:
@@ -167,5 +169,7 @@ def _wiktionary_address(source: str, target: str) -> str:
     if source != "en" and source not in _INTO_ENGLISH.split():  # A dictionary serves in either direction.
         source, target = target, source
     pair = f"{source}-{_WIKTIONARY_CODES.get(target, target)}"
-    path = f"dsl/oneway/{pair}-enwiktionary.dsl.dz" if pair in _ONLY_AS_DSL else f"src/{pair}-enwiktionary.txt"
+    path = (
+        f"dsl/oneway/{pair}-enwiktionary.dsl.dz" if pair in _ONLY_AS_DSL else f"src/{pair}-enwiktionary.txt"
+    )
     return f"{_WIKTIONARY}/{path}"

@@ -65,7 +65,9 @@ def import_corpus(paths: Sequence[Path], options: ImportOptions = ImportOptions(
     return Imported(corpus, development, held_out, report + _unusable(corpus))
 
 
-def preview_corpus(paths: Sequence[Path], options: ImportOptions, reading: Reading) -> Steps[tuple[Corpus, int]]:
+def preview_corpus(
+    paths: Sequence[Path], options: ImportOptions, reading: Reading
+) -> Steps[tuple[Corpus, int]]:
     """The first pairs, and how many there are, up to PREVIEW_COUNT. `reading` learns what the files hold."""
     source, target, count = [], [], 0
     with closing(read_pairs(paths, reading)) as pairs:
@@ -80,7 +82,9 @@ def preview_corpus(paths: Sequence[Path], options: ImportOptions, reading: Readi
 def import_like(corpus: Corpus, paths: Sequence[Path], choices: Choices = _AS_FOUND) -> Steps[Imported]:
     """Reads a development or test set with the languages and the tokenising of a corpus."""
     options = options_like(corpus, choices)
-    imported = yield from import_corpus(paths if choices.columns else in_order(paths, options.languages), options)
+    imported = yield from import_corpus(
+        paths if choices.columns else in_order(paths, options.languages), options
+    )
     if not choices.columns and seems_reversed(imported.corpus, corpus):
         raise InputError(
             f"{paths[0]}: its source seems to be in the project's target language. Swap its sides "

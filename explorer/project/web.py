@@ -15,7 +15,9 @@ from explorer.engine.steps import Progress, Steps
 # With this set to an address, https://HOST/PATH is fetched from ADDRESS/HOST/PATH.
 MIRROR = "ALIGNMENT_EXPLORER_MIRROR"
 
-_USER_AGENT = f"alignment-explorer (statistical translation desktop application) requests/{requests.__version__}"
+_USER_AGENT = (
+    f"alignment-explorer (statistical translation desktop application) requests/{requests.__version__}"
+)
 _TIMEOUT_SECONDS = 30
 _TRIES = 4
 _LONGEST_WAIT_SECONDS = 120

@@ -49,7 +49,9 @@ class GetDataDialog(JobDialog):
         super().__init__(parent, session, "Get data")
         self._then = then
         self._download: Download | None = None
-        self._collection = ChoiceBox("Collection", "The corpus or dictionary to download.", self._list_languages)
+        self._collection = ChoiceBox(
+            "Collection", "The corpus or dictionary to download.", self._list_languages
+        )
         self._collection.offer({kind: offer.title for kind, offer in OFFERS.items()}, Collection.TATOEBA)
         self._source = ChoiceBox("Source language", "The language to translate from.", self._describe)
         self._target = ChoiceBox("Target language", "The language to translate into.", self._describe)
@@ -62,7 +64,9 @@ class GetDataDialog(JobDialog):
             "Size": "The size of the download.",
         }
         self._facts = {name: explain(label(wrap=True), name, why) for name, why in explanations.items()}
-        self._ask_size = button("Ask for the size", "Asks the server, and downloads nothing.", self._check_size)
+        self._ask_size = button(
+            "Ask for the size", "Asks the server, and downloads nothing.", self._check_size
+        )
         self._fetch = button("Download", "Downloads the data, and opens it.", self._start, primary=True)
 
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
@@ -94,7 +98,9 @@ class GetDataDialog(JobDialog):
         except InputError as error:
             self.fail(error)
         kept = self._download.path if self._download and self._download.path.is_file() else None
-        facts["Size"] = f"{describe_size(kept.stat().st_size)}, already downloaded" if kept else "Not known yet"
+        facts["Size"] = (
+            f"{describe_size(kept.stat().st_size)}, already downloaded" if kept else "Not known yet"
+        )
         for name, fact in self._facts.items():
             fact.setText(facts.get(name, ""))
         self._ask_size.setEnabled(bool(self._download) and not kept)

@@ -67,7 +67,9 @@ class ImportDialog(JobDialog):
         self._reading = Reading(options)
         self._preview_key = object()
         self._summary = explain(label(role="muted", wrap=True), "Files", "What is being read, and as what.")
-        self._add_file = button("Add the other file…", "Chooses the other language's file.", self._choose_file)
+        self._add_file = button(
+            "Add the other file…", "Chooses the other language's file.", self._choose_file
+        )
         self._preview = Preview()
         self._amounts = Amounts(can_set_aside=not is_set)
         open_ = button("Open", "Reads the whole corpus as it is previewed.", self._import, primary=True)
@@ -107,7 +109,9 @@ class ImportDialog(JobDialog):
         self._text.setEnabled(not self._is_set)
         self._header = explain(QCheckBox("Header row"), "Header row", "The first row names the columns.")
         self._header.clicked.connect(lambda on: self._change(header=on))
-        self._swap = button("Swap sides", "Makes the source the target, and the target the source.", self._flip)
+        self._swap = button(
+            "Swap sides", "Makes the source the target, and the target the source.", self._flip
+        )
         grid.addWidget(self._swap, 0, 3)
         grid.addWidget(self._header, 1, 3)
         for n, (name, box) in enumerate((("Encoding", self._encoding), ("Text", self._text))):
@@ -165,7 +169,9 @@ class ImportDialog(JobDialog):
         self._reading = reading
         self._preview.show_corpus(corpus)
         self._amounts.expect(count)
-        pairs = f"{'at least ' * (count == PREVIEW_COUNT)}{count:,} pair{'s' * (count != 1)}" if corpus else ""
+        pairs = (
+            f"{'at least ' * (count == PREVIEW_COUNT)}{count:,} pair{'s' * (count != 1)}" if corpus else ""
+        )
         names = " and ".join(path.name for path in self._paths)
         self._summary.setText("  ·  ".join(filter(None, (names, reading.format, pairs))))
         self._add_file.setVisible(len(self._paths) == 1 and not corpus)
@@ -180,7 +186,9 @@ class ImportDialog(JobDialog):
         found = "" if self._options.encoding else ", ".join(dict.fromkeys(reading.encodings.values()))
         automatic = f"Automatic ({found.upper()})" if found else "Automatic"
         self._encoding.offer({None: automatic, **_ENCODINGS}, self._options.encoding)
-        self._text.offer(_TEXT, corpus.source.tokenizer.tokenized if corpus else bool(self._options.tokenized))
+        self._text.offer(
+            _TEXT, corpus.source.tokenizer.tokenized if corpus else bool(self._options.tokenized)
+        )
 
     def _import(self) -> None:
         def done(imported: Imported) -> None:
@@ -196,4 +204,8 @@ class ImportDialog(JobDialog):
 def _languages_with(code: str) -> dict[str, str]:
     known = {"": "Unknown language", **known_languages()}
     is_variety = base_language(code) in known
-    return {code: f"{language_name(code)} ({code})" if is_variety else code} | known if code not in known else known
+    return (
+        {code: f"{language_name(code)} ({code})" if is_variety else code} | known
+        if code not in known
+        else known
+    )

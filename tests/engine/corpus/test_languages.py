@@ -1,0 +1,31 @@
+import pytest
+
+from explorer.engine.corpus.languages import is_right_to_left, language_code, side_names
+
+
+@pytest.mark.parametrize(
+    ("codes", "names"),
+    [
+        (("en", "pt_BR"), ("English", "Portuguese")),
+        (("", ""), ("Source", "Target")),
+        (("qqq", ""), ("qqq", "Target")),
+        (("en-US", "en-GB"), ("English (en-US)", "English (en-GB)")),
+        (("fr", "fr"), ("French (source)", "French (target)")),
+    ],
+)
+def test_sides_have_distinct_names(codes, names):
+    assert side_names(*codes) == names
+
+
+def test_codes_and_names():
+    assert {language_code(text) for text in ("FR", "fra", "fre", "French", " français", "Französisch")} == {
+        "fr"
+    }
+    assert language_code("zh_hant_tw") == "zh-Hant-TW"
+    assert {language_code(text) for text in ("src", "tgt", "txt", "house", "")} == {None}
+
+
+def test_direction():
+    assert all(map(is_right_to_left, ("ar", "he-IL", "fa", "ur", "az-Arab")))
+    assert not any(map(is_right_to_left, ("en", "ja", "az", "")))
+    assert is_right_to_left("", "שלום עולם a") and not is_right_to_left("", "hello א")
