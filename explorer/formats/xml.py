@@ -40,7 +40,9 @@ def stream_units(path: object, chunks: Iterable[str], tags: Collection[str]) -> 
             yield from collector.take()
         parser.Parse(rest.encode(), True)
     except expat.ExpatError as error:
-        cause = f"is not well-formed XML: {expat.ErrorString(error.code)}."
+        is_stray = expat.ErrorString(error.code) == expat.errors.XML_ERROR_INVALID_TOKEN
+        fault = "a stray character, such as a bare & or <" if is_stray else expat.ErrorString(error.code)
+        cause = f"is not well-formed XML: {fault}."
         raise line_error(path, error.lineno, cause) from error
     yield from collector.take()
 

@@ -93,11 +93,11 @@ def _header(rows: list[Row], wanted: bool | None) -> Row | None:
 
 
 def _after_title(rows: list[Row]) -> int:
-    """Without a header, a title is known by having no delimiter and a gap below it."""
+    """Without a header, a title is known by filling only its first cell, and by the gap below it."""
     for (above, title), (below, cells) in pairwise(rows[:_TITLE_ROWS]):
-        if len(title) > 1:
+        if any(title[1:]):
             break
-        if len(cells) > 1 and below > above + 1:
+        if any(cells[1:]) and below > above + 1:
             return below
     return 1
 
@@ -130,9 +130,9 @@ def _columns(
 
 
 def _holds_sentences(values: list[str], rows: int) -> bool:
-    """As opposed to numbers, keys, credits, a label that is always the same, or an occasional note."""
+    """As opposed to numbers, keys, credits, a few recurring labels, or an occasional note."""
     sentences = [value for value in values if not _NOT_A_SENTENCE.fullmatch(value[:100])]
-    return len(sentences) * 2 > rows and (rows < 3 or len(set(sentences)) > 1)
+    return len(sentences) * 2 > rows and len(set(sentences)) * 3 > len(sentences)
 
 
 def _misshapen(cells: int, width: int, dialect: Dialect) -> str:

@@ -10,7 +10,7 @@ from explorer.ui.widgets.basics import explain
 
 class ChoiceBox(QComboBox):
     def __init__(self, name: str, explanation: str, on_choice: Callable[[], object]) -> None:
-        super().__init__(maxVisibleItems=16, minimumContentsLength=12)
+        super().__init__(maxVisibleItems=16, minimumContentsLength=12, placeholderText="Choose…")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         explain(self, name, explanation)
         self._choices: dict[Any, str] = {}

@@ -70,6 +70,7 @@ class ImportDialog(JobDialog):
         self._add_file = button(
             "Add the other file…", "Chooses the other language's file.", self._choose_file
         )
+        self._add_file.hide()
         self._preview = Preview()
         self._amounts = Amounts(can_set_aside=not is_set)
         open_ = button("Open", "Reads the whole corpus as it is previewed.", self._import, primary=True)
@@ -174,7 +175,7 @@ class ImportDialog(JobDialog):
         )
         names = " and ".join(path.name for path in self._paths)
         self._summary.setText("  ·  ".join(filter(None, (names, reading.format, pairs))))
-        self._add_file.setVisible(len(self._paths) == 1 and not corpus)
+        self._add_file.setVisible(len(self._paths) == 1 and not corpus and not reading.columns)
 
         columns = {n: f"{n + 1}: {column.name[:60]}" for n, column in enumerate(reading.columns[:100])}
         for side, code in enumerate(reading.languages):

@@ -1,5 +1,6 @@
 """A dialog that stays open while its work runs, so that a failure can be mended where it is reported."""
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -13,6 +14,8 @@ from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, Part, button, column, explain, label, row
 
 T = TypeVar("T")
+
+_COMMAND_LINE_HINT = re.compile(r" \(on the command line[^)]*\)")
 
 
 class JobDialog(QDialog):
@@ -40,23 +43,22 @@ class JobDialog(QDialog):
         self.setLayout(column(heading, (self._form, 1), self._problem, foot, margin=theme.MARGIN + 4))
         primary.setDefault(True)
         self.show_problem("")
+        self.session.jobs.changed.connect(self._follow)
         self._follow()
 
     def run(self, steps: Steps[T], then: Callable[[T], object]) -> None:
         self.show_problem("")
         self.session.jobs.start(self._key, self.windowTitle(), steps, then, on_error=self.fail)
         self._timer.start()
-        self._follow()
 
     def fail(self, error: Exception) -> None:
-        self._follow()
         if isinstance(error, InputError):
             self.show_problem(str(error))
         else:
             self.session.jobs.failed.emit(error)
 
     def show_problem(self, text: str) -> None:
-        self._problem.setText(text)
+        self._problem.setText(_COMMAND_LINE_HINT.sub("", text))
         self._problem.setVisible(bool(text))
 
     def _follow(self) -> None:
@@ -79,4 +81,3 @@ class JobDialog(QDialog):
 
     def _stop(self) -> None:
         self.session.jobs.cancel(self._key)
-        self._follow()

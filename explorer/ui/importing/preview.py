@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from explorer.engine.corpus.corpus import Corpus, Side
 from explorer.engine.corpus.languages import corpus_names, is_right_to_left
@@ -47,9 +47,8 @@ class Preview(QWidget):
             box.setHtml(_as_tiles(side, pair))
 
 
-def _token_box(name: str) -> QTextEdit:
-    box = QTextEdit(readOnly=True, tabChangesFocus=True)
-    box.setFrameShape(QFrame.Shape.NoFrame)
+def _token_box(name: str) -> QTextBrowser:
+    box = QTextBrowser()
     box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     box.setFixedHeight(4 * box.fontMetrics().height())
     return explain(box, name, "The pieces that the chosen sentence is cut into. Links join these.")

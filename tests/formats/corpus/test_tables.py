@@ -22,6 +22,8 @@ def table(pattern, pairs=PAIRS):
         (table("{n}\t{}\t{}\t0.{n}"), ("", "")),
         (table("{n}\teng\t{}\t{n}0\tfra\t{}"), ("en", "fr")),
         ("My sentences\n\n" + table("{}\t{}"), ("", "")),
+        ("My sentences;\n;\n" + table("{};{}"), ("", "")),
+        (table("{}\t{}\tchecked"), ("", "")),
         ("en\tfr\n" + table("{}\t{}"), ("en", "fr")),
         ("sep=;\nEN-us;fr_FR\n" + table("{};{}"), ("en-US", "fr-FR")),
         ("Sentences for May;\n;\nEnglish;French\n" + table("{};{}\n;"), ("en", "fr")),
