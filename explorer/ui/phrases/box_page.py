@@ -1,6 +1,6 @@
 """A phrase pair's occurrences as boxes on the matrix, and the verdict on any box that the user drags."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -18,7 +18,7 @@ from explorer.project.links import LINKS
 from explorer.project.phrases import CONFIDENT_LINKS, CONSTRAINTS, EXTRACTION_SETTINGS, JOINT_MODEL
 from explorer.ui.phrases.models import HEURISTIC, IMPORTED, JOINT, Phrases, link_marks
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import button, column, explain, label, row
+from explorer.ui.widgets.basics import button, column, explain, label, panel, row
 from explorer.ui.widgets.matrix import Box, Marks, Matrix, Shape, sentences_of
 from explorer.ui.widgets.matrix_view import MatrixView
 from explorer.ui.widgets.table import Column, Table
@@ -26,7 +26,6 @@ from explorer.ui.widgets.table import Column, Table
 _CONTEXT = 1  # words before an occurrence
 _LINK_SHADE = 0.22
 _NOWHERE = np.zeros((0, 3), np.int64)
-_HINT = "Drag a box on the matrix, or use Shift and the arrow keys, to see whether it is allowed."
 
 
 class BoxPage(QWidget):
@@ -37,12 +36,16 @@ class BoxPage(QWidget):
         self._session = session
         self._found = _NOWHERE  # (occurrences, 3) pair, source start, target start
         self.matrix = MatrixView("Phrase boxes", drag_boxes=True)
-        self.matrix.box_dragged.connect(self._judge)
-        self._verdict = explain(label(wrap=True), "Verdict", "What each model says of the dragged box.")
-        self._verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self._select = button(
-            "Select", "Shows the scores and occurrences of the pair in the box.", self._select_box
-        )
+        self.matrix.box_dragged.connect(self._drag)
+        self._verdicts = {
+            name: explain(
+                label(wrap=True),
+                f"{name} verdict",
+                f"Whether the {name.lower()} model allows this box, or why not.",
+            )
+            for name in (HEURISTIC, JOINT)
+        }
+        self.verdict = panel(column(label("THIS BOX", "heading"), *self._verdicts.values(), gap=4))
         self._heading = label(role="heading")
         follow = button(
             "Show in Alignment", "Opens this sentence pair at the box's first link.", self._follow
@@ -50,15 +53,20 @@ class BoxPage(QWidget):
         self._concordance = Table("Concordance")
         self._concordance.chosen.connect(self._visit)
         self._concordance.opened.connect(self._follow)
-        verdict, heading = row((self._verdict, 1), self._select), row((self._heading, 1), follow)
-        self.setLayout(column((self.matrix, 1), verdict, heading, self._concordance, gap=4))
+        hint = label(
+            "Drag any box, or use Shift and the arrows, to see why it is in or out.", "muted", wrap=True
+        )
+        self.setLayout(
+            column((self.matrix, 1), hint, row((self._heading, 1), follow), self._concordance, gap=4)
+        )
         self.reset()
 
     def reset(self) -> None:
         self._model, self._pair = HEURISTIC, 0
         self._phrases: Phrases | None = None
-        self._dragged: tuple[Box, list[Objection]] | None = None
+        self._dragged: Box | None = None
         self._tokens: Callable[[], TokenLinks] | None = None
+        self.verdict.hide()
         self._show_occurrences(_NOWHERE)
 
     def refresh(self) -> None:
@@ -69,8 +77,9 @@ class BoxPage(QWidget):
     def show_pair(self, model: str, phrases: Phrases | None, pair: int, seek: bool) -> None:
         """With `seek`, goes to a sentence pair that holds the phrases, unless this one does."""
         changed = (model, phrases) != (self._model, self._phrases)
-        self._model, self._phrases, self._pair, self._dragged = model, phrases, pair, None
-        self._session.jobs.cancel(self._verdict)
+        if self._dragged and (pair, phrases) != (self._pair, self._phrases_in(self._dragged)):
+            self._dragged = None
+        self._model, self._phrases, self._pair = model, phrases, pair
         if changed:
             self._session.jobs.cancel(self)
         if not (changed and phrases and self._tokens):
@@ -86,12 +95,12 @@ class BoxPage(QWidget):
 
         def done(found: Int64) -> None:
             self._show_occurrences(found)
-            if seek and len(found) and self._pair not in found[:, 0]:
+            if seek and not self._dragged and len(found) and self._pair not in found[:, 0]:
                 # The shortest sentence makes the clearest picture.
                 self._visit(int(confident.bitext.source.lengths[found[:, 0]].argmin()))
 
-        self._show_occurrences(_NOWHERE)
         self._session.jobs.call(self, "Finding occurrences", work, done)
+        self._show_occurrences(_NOWHERE)
 
     def _show_occurrences(self, found: Int64) -> None:
         corpus, phrases = self._session.project.corpus, self._phrases or ([], [])
@@ -118,33 +127,41 @@ class BoxPage(QWidget):
         self._draw()
 
     def _boxes(self) -> list[Box]:
+        """The dragged box, or else the pair's occurrences in this sentence, the chosen one first."""
+        if self._dragged:
+            return [self._dragged]
         n, m = map(len, self._phrases or ((), ()))
-        starts = self._found[self._found[:, 0] == self._pair, 1:].tolist()
-        return [Box(range(i, i + n), range(j, j + m)) for i, j in starts]
+        here = sorted(
+            np.flatnonzero(self._found[:, 0] == self._pair), key=lambda k: k != self._concordance.current
+        )
+        return [Box(range(i, i + n), range(j, j + m)) for i, j in self._found[here, 1:].tolist()]
 
-    def _draw(self) -> None:
-        project, pair = self._session.project, self._pair
-        self._select.setVisible(self._dragged is not None)
-        if self._dragged is None:
-            self._verdict.setText(_HINT)
+    def _draw(self, objections: Sequence[Objection] | None = None) -> None:
+        """Draws at once, and again when the verdict on the first box has come."""
+        project, pair, boxes = self._session.project, self._pair, self._boxes()
+        self._session.jobs.cancel(self.verdict)
         if self._tokens is None or pair >= len(project.corpus):
             self.matrix.show_matrix(None)
             return
         source, target = sentences_of(project.corpus, pair)
-        values = None
+        values, marks = None, link_marks(project[CONFIDENT_LINKS], pair)
         if self._model == HEURISTIC and (links := project[LINKS].links[pair]):
             values = np.zeros((len(source.words), len(target.words)), np.float32)
             values[tuple(np.transpose(links))] = _LINK_SHADE
-        marks, boxes = link_marks(project[CONFIDENT_LINKS], pair), self._boxes()
-        if self._dragged:
-            box, objections = self._dragged
-            boxes = [replace(box, color="loss" if objections else "gain", dashed=bool(objections))]
-            if leaving := [cell for objection in objections for cell in objection.cells]:
-                marks.append(Marks("", leaving, Shape.FRAME, "loss"))
+        if objections:
+            boxes[0] = replace(boxes[0], color="loss", dashed=True)
+            marks.append(Marks("", [cell for each in objections for cell in each.cells], Shape.FRAME, "loss"))
         self.matrix.show_matrix(Matrix(source, target, values, marks=marks, boxes=boxes))
+        if not boxes:
+            if (
+                self not in self._session.jobs.running
+            ):  # Otherwise a box is on its way, and this would flicker.
+                self.verdict.hide()
+        elif objections is None:
+            self._judge(boxes[0])
         if boxes and not self._dragged:
-            self.matrix.reveal((boxes[0].source[-1], boxes[0].target[-1]))
-            self.matrix.reveal((boxes[0].source[0], boxes[0].target[0]))
+            for corner in (-1, 0):
+                self.matrix.reveal((boxes[0].source[corner], boxes[0].target[corner]))
 
     def _judge(self, box: Box) -> None:
         project, pair, spans = self._session.project, self._pair, (box.source, box.target)
@@ -158,31 +175,30 @@ class BoxPage(QWidget):
             }
 
         def done(verdicts: dict[str, list[Objection]]) -> None:
-            self._dragged = box, verdicts.get(self._model, verdicts[HEURISTIC])
-            lines = (
-                f"✗ {name}: {' '.join(each.text for each in objections)}"
-                if objections
-                else f"✓ {name}: Allowed."
-                for name, objections in verdicts.items()
-            )
-            self._verdict.setText("\n".join(lines))
-            self._draw()
+            for name, objections in verdicts.items():
+                reasons = " ".join(each.text for each in objections)
+                self._verdicts[name].setText(f"✗ {name}: {reasons}" if objections else f"✓ {name}: Allowed.")
+            self.verdict.show()
+            self._draw(verdicts.get(self._model, []))
 
-        self._session.jobs.call(self._verdict, "Judging the box", work, done)
+        self._session.jobs.call(self.verdict, "Judging the box", work, done)
 
-    def _select_box(self) -> None:
-        if self._dragged:
-            bitext, box = self._session.project.corpus.bitext, self._dragged[0]
-            sides = (bitext.source, box.source), (bitext.target, box.target)
-            self.chosen.emit(tuple(text.words(self._pair)[span.start : span.stop] for text, span in sides))
+    def _drag(self, box: Box) -> None:
+        self._dragged = box
+        self.chosen.emit(self._phrases_in(box))
+
+    def _phrases_in(self, box: Box) -> Phrases:
+        corpus = self._session.project.corpus
+        source, target = (side.words.words(self._pair) for side in (corpus.source, corpus.target))
+        return source[box.source.start : box.source.stop], target[box.target.start : box.target.stop]
 
     def _visit(self, occurrence: int) -> None:
-        pair = int(self._found[occurrence, 0])
+        pair, self._dragged = int(self._found[occurrence, 0]), None
         self.chosen.emit(self._phrases)  # They may so far be only the view's suggestion for this sentence.
         self._session.go(pair=pair)
 
     def _follow(self) -> None:
-        project, boxes = self._session.project, [self._dragged[0]] if self._dragged else self._boxes()
+        project, boxes = self._session.project, self._boxes()
         links = (project[CONFIDENT_LINKS].links if self._model == JOINT else project[LINKS].links)[self._pair]
         inside = ((i, j) for box in boxes for i, j in links if i in box.source and j in box.target)
         self._session.go(view="Alignment", pair=self._pair, cell=next(inside, None))

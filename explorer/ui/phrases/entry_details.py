@@ -19,7 +19,7 @@ _TRANSLATIONS = 50  # from each table
 class EntryDetails(QWidget):
     chosen = Signal(object)  # Phrases: another translation of the source phrase
 
-    def __init__(self) -> None:
+    def __init__(self, verdict: QWidget) -> None:
         super().__init__()
         self._entry: tuple[PhraseTable, int] | None = None
         self._rivals: list[Phrases] = []
@@ -41,7 +41,7 @@ class EntryDetails(QWidget):
         self._lexical = panel(column(heading, self._factors, self._product, gap=4))
         translations = column(label("ITS TRANSLATIONS", "heading"), self._translations, gap=4)
         self._body = panel(column(self._scores, self._lexical, translations))
-        self.setLayout(column(column(self._title, self._remark, gap=2), self._body, STRETCH))
+        self.setLayout(column(column(self._title, self._remark, gap=2), verdict, self._body, STRETCH))
         self.clear()
 
     def clear(self) -> None:

@@ -48,10 +48,11 @@ class Filters(QWidget):
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        titles = ("Length from", "up to", "Count from", "Probability from", "Confident links from", "with")
+        titles = ("Length from", "up to", "Count from", "p from", "Links from", "with")
         for n, (title, editor) in enumerate(zip(titles, (*self._spins, self._source), strict=True)):
             grid.addWidget(label(title, "muted"), n // 2, n % 2 * 2, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(editor, n // 2, n % 2 * 2 + 1)
+            grid.setColumnStretch(n % 2 * 2 + 1, 1)
 
     def wanted(self, source: tuple[str, ...], target: tuple[str, ...]) -> Filter:
         return Filter(
@@ -88,20 +89,25 @@ class EntryList(QWidget):
             for side in ("source", "target")
         ]
         self.filters = Filters()
-        self._lexical = explain(
-            QCheckBox("Lexical weights"), "Show lexical weights", "Adds their two columns."
+        self._all_scores = explain(
+            QCheckBox("All four scores"),
+            "All four scores",
+            "Adds the reverse probability and the lexical weights.",
         )
         self.filters.hide()
         self.table = Table("Phrase pairs", sortable=True)
+        self.table.horizontalHeader().setStyleSheet(
+            "::up-arrow, ::down-arrow { subcontrol-origin: margin; subcontrol-position: top center; }"
+        )
         self._total = label(role="muted")
-        foot = row((self._total, 1), self._lexical)
+        foot = row((self._total, 1), self._all_scores)
         self.setLayout(column(row(*self._searches), self.filters, (self.table, 1), foot))
 
         self.table.sort_requested.connect(self._sort_by)
         for signal in (
             *(s.textChanged for s in self._searches),
             *self.filters.signals,
-            self._lexical.toggled,
+            self._all_scores.toggled,
         ):
             signal.connect(self._list)
 
@@ -158,9 +164,16 @@ class EntryList(QWidget):
     def _show(self, table: PhraseTable, rows: Int32, links: UInt8) -> None:
         corpus = self._session.project.corpus
         source, target = corpus_names(corpus)
+        width = (
+            14 if self._all_scores.isChecked() else 0
+        )  # Eight columns scroll, rather than crush the phrases.
         columns: dict[SortKey, Column] = {
-            "source": Column(source, lambda e: " ".join(table.words(e)[0]), f"The {source} phrase."),
-            "target": Column(target, lambda e: " ".join(table.words(e)[1]), f"The {target} phrase."),
+            "source": Column(
+                source, lambda e: " ".join(table.words(e)[0]), f"The {source} phrase.", "", width
+            ),
+            "target": Column(
+                target, lambda e: " ".join(table.words(e)[1]), f"The {target} phrase.", "", width
+            ),
             "count": Column(
                 "Count",
                 lambda e: Count(table.counts[e]) or None,
@@ -169,7 +182,7 @@ class EntryList(QWidget):
                 5,
             ),
         }
-        for score in scores_of(corpus)[: 4 if self._lexical.isChecked() else 2]:
+        for score in scores_of(corpus)[: 4 if self._all_scores.isChecked() else 1]:
             columns[score.column] = _score_column(table, score)
         if table.has_examples:
             explanation = "The confident links in the pair's best-linked occurrence."
@@ -177,7 +190,9 @@ class EntryList(QWidget):
         self.listed, self._keys = table, list(columns)
         key, descending = self._sort
         header = self.table.horizontalHeader()
+        header.setSortIndicatorShown(False)  # or every column is widened for it
         self.table.show_rows(list(columns.values()), rows)
+        header.setSortIndicatorShown(True)
         with QSignalBlocker(header):
             order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
             header.setSortIndicator(self._keys.index(key) if key in columns else -1, order)
@@ -189,4 +204,4 @@ class EntryList(QWidget):
 def _score_column(table: PhraseTable, score: Score) -> Column:
     values = table.scores[:, score.column]
     bar = (lambda entry: float(values[entry])) if score.column == P_TARGET else None
-    return Column(score.title, lambda entry: Probability(values[entry]), score.explanation, "n", 5, bar)
+    return Column(score.title, lambda entry: Probability(values[entry]), score.explanation, "n", 6, bar)

@@ -68,7 +68,7 @@ class Probability(float):
     """Shows three decimals, or an exponent where those would hide it."""
 
     def __format__(self, spec: str) -> str:
-        return format(float(self), ".3f" if self >= 0.001 or not self else ".0e").replace("e-0", "e-")
+        return format(float(self), ".3f" if self >= 0.01 or not self else ".1e").replace("e-0", "e-")
 
 
 class Count(float):

@@ -46,7 +46,7 @@ class TilingPage(QWidget):
         self._table = Table("Concepts")
         self._table.chosen.connect(self._choose)
         self._table.opened.connect(lambda number: self.chosen.emit(self._phrases[number]))
-        self._plot = Plot("Log probability by iteration", "Iteration", "log p a word")
+        self._plot = Plot("Log probability by iteration", "Iteration", "log p per word")
         self._plot.setFixedHeight(150)
         self._curve, self._point = self._plot.plot(), self._plot.plot()
         self._length = explain(
@@ -123,7 +123,7 @@ class TilingPage(QWidget):
                 lambda n: Probability(concepts[n].probability) or None,
                 "The concept's joint probability in this step: its count ÷ the count of all concepts.",
                 "n",
-                4,
+                5,
             ),
             Column(
                 "Share",

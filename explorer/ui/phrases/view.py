@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QSpinBox, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QStackedWidget, QTabBar
 
 from explorer.engine.phrases.browsing import telling_entry
 from explorer.engine.phrases.table import PhraseTable
@@ -37,6 +37,7 @@ from explorer.ui.widgets.dialogs import action, ask_to_open, export_lines
 from explorer.ui.widgets.panes import Panes
 from explorer.ui.widgets.settings import edit_settings
 
+_BOXES, _FUNNEL, _TILINGS = range(3)
 _MODEL_OF_SYSTEM = {"phrases": HEURISTIC, "joint": JOINT, "moses": IMPORTED}
 
 
@@ -67,30 +68,33 @@ class PhrasesView(View):
         left = column(row(label("Table"), self._models, STRETCH, filters, export), (self._list, 1))
 
         self._boxes, self._funnel = BoxPage(session), FunnelPage(session)
-        self._tilings, self._details = TilingPage(session, self.timeline), EntryDetails()
-        self._tabs, self._whys = QTabWidget(), QStackedWidget()
-        explain(
-            self._tabs.tabBar(), "Picture", "A pair's boxes, the joint model's constraints, or its training."
+        self._tilings, self._details = TilingPage(session, self.timeline), EntryDetails(self._boxes.verdict)
+        self._tabs = explain(
+            QTabBar(drawBase=False),
+            "Picture",
+            "A pair's boxes, the joint model's constraints, or its training.",
         )
+        self._pages, self._whys = QStackedWidget(), QStackedWidget()
         for title, page, why in (
             ("Boxes", self._boxes, self._details),
             ("Funnel", self._funnel, self._funnel.why),
             ("Joint EM", self._tilings, self._tilings.why),
         ):
-            self._tabs.addTab(page, title)
+            self._tabs.addTab(title)
+            self._pages.addWidget(page)
             self._whys.addWidget(why)
         self._pair = explain(
             QSpinBox(prefix="Pair ", minimum=1), "Sentence pair", "The sentence pair on show."
         )
         self._pair.setKeyboardTracking(False)
-        self._tabs.setCornerWidget(self._pair)
+        middle = column(row(self._tabs, STRETCH, self._pair), (self._pages, 1))
 
         self._warning = label(wrap=True)
         self._train = button(
             "Train", "Trains the joint model.", lambda: session.build(JOINT_MODEL), primary=True
         )
         self._banner = panel(row((self._warning, 1), self._train, margin=theme.GAP), "banner")
-        panes = Panes(left, column(self._tabs), column(self._whys), (440, 280))
+        panes = Panes(left, middle, column(self._whys), (440, 280))
         self.setLayout(column(self._banner, (panes, 1), gap=0))
 
         self.file_actions = [
@@ -142,7 +146,7 @@ class PhrasesView(View):
             self._list.clear_filters()
             self._list.show_table(self._table)
             with QSignalBlocker(self._tabs):
-                self._tabs.setCurrentWidget(self._boxes)
+                self._tabs.setCurrentIndex(_BOXES)
         self._show(seek=arrived)
 
     @property
@@ -166,16 +170,17 @@ class PhrasesView(View):
 
     def _show(self, seek: bool = False) -> None:
         project, pair = self.session.project, self.session.place.pair
-        phrases, table, page = self._phrases(), self._table, self._tabs.currentWidget()
+        phrases, table, page = self._phrases(), self._table, self._tabs.currentIndex()
         with QSignalBlocker(self._pair):
             self._pair.setValue(pair + 1)
-        self._pair.setEnabled(page is not self._funnel)
-        self._whys.setCurrentIndex(self._tabs.currentIndex())
+        self._pair.setEnabled(page != _FUNNEL)
+        self._pages.setCurrentIndex(page)
+        self._whys.setCurrentIndex(page)
         self._list.choose(table.find(*phrases) if table and phrases else None)
         self._boxes.show_pair(self._model, phrases, pair, seek)
-        if page is self._funnel:
+        if page == _FUNNEL:
             self._funnel.refresh()
-        elif page is self._tilings:
+        elif page == _TILINGS:
             self._tilings.locate()
         elif phrases:
             tables = tables_of(project)
@@ -189,7 +194,7 @@ class PhrasesView(View):
     def _warn(self) -> None:
         """The joint model is optional, so its state is shown only where it is in sight."""
         status, building = self.session.project.status(JOINT_MODEL), self.session.is_building(JOINT_MODEL)
-        in_sight = self._model == JOINT or self._tabs.currentWidget() is not self._boxes
+        in_sight = self._model == JOINT or self._tabs.currentIndex() != _BOXES
         self._banner.setVisible(in_sight and status is not Status.READY)
         self._train.setEnabled(not building)
         state = "is being trained" if building else f"is {status.value}"
@@ -203,7 +208,7 @@ class PhrasesView(View):
         self._show()
 
     def _step(self) -> None:
-        self._tabs.setCurrentWidget(self._tilings)
+        self._tabs.setCurrentIndex(_TILINGS)
         self._tilings.locate()
 
     def _choose_entry(self, entry: int) -> None:
@@ -219,7 +224,7 @@ class PhrasesView(View):
         self._models.setCurrentText(JOINT)
         self._list.show_table(self._table)
         self._choose(phrases)
-        self._tabs.setCurrentWidget(self._boxes)
+        self._tabs.setCurrentIndex(_BOXES)
 
     def _fold_filters(self) -> None:
         """Filters that are out of sight do not filter."""
@@ -231,7 +236,7 @@ class PhrasesView(View):
 
     def _edit_joint(self) -> None:
         self.session.go(view=self.name)
-        self._tabs.setCurrentWidget(self._funnel)
+        self._tabs.setCurrentIndex(_FUNNEL)
 
     def _import(self) -> None:
         def read(paths: list[Path]) -> None:
