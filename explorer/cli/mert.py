@@ -1,5 +1,6 @@
 """The `mert` command."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,9 @@ import typer
 from explorer.cli.console import print_lines, report, with_progress
 from explorer.cli.tuning_options import Locks, MetricOption, Seed, locked_among
 from explorer.engine.tuning.metrics import Metric
-from explorer.engine.tuning.optimise import RESTARTS, optimise
+from explorer.engine.tuning.optimise import optimise
 from explorer.engine.tuning.pool import merge
+from explorer.engine.tuning.settings import CAUTIOUS, THOROUGH
 from explorer.formats.writing import write_lines
 from explorer.project.imported_lists import import_lists
 
@@ -25,7 +27,18 @@ def mert(
         Path | None, typer.Option(metavar="FILE", help="Also write each sentence's winning candidate.")
     ] = None,
     metric: MetricOption = Metric.BLEU,
-    restarts: Annotated[int, typer.Option(min=0, help="Further climbs, from random starts.")] = RESTARTS,
+    restarts: Annotated[
+        int | None,
+        typer.Option(
+            min=0, help=f"Further climbs, from random starts: {THOROUGH.restarts}, or none if cautious."
+        ),
+    ] = None,
+    cautious: Annotated[
+        bool,
+        typer.Option(
+            "--cautious", help="Search as `tune` does: lower on this list, but better on other text."
+        ),
+    ] = False,
     lock: Locks = None,
     tokenized: Annotated[
         bool | None,
@@ -39,7 +52,9 @@ def mert(
     file, scorer = imported.file, imported.scorer(metric)
     locked = locked_among(file.names, lock)
     pool = with_progress(merge(None, file.lists, scorer))
-    climb = with_progress(optimise(pool, file.weights, locked, seed, restarts))
+    settings = CAUTIOUS if cautious else THOROUGH
+    settings = replace(settings, seed=seed, restarts=settings.restarts if restarts is None else restarts)
+    climb = with_progress(optimise(pool, file.weights, locked, settings))
     weights = np.array(climb.end.weights)
     if best:
         winners = pool.winners(pool.weigh(weights))

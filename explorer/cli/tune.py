@@ -10,8 +10,9 @@ from explorer.cli.console import report, with_progress
 from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, read_corpus_like
 from explorer.cli.project_argument import ProjectPath
 from explorer.cli.tuning_options import Locks, MetricOption, Seed, locked_among
-from explorer.engine.tuning.loop import Run, TuningSettings
+from explorer.engine.tuning.loop import Run
 from explorer.engine.tuning.metrics import Metric
+from explorer.engine.tuning.settings import TuningSettings
 from explorer.project.file import open_project, save_project
 from explorer.project.imported_lists import read_references
 from explorer.project.translation import TRANSLATOR

@@ -15,10 +15,11 @@ from explorer.engine.decoding.nbest import nbest_lists
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps, as_part
 from explorer.engine.tuning.bootstrap import Comparison, paired_bootstrap
-from explorer.engine.tuning.loop import Decode, Round, Run, Tuner, TuningSettings
+from explorer.engine.tuning.loop import Decode, Round, Run, Tuner
 from explorer.engine.tuning.metrics import Metric, Scorer
 from explorer.engine.tuning.nbest import NBestLists
 from explorer.engine.tuning.pool import merge
+from explorer.engine.tuning.settings import CAUTIOUS, THOROUGH, TuningSettings
 from explorer.project.imported_lists import ImportedLists
 from explorer.project.state import Input, Project, Stage
 from explorer.project.translation import SYSTEM, TRANSLATOR, WEIGHTS, weights_of
@@ -31,7 +32,8 @@ MORE_REFERENCES: Input[tuple[list[str], ...]] = Input("more_references", tuple[l
 HELD_OUT: Input[Corpus | None] = Input("held_out", Corpus | None, None)
 IMPORTED: Input[ImportedLists | None] = Input("imported_lists", ImportedLists | None, None)
 METRIC: Input[Metric] = Input("tuning_metric", Metric, Metric.BLEU)
-TUNING_SETTINGS: Input[TuningSettings] = Input("tuning_settings", TuningSettings, TuningSettings())
+TUNING_SETTINGS: Input[TuningSettings] = Input("tuning_settings", TuningSettings, CAUTIOUS)
+IMPORTED_SETTINGS: Input[TuningSettings] = Input("imported_settings", TuningSettings, THOROUGH)
 LOCKED: Input[tuple[str, ...]] = Input("locked_weights", tuple[str, ...], ())
 # By system, then by the set's name, then by feature.
 WEIGHT_SETS: Input[dict[str, dict[str, dict[str, float]]]] = Input(
@@ -180,7 +182,7 @@ IMPORTED_TUNING: Stage[Tuning] = Stage(
 def tuner_for(project: Project, tuning: Tuning) -> Steps[Tuner]:
     """Carries on a run that is up to date. A translator that has to be built first is yielded as `Built`."""
     if not tuning.has_decoder:
-        return Tuner(None, tuning.scorer, project[TUNING_SETTINGS], tuning.locked(project))
+        return Tuner(None, tuning.scorer, project[IMPORTED_SETTINGS], tuning.locked(project))
     project = yield from project.build(TRANSLATOR)
     return (yield from _tuner(project, tuning.scorer, tuning.locked(project)))
 

@@ -8,13 +8,14 @@ from explorer.engine.arrays import Bool, Float64, Int64
 from explorer.engine.tuning.pool import Pool
 
 _BLOCK = 20_000  # candidates
+_RARE = 0.25  # of the median feature's spread
 
 
 @dataclass(frozen=True, eq=False)
 class Directions:
     covariance: Float64  # (features, features) among the candidates of one sentence
     axes: Int64  # the features that are not locked and that tell some candidates apart
-    whitening: Float64  # (features, rank) directions of spread 1 whose effects are uncorrelated
+    whitening: Float64  # (features, rank) directions whose effects are uncorrelated
 
     @staticmethod
     def of(pool: Pool, locked: Bool) -> "Directions":
@@ -30,6 +31,9 @@ class Directions:
         real = variances > 1e-6  # One feature may be a sum of others.
         whitening = np.zeros((len(locked), real.sum()))
         whitening[axes] = vectors[:, real] / np.sqrt(variances[real]) / scales[:, None]
+        if len(axes):
+            # A feature that seldom differs would get a huge weight here, and rule over any other text.
+            whitening[axes] *= np.minimum(1, scales / (_RARE * np.median(scales)))[:, None]
         return Directions(covariance, axes, whitening)
 
     def spread(self, vector: Float64) -> float:
@@ -41,5 +45,5 @@ class Directions:
 
     def random(self, random: np.random.Generator) -> Float64:
         """Of spread 1. Features are strongly correlated, so plain random directions would all act alike."""
-        mixture = random.normal(size=self.whitening.shape[1])
-        return np.asarray(self.whitening @ mixture / np.linalg.norm(mixture))
+        direction = self.whitening @ random.normal(size=self.whitening.shape[1])
+        return direction / self.spread(direction)

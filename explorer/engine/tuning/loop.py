@@ -9,20 +9,13 @@ from explorer.engine.arrays import Bool, Float64, Int64
 from explorer.engine.steps import Steps, as_part
 from explorer.engine.tuning.metrics import Scorer
 from explorer.engine.tuning.nbest import NBestLists
-from explorer.engine.tuning.optimise import RESTARTS, Climb, optimise
+from explorer.engine.tuning.optimise import Climb, least_gain, optimise
 from explorer.engine.tuning.pool import Pool, merge
+from explorer.engine.tuning.settings import CAUTIOUS, TuningSettings
 
 Decode = Callable[[Float64, int], Steps[NBestLists]]  # weights, and the most candidates for a sentence
 
 _DECIMALS = 4  # Beyond these, a decoder's sums differ by rounding alone, which would make false breakpoints.
-
-
-@dataclass(frozen=True)
-class TuningSettings:
-    seed: int = 0
-    rounds: int = 6
-    candidates: int = 100  # for a sentence, in each round
-    restarts: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,24 +76,28 @@ class Tuner:
         if run is None or run.round_with(weights) is None:
             run = yield from self.tried(run, weights)
         task, seed = f"Round {len(run.rounds)}", self.settings.seed * 1000 + len(run.rounds)
-        restarts = self.settings.restarts if self.decode else RESTARTS
-        climbing = optimise(run.pool, weights, self.locked, seed, restarts)
-        climb = yield from as_part(climbing, f"{task}: searching", 0, 0.4)
+        climbing = optimise(run.pool, weights, self.locked, replace(self.settings, seed=seed))
+        climb = yield from as_part(climbing, f"{task}: searching", 0, 0.2 if self.decode else 1)
+        if known := run.round_with(np.array(climb.end.weights)):
+            return Run(run.pool, (*run.rounds, replace(known, climb=climb, sizes=run.pool.sizes)))
         trying = self.tried(run, np.array(climb.end.weights), climb)
-        return (yield from as_part(trying, f"{task}: decoding", 0.4, 1))
+        return (yield from as_part(trying, f"{task}: decoding", 0.2, 1))
 
     def tune(self, run: Run | None, weights: Float64) -> Steps[Run]:
-        """Goes on until no candidate is new, and yields the run as it grows."""
+        """Goes on until no candidate is new or the score has settled, and yields the run as it grows."""
         if run is None or run.round_with(weights) is None:
             run = yield from self.tried(run, weights)
             yield run
         for _ in range(self.settings.rounds):
-            known = len(run.pool.texts)
+            before, tried = run.pool, run.round_with(weights)
             run = yield from self.next_round(run, weights)
             yield run
-            weights = run.rounds[-1].weights
-            if len(run.pool.texts) == known:
+            last, least = run.rounds[-1], least_gain(before, self.settings)
+            assert tried and last.climb
+            changes = last.climb.end.score - last.climb.score, last.score - tried.score
+            if len(run.pool.texts) == len(before.texts) or max(map(abs, changes)) < least:
                 break
+            weights = last.weights
         return run
 
 
@@ -108,7 +105,7 @@ def tune(
     decode: Decode,
     scorer: Scorer,
     weights: Float64,
-    settings: TuningSettings = TuningSettings(),
+    settings: TuningSettings = CAUTIOUS,
     locked: Bool | None = None,
 ) -> Steps[Run]:
     locked = np.zeros(len(weights), np.bool_) if locked is None else locked

@@ -1,6 +1,7 @@
-"""The best weights for fixed lists: exact line searches, in sweeps, from several starts."""
+"""The best weights for fixed lists: exact line searches, in sweeps, from one start or several."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -8,22 +9,31 @@ from explorer.engine.arrays import Bool, Float64
 from explorer.engine.steps import Progress, Steps
 from explorer.engine.tuning.directions import Directions
 from explorer.engine.tuning.pool import Pool
+from explorer.engine.tuning.settings import TuningSettings
+from explorer.engine.tuning.smoothing import towards_smoothed_optimum
 from explorer.engine.tuning.surface import Point, Surface
 
-RESTARTS = 24
+Kind = Literal["axis", "random", "smoothed"]
 
-_MARGIN = 0.1  # how far past its edge an unbounded interval is entered, as a share of the weights' spread
-_KICKS = (1.0, 0.5, 0.25)  # how far restarts begin from the best weights so far, in turn, in the same unit
+# These two are shares of the weights' spread.
+_MARGIN = 0.1  # how far past its edge an unbounded interval is entered
+_KICKS = (1.0, 0.5, 0.25)  # how far restarts begin from the best weights so far, in turn
+_LUCK = 50.0  # A cautious step gains as much as one sentence would by scoring this much more.
 
 
 @dataclass(frozen=True)
 class LineSearch:
     sweep: int
-    feature: int | None  # the axis, if the direction is one
+    kind: Kind
     direction: tuple[float, ...]
-    step: float  # γ, on the scale of the new weights; 0 where nothing on the line is better
+    best: float  # the best score on the line
+    step: float  # γ, on the scale of the new weights; 0 where it stayed
     weights: tuple[float, ...]  # afterwards
-    score: float  # on the lists, afterwards
+    score: float  # afterwards
+
+    @property
+    def feature(self) -> int | None:
+        return self.direction.index(1) if self.kind == "axis" else None
 
 
 @dataclass(frozen=True)
@@ -38,53 +48,85 @@ class Climb:
         return self.searches[-1] if self.searches else self
 
 
-def optimise(
-    pool: Pool, weights: Float64, locked: Bool, seed: int = 0, restarts: int = RESTARTS
-) -> Steps[Climb]:
+def least_gain(pool: Pool, settings: TuningSettings) -> float:
+    return _LUCK / len(pool) if settings.cautious else 0.0
+
+
+def optimise(pool: Pool, weights: Float64, locked: Bool, settings: TuningSettings) -> Steps[Climb]:
     """The climb that ends highest. The weights keep their sum of magnitudes, unless one is locked."""
-    directions, random = Directions.of(pool, locked), np.random.default_rng(seed)
     size = None if locked.any() else float(np.abs(weights).sum()) or 1.0
-    best, start = None, weights
-    for restart in range(restarts + 1 if len(directions.axes) else 1):
-        if best:
-            top = np.array(best.end.weights)
-            kick = _KICKS[restart % len(_KICKS)] * (directions.spread(top) or 1.0)
-            start = top + kick * directions.random(random)
-            start *= _scale(start, size)
-        point = first = Point.at(pool, start)
-        searches: list[LineSearch] = []
-        sweep, before = 0, None
-        while point is not before:
-            before = point
-            axes: list[int | None] = directions.axes.tolist()
-            for feature in axes + [None] * len(axes):
-                yield Progress("Searching the lists", restart / (restarts + 1))
-                direction = directions.random(random) if feature is None else directions.axis(feature)
-                step, point = _search(pool, point, direction, directions, size)
-                weights_now = tuple(point.weights.tolist())
-                searches.append(
-                    LineSearch(sweep, feature, tuple(direction.tolist()), step, weights_now, point.score)
-                )
-            sweep += 1
-        if best is None or pool.metric.sign * (point.score - best.end.score) > 0:
-            best = Climb(restart, tuple(start.tolist()), first.score, tuple(searches))
-    assert best
+    climber = _Climber(
+        pool, Directions.of(pool, locked), settings, np.random.default_rng(settings.seed), size
+    )
+    if not len(climber.directions.axes):
+        return Climb(0, tuple(weights.tolist()), pool.score(weights), ())
+    best = yield from climber.climb(0, weights)
+    for restart in range(1, settings.restarts + 1):
+        climb = yield from climber.climb(restart, climber.kicked(np.array(best.end.weights), restart))
+        if pool.metric.sign * (climb.end.score - best.end.score) > least_gain(pool, settings):
+            best = climb
     return best
 
 
-def _search(
-    pool: Pool, point: Point, direction: Float64, directions: Directions, size: float | None
-) -> tuple[float, Point]:
-    best, sign = Surface.along(pool, point, direction).best(), pool.metric.sign
-    if sign * (best.score - point.score) > 0:
-        step = best.inside(_MARGIN * (directions.spread(point.weights) or 1.0) / directions.spread(direction))
-        weights = point.weights + step * direction
-        moved = Point.at(pool, weights * _scale(weights, size))
-        if sign * (moved.score - point.score) > 0:  # Rounding can miss a very narrow interval.
-            return step * _scale(weights, size), moved
-    return 0.0, point
+@dataclass(frozen=True, eq=False)
+class _Climber:
+    pool: Pool
+    directions: Directions
+    settings: TuningSettings
+    random: np.random.Generator
+    size: float | None
 
+    def climb(self, restart: int, weights: Float64) -> Steps[Climb]:
+        """Sweeps through the directions until a whole sweep brings nothing."""
+        point = start = Point.at(self.pool, weights)
+        searches: list[LineSearch] = []
+        sweep, before = 0, None
+        if self.settings.cautious:
+            smoothed = yield from towards_smoothed_optimum(self.pool, weights, self.directions)
+            if self.directions.spread(smoothed):
+                point = self._search(point, sweep, "smoothed", smoothed, searches)
+        while point is not before:
+            before = point
+            lines: list[tuple[Kind, Float64]] = [
+                ("axis", self.directions.axis(n)) for n in self.directions.axes
+            ]
+            lines += [
+                ("random", self.directions.random(self.random))
+                for _ in range(self.settings.random_directions)
+            ]
+            for kind, direction in lines:
+                yield Progress(
+                    "Searching the lists", (restart + 1 - 0.6**sweep) / (self.settings.restarts + 1)
+                )
+                point = self._search(point, sweep, kind, direction, searches)
+            sweep += 1
+        return Climb(restart, tuple(weights.tolist()), start.score, tuple(searches))
 
-def _scale(weights: Float64, size: float | None) -> float:
-    total = float(np.abs(weights).sum())
-    return size / total if size and total else 1.0
+    def kicked(self, weights: Float64, restart: int) -> Float64:
+        distance = _KICKS[restart % len(_KICKS)] * (self.directions.spread(weights) or 1.0)
+        kicked = weights + distance * self.directions.random(self.random)
+        return kicked * self._scale(kicked)
+
+    def _search(
+        self, point: Point, sweep: int, kind: Kind, direction: Float64, searches: list[LineSearch]
+    ) -> Point:
+        best, sign, spread = (
+            Surface.along(self.pool, point, direction).best(),
+            self.pool.metric.sign,
+            self.directions.spread,
+        )
+        least = 0.0 if kind == "smoothed" else least_gain(self.pool, self.settings)
+        taken = 0.0
+        if sign * (best.score - point.score) > least:
+            step = best.inside(_MARGIN * (spread(point.weights) or 1.0) / spread(direction))
+            weights = point.weights + step * direction
+            moved = Point.at(self.pool, weights * self._scale(weights))
+            if sign * (moved.score - point.score) > least:  # Rounding can miss a very narrow interval.
+                point, taken = moved, step * self._scale(weights)
+        along, after = tuple(direction.tolist()), tuple(point.weights.tolist())
+        searches.append(LineSearch(sweep, kind, along, best.score, taken, after, point.score))
+        return point
+
+    def _scale(self, weights: Float64) -> float:
+        total = float(np.abs(weights).sum())
+        return self.size / total if self.size and total else 1.0
