@@ -18,6 +18,7 @@ from explorer.engine.phrases.table import PhraseTable
 from explorer.engine.steps import Progress, Steps
 from explorer.project.language_model import CASING, LANGUAGE_MODEL
 from explorer.project.links import EXCLUDED
+from explorer.project.lookup import DICTIONARY_SOURCES, LOOKUP
 from explorer.project.phrases import HEURISTIC_TABLE, IMPORTED_TABLE, JOINT_MODEL
 from explorer.project.state import Input, Project, Slot, Stage
 
@@ -28,6 +29,7 @@ SYSTEMS = {
     "joint": "Joint phrases",
     "ibm1": "IBM 1 words",
     "ibm2": "IBM 2 words",
+    "lookup": "Dictionary look-up",
     "moses": "Imported phrases",
 }
 SYSTEM: Input[str] = Input("system", str, "phrases")
@@ -69,13 +71,14 @@ def _assemble(system: str, project: Project) -> Steps[Translator]:
         sources.append((yield from phrase_source(table)))
         if table.link_counts:
             sources.append(linked_words(table, table.link_counts))
+    sources += project[DICTIONARY_SOURCES]
     yield Progress("Preparing the decoder", 0)
     tokenizers = project.corpus.source.tokenizer, project.corpus.target.tokenizer
     return Translator(*tokenizers, tuple(sources), project[LANGUAGE_MODEL], project[CASING])
 
 
 def _trained(system: str, table: Slot) -> Stage[Translator]:
-    needs: tuple[Any, ...] = (table, LANGUAGE_MODEL, CASING)
+    needs: tuple[Any, ...] = (table, DICTIONARY_SOURCES, LANGUAGE_MODEL, CASING)
     return Stage(
         f"{system}_translator",
         Translator,
@@ -92,6 +95,7 @@ def _choose(project: Project) -> Steps[Translator]:
 
 
 TRANSLATORS = {system: _trained(system, table) for system, table in (PHRASE_TABLES | WORD_TABLES).items()}
+TRANSLATORS["lookup"] = LOOKUP
 TRANSLATOR: Stage[Translator] = Stage(
     "translator",
     Translator,

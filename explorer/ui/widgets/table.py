@@ -136,7 +136,9 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         try:
             return self._cell(self.columns[index.column()], int(self.ids[index.row()]), role)
-        except Exception as error:  # Raised through Qt's painting, it would end the process and lose the work.
+        except (
+            Exception
+        ) as error:  # Raised through Qt's painting, it would end the process and lose the work.
             sys.excepthook(type(error), error, error.__traceback__)
             return None
 

@@ -1,0 +1,179 @@
+"""The French options for an analysed English sentence, in the form that the search uses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import log
+
+from explorer.engine.arrays import Bool
+from explorer.engine.corpus.tokenizer import fold
+from explorer.engine.decoding.features import UNLINKED
+from explorer.engine.decoding.options import Option, Options, Origin
+from explorer.engine.decoding.processing import Analysis
+from explorer.engine.lexicon.english.analysis import Parse
+from explorer.engine.lexicon.english.tagging import stem_as
+from explorer.engine.lexicon.english.units import Expression, Unit, at
+from explorer.engine.lexicon.french.function_words import FUNCTION_WORDS, INSERTIONS
+from explorer.engine.lexicon.french.morphology import Morphology
+from explorer.engine.lexicon.french.renderings import Renderer, Rendering
+from explorer.engine.lexicon.lookup import FEATURES, copied, for_name, unknown
+from explorer.engine.lexicon.probabilities import DICTIONARY, EXPRESSION, Candidate, Lexicon, Listing, Wording
+
+Translation = tuple[Candidate, Rendering]
+
+_GRAMMAR = "The grammar's function words"
+_DROPPED = {"AVP": 0.3, "PRP": 0.05}  # p(no translation), by tag
+_COMMA_DROPPED = 0.05
+_GOVERNED_DROPPED = 0.9  # for a preposition whose pronoun has gone before the verb
+_FAMILIAR = re.compile(r"\b(tu|te|toi|t')(?!\w)")
+_UNFIT = 0.3
+_GRAMMATICAL_NOUNS = {"one", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "o'clock"}
+
+
+class Choices:
+    features = FEATURES
+
+    def __init__(self, lexicon: Lexicon, morphology: Morphology):
+        self.lexicon, self.morphology = lexicon, morphology
+        self._renderer = Renderer(morphology, lexicon.target)
+
+    def options(self, analysis: Analysis, known: Bool) -> Options:
+        assert isinstance(analysis.detail, Parse)
+        units = analysis.detail.units
+        options = [option for n in range(len(units)) for option in self._unit_options(units, n)]
+        for expression in analysis.detail.expressions:
+            if not any(map(self._is_in_glossary, expression.units)):
+                options += self._expression_options(expression, units)
+        for text, probability in INSERTIONS.items():
+            origin = Origin("insertion", _GRAMMAR)
+            options.append(Option(0, 0, tuple(text.split()), {UNLINKED.name: log(probability)}, origin))
+        return Options.of(options)
+
+    def translations(self, unit: Unit) -> list[Translation]:
+        """What the dictionaries have for a unit, the likeliest first."""
+        listings = list(self.lexicon.listings(unit.text.split(" ")))
+        if unit.word != fold(unit.text):  # "Glasses" and "tired" are also listed as they stand.
+            wanted = (
+                "adjective" if unit.tense == "participle" else "noun" if unit.part == "noun" else unit.part
+            )
+            as_typed = self.lexicon.listings(unit.word.split(" "))
+            is_same = [
+                each for each in as_typed if each.entry.part_of_speech in (wanted, "") and wanted != "verb"
+            ]
+            listings += is_same if listings else as_typed
+        elif unit.part == "adjective" and unit.word.endswith("ed"):
+            verbs = self.lexicon.listings([stem_as(unit.word, "VVN")])
+            listings += [each for each in verbs if each.entry.part_of_speech == "verb"]
+            unit = replace(unit, tense="participle")
+        return self._ranked(for_name(listings) if unit.part == "name" else listings, unit)
+
+    def leads(self, adjective: Unit) -> bool:
+        """Whether an adjective's likeliest translation stands before its noun."""
+        listed = self._function_word(adjective)
+        likeliest = list(listed)[:1] or [" ".join(each.words) for each, _ in self.translations(adjective)[:1]]
+        return any(map(self.morphology.leads, likeliest))
+
+    def _ranked(self, listings: Sequence[Listing], unit: Unit) -> list[Translation]:
+        part = "adjective" if unit.tense == "participle" else unit.part
+        renderings = {listing: self._renderer.of_listing(listing, unit) for listing in listings}
+
+        def wording(listing: Listing) -> Wording:
+            rendering, listed = renderings[listing], listing.entry.part_of_speech
+            if {listed, part} == {"noun", "name"} and listing.source[0].isupper():
+                listed = part
+            elif listed in ("verb", ""):
+                listed = rendering.part or "phrase" * bool(listed)
+            return Wording(rendering.words, listed, self._fit(rendering, unit))
+
+        candidates = self.lexicon.candidates(listings, unit.text, part, wording)
+        return [(candidate, renderings[candidate.listing]) for candidate in candidates]
+
+    def _fit(self, rendering: Rendering, unit: Unit) -> float:
+        if _FAMILIAR.search(
+            " ".join(rendering.written)
+        ):  # The grammar cannot turn a set phrase's tu to vous.
+            return _UNFIT
+        if rendering.part == "verb" and unit.has_object and len(rendering.written) == rendering.head + 1:
+            return (
+                1.0 if not rendering.head and self.morphology.takes_object(rendering.written[0]) else _UNFIT
+            )
+        return 1.0
+
+    def _is_in_glossary(self, unit: Unit) -> bool:
+        listed = (each for word in {unit.text, unit.word} for each in self.lexicon.listings(word.split(" ")))
+        return any(each.dictionary.kind == "glossary" for each in listed) and any(
+            candidate.listing.dictionary.kind == "glossary" for candidate, _ in self.translations(unit)
+        )
+
+    def _function_word(self, unit: Unit) -> dict[str, float]:
+        is_content = (
+            unit.part in ("noun", "name") and unit.stem not in _GRAMMATICAL_NOUNS and unit.role != "age"
+        )
+        keys = ((word, use) for use in (unit.role, unit.part, "any") for word in (fold(unit.text), unit.word))
+        listed = next((FUNCTION_WORDS[key] for key in keys if key in FUNCTION_WORDS), {})
+        return {} if is_content or not listed or self._is_in_glossary(unit) else listed
+
+    def _unit_options(self, units: Sequence[Unit], n: int) -> Iterator[Option]:
+        unit = units[n]
+        if listed := self._function_word(unit):
+            dropped = listed.get("", 0.0)
+            for text in filter(None, listed):
+                if text == "ce" and unit.part == "pronoun" and not _may_be_ce(units, n):
+                    continue
+                rendering = self._renderer.of_function_word(text, unit)
+                origin = Origin("dictionary", f"{_GRAMMAR}: {unit.text} → {text}", rendering)
+                yield Option(n, n + 1, rendering.words, {DICTIONARY.name: log(listed[text])}, origin)
+        elif not any(map(str.isalpha, unit.text)):
+            dropped = _COMMA_DROPPED * (unit.text == ",")
+            yield copied(n, unit.text)
+        else:
+            dropped = 0.0 if self._is_in_glossary(unit) else _DROPPED.get(unit.tag, 0.0)
+            is_translated = False
+            for candidate, rendering in self.translations(unit):
+                if rendering.part != "verb" or candidate.part != "adjective":
+                    is_translated = True
+                    yield _option(n, n + 1, candidate, rendering)
+                elif at(units, n - 1).stem == "be":  # "Hungry" is "avoir faim" only together with its verb.
+                    yield _option(n - 1, n + 1, candidate, rendering)
+            if not is_translated:
+                yield copied(n, unit.text) if unit.part == "name" else unknown(n, unit.as_typed)
+        if dropped := _GOVERNED_DROPPED if unit.role == "governed" else dropped:
+            yield Option(n, n + 1, (), {UNLINKED.name: log(dropped)}, Origin("deletion", _GRAMMAR))
+
+    def _expression_options(self, expression: Expression, units: Sequence[Unit]) -> Iterator[Option]:
+        """An expression is offered if the reordering has left nothing else among its units."""
+        is_verb, found = (
+            expression.part == "verb",
+            [units.index(each) for each in expression.units if each in units],
+        )
+        if not found or (is_verb and len(found) < len(expression.units)):
+            return
+        start, stop = min(found), max(found) + 1
+        own = {n for unit in expression.units for n in unit.source}
+        if any(
+            unit not in expression.units and not own.issuperset(unit.source) for unit in units[start:stop]
+        ):
+            return
+        head = expression.units[0 if is_verb else -1]
+        whole = Unit(" ".join(expression.words), part=expression.part, tense=head.tense * is_verb)
+        whole.plural = head.plural and fold(expression.words[-1]) != head.word
+        listings = [
+            each
+            for each in self.lexicon.listings(expression.words)
+            if each.entry.part_of_speech == expression.part and each.dictionary.kind != "wikipedia"
+        ]
+        for candidate, rendering in self._ranked(listings, whole):
+            if not is_verb or rendering.part in ("verb", "adjective"):
+                yield _option(start, stop, candidate, rendering)
+
+
+def _may_be_ce(units: Sequence[Unit], n: int) -> bool:
+    """Only before être, and for a person only in "c'est un médecin"."""
+    rest = [unit for unit in units[n + 1 : n + 6] if unit.part != "adverb"]
+    is_person = units[n].word in ("he", "she", "they")
+    return at(rest, 0).stem == "be" and (not is_person or at(rest, 1).part == "determiner")
+
+
+def _option(start: int, stop: int, candidate: Candidate, rendering: Rendering) -> Option:
+    features = candidate.features | {EXPRESSION.name: stop - start - 1.0}
+    return Option(start, stop, candidate.words, features, candidate.listing.origin(rendering))

@@ -1,0 +1,1 @@
+"""English analysis: what is done to a sentence before the search."""

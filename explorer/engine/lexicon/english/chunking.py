@@ -1,0 +1,144 @@
+"""Finds the expressions that the dictionaries list, inflected or not.
+
+Where the tags confirm an expression, its words become one unit. Otherwise they may be meant one by one ("go
+out" is not always "sortir"), so the expression is offered beside them and the search decides.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from explorer.engine.lexicon.english.units import TIMES, Expression, Unit, at, noun_phrases, text_of
+from explorer.engine.lexicon.probabilities import LONGEST_EXPRESSION, Lexicon, Listing
+
+_TAGS = {"determiner": "DT0", "pronoun": "PNI", "conjunction": "CJS", "preposition": "PRP", "name": "NP0"}
+_NOMINAL = ("noun", "name", "adjective")
+_PARTICLES = {"up", "down", "on", "off", "out", "away", "back", "over"}
+_CLAUSE_EDGES = ("", "punctuation", "conjunction")
+
+
+def chunk(
+    units: list[Unit],
+    tokens: Sequence[str],
+    lexicon: Lexicon,
+    fixed: Mapping[str, str],
+    found: list[Expression],
+) -> Iterator[str]:
+    """`fixed` are the grammar's own expressions, with their parts of speech. Doubtful ones go to `found`."""
+    yield from _fetch_particles(units, lexicon)
+    start = 0
+    while start < len(units):
+        for stop in range(min(start + LONGEST_EXPRESSION, len(units)), start + 1, -1):
+            typed = text_of(units[start:stop])
+            if _join_listed(units, start, stop, tokens, lexicon) or _join_fixed(units, start, stop, fixed):
+                yield f"“{typed}” is one expression"
+                break
+        start += 1
+    for start in range(len(units)):
+        for stop in range(start + 2, min(start + LONGEST_EXPRESSION, len(units)) + 1):
+            listed = _listings(units[start:stop], tokens, lexicon)
+            for words, part in dict.fromkeys(
+                (words, each.entry.part_of_speech)
+                for words, each in listed
+                if each.dictionary.kind != "wikipedia"
+            ):
+                if _may_be(part, units, start, stop):
+                    found.append(Expression(tuple(units[start:stop]), words, part))
+                    yield f"“{' '.join(words)}” is listed, and is offered beside its words"
+
+
+def _fetch_particles(units: list[Unit], lexicon: Lexicon) -> Iterator[str]:
+    for start, stop in noun_phrases(units).items():
+        verb, particle = at(units, start - 1), at(units, stop)
+        is_stranded = particle.word in _PARTICLES and at(units, stop + 1).part not in (
+            *_NOMINAL,
+            "determiner",
+            "pronoun",
+        )
+        if (
+            verb.part == "verb"
+            and verb.stem != "be"
+            and is_stranded
+            and lexicon.listings([verb.stem, particle.word])
+        ):
+            units.insert(start, units.pop(stop))
+            particle.tag, particle.part = "AVP", "adverb"
+            yield f"“{particle.text}” joins its verb"
+
+
+def _listings(
+    run: Sequence[Unit], tokens: Sequence[str], lexicon: Lexicon
+) -> list[tuple[tuple[str, ...], Listing]]:
+    """Under each way in which a dictionary might write these words."""
+    typed = tuple(tokens[n] for n in dict.fromkeys(n for unit in run for n in unit.source))
+    words = [unit.word for unit in run]
+    spellings = [typed, (*words[:-1], run[-1].text)] if run[-1].part == "noun" else [typed]
+    if run[0].part == "verb":
+        spellings.append((run[0].text, *words[1:]))
+        general = {"DPS": ("one", "'s"), "PNX": ("oneself",)}
+        spellings.append((run[0].text, *(w for unit in run[1:] for w in general.get(unit.tag, [unit.word]))))
+    elif run[0].part == "noun":
+        spellings.append((run[0].text, *words[1:]))
+    distinct = {" ".join(each).lower(): each for each in reversed(spellings)}.values()
+    return [(each, listing) for each in distinct if len(each) > 1 for listing in lexicon.listings(each)]
+
+
+def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str], lexicon: Lexicon) -> bool:
+    run = units[start:stop]
+    for words, listing in _listings(run, tokens, lexicon):
+        part, kind, text = listing.entry.part_of_speech, listing.dictionary.kind, " ".join(words)
+        is_nominal = all(unit.part in _NOMINAL or unit.word == "of" for unit in run) and run[0].word != "of"
+        is_whole = at(units, stop).part != "noun" and at(units, start - 1).part != "adverb"
+        same_capitals = listing.source[1:] == text[1:]
+        if same_capitals and run[0].text[0].isupper() and run[-1].text[0].isupper() and is_nominal:
+            _join(units, start, stop, text, "name")
+        elif kind == "glossary" and part in ("verb", "") and run[0].part == "verb":
+            _join(units, start, stop, text, "verb", run[0])
+        elif kind == "glossary" and part in ("noun", "") and is_nominal:
+            _join(units, start, stop, text, "noun", run[-1])
+        elif kind == "glossary" or (part == run[0].part == "pronoun" and run[-1].part != "verb"):
+            _join(units, start, stop, text, part or "phrase")
+        elif (
+            part in ("noun", "")
+            and (is_nominal and is_whole and same_capitals)
+            and (run[-1].part == "noun" and run[-1].stem not in TIMES)
+        ):
+            _join(units, start, stop, text, "noun", run[0] if run[1].word == "of" else run[-1])
+        else:
+            continue
+        return True
+    return False
+
+
+def _join_fixed(units: list[Unit], start: int, stop: int, fixed: Mapping[str, str]) -> bool:
+    text = " ".join(unit.word for unit in units[start:stop])
+    part = fixed.get(text)
+    is_followed = at(units, stop).part in (*_NOMINAL, "determiner")
+    if not part or (part == "adverb" and is_followed and units[stop - 1].part != "adverb"):
+        return False
+    if text == "a little" and is_followed and at(units, stop).part == "noun":  # as in "a little dog"
+        return False
+    _join(units, start, stop, text, part)
+    return True
+
+
+def _join(units: list[Unit], start: int, stop: int, text: str, part: str, head: Unit | None = None) -> None:
+    """The expression is inflected as its head is."""
+    run, joined = units[start:stop], head or Unit("", tag=_TAGS.get(part, ""), part=part)
+    joined.source = tuple(dict.fromkeys(n for unit in run for n in unit.source))
+    joined.text, joined.word, joined.stem = text, " ".join(unit.word for unit in run), text.lower()
+    joined.as_typed = text
+    units[start:stop] = [joined]
+
+
+def _may_be(part: str, units: list[Unit], start: int, stop: int) -> bool:
+    run = units[start:stop]
+    if not run[0].part:  # It was not tagged.
+        return True
+    if part == "verb":
+        return run[0].part == "verb"
+    if any(unit.is_finite for unit in run):  # A ready-made clause cannot be conjugated, so it must be whole.
+        is_whole = at(units, start - 1).part in _CLAUSE_EDGES and at(units, stop).part in _CLAUSE_EDGES
+        return is_whole and part in ("phrase", "interjection", "")
+    if part in ("noun", "name"):
+        return run[-1].part in ("noun", "name")
+    cuts_phrase = any(first < stop < last for first, last in noun_phrases(units).items())
+    return not cuts_phrase or part == "adjective"

@@ -1,0 +1,161 @@
+"""Gives each clause what a French one has: ne before its verb, adverbs after it, and que to join it on."""
+
+from collections.abc import Iterator
+
+from explorer.engine.lexicon.english.units import TIMES, Unit, at, noun_phrases, past_adverbs
+from explorer.engine.lexicon.english.verb_groups import QUESTION_WORDS
+
+_NEGATIVES = {"never", "nothing", "nobody", "no one", "none", "nowhere", "neither", "no longer"}
+_NEGATIVE_AFTER_NOT = {
+    "anything",
+    "anyone",
+    "anybody",
+    "anywhere",
+    "anymore",
+    "any more",
+    "any longer",
+    "ever",
+}
+_PLACES_AND_TIMES = {"here", "there", "today", "tomorrow", "yesterday", "tonight", "home", "ago", "else"}
+
+
+def complete_clauses(units: list[Unit]) -> Iterator[str]:
+    for verb in [unit for unit in units if unit.part == "verb"]:
+        _settle_tense(units, units.index(verb))
+        yield from _place_adverbs(units, verb)
+    for verb in [unit for unit in units if unit.is_finite or unit.negated]:
+        yield from _negate(units, verb)
+    yield from _add_that(units)
+
+
+def _settle_tense(units: list[Unit], n: int) -> None:
+    verb = units[n]
+    opener = at(
+        units,
+        max(
+            (k for k in range(n) if units[k].part in ("conjunction", "verb") or units[k].word == "when"),
+            default=-1,
+        ),
+    )
+    tenses = {unit.tense for unit in units if unit is not verb}
+    before = at(units, past_adverbs(units, n - 1, -1))
+    if verb.stem == "could" and not verb.perfect and ("past" in tenses or at(units, n + 1).word == "not"):
+        verb.tense = "past"
+    elif verb.tense == "past" and opener.word == "if" and "conditional" in tenses:
+        verb.tense = "imperfect"
+    elif verb.tense == "present" and opener.word in ("when", "as soon as") and "future" in tenses:
+        verb.tense = "future"
+    elif verb.tense == "gerund" and before.word not in ("by", "while", "when") and before.part != "noun":
+        verb.tense = "infinitive"
+        if before.part == "verb":
+            units.insert(n, Unit.implied("to", "preposition", role="infinitive"))
+    elif verb.tense == "gerund" and before.part != "noun":
+        before.role = "gerund"
+    if before.word == "to" and verb.tense == "infinitive":
+        before.role = "infinitive"
+    if verb.stem == "be" and _subject(verb).word == "there":
+        verb.role = "existential"
+    if verb.stem == "be" and [unit.stem for unit in units[n + 1 : n + 6] if unit.part != "adverb"][1:3] == [
+        "year",
+        "old",
+    ]:
+        old = next(k for k in range(n, len(units)) if units[k].stem == "old")
+        verb.role = units[old - 1].role = "age"
+        units[old - 1].absorb(units.pop(old))
+
+
+def _subject(verb: Unit) -> Unit:
+    while verb.part == "verb" and verb.head:
+        verb = verb.head
+    return verb
+
+
+def _place_adverbs(units: list[Unit], verb: Unit) -> Iterator[str]:
+    n = units.index(verb)
+    start = n - (at(units, n - 1).word == "to" and at(units, n - 2).word in ("not", "never"))
+    while (
+        (adverb := at(units, start - 1)).part == "adverb"
+        and not adverb.head
+        and adverb.tag not in ("AVQ", "AVP")
+    ):
+        opens = at(units, past_adverbs(units, start - 1, -1)).part in ("", "punctuation", "conjunction")
+        if adverb.word in _PLACES_AND_TIMES or (opens and adverb.word not in ("not", "never")):
+            break
+        start -= 1
+    if verb.tense in ("participle", "gerund"):
+        return
+    stop = past_adverbs(units, n + 1) if verb.tag[:2] != "VV" else n + 1
+    moved = [unit for unit in units[start:n] if unit.part == "adverb"]
+    for adverb in moved + [
+        unit
+        for unit in units[n + 1 : stop]
+        if unit.word in ("not", "never") or at(units, stop).tense == "infinitive"
+    ]:
+        adverb.head = verb
+        verb.negated |= adverb.word == "not"
+    units[start : n + 1] = [unit for unit in units[start : n + 1] if unit not in moved] + moved
+    if named := [adverb.text for adverb in moved if adverb.word != "not"]:
+        yield f"“{' '.join(named)}” goes after “{verb.text}”"
+
+
+def _negate(units: list[Unit], verb: Unit) -> Iterator[str]:
+    n = units.index(verb)
+    stop = next((k for k in range(n + 1, len(units)) if _ends_clause(units[k])), len(units))
+    scope = [
+        *(unit for unit in units[:n] if verb.head in (unit, unit.head) and verb.head),
+        *units[n + 1 : stop],
+    ]
+    says_no = [unit for unit in scope if unit.word == "no" and unit.part == "determiner"]
+    negatives = [unit for unit in scope if unit.word in _NEGATIVES or (unit in says_no and unit in units[:n])]
+    if not (verb.negated or negatives or says_no):
+        return
+    for unit in scope:
+        if unit.word in (*_NEGATIVE_AFTER_NOT, "any", "either", "yet") or (
+            unit in says_no and unit in negatives
+        ):
+            unit.role = "negative"
+            negatives += [unit] * (unit.word in _NEGATIVE_AFTER_NOT)
+        if unit.role == "negative" and unit.word in ("anymore", "any more", "any longer", "ever", "yet"):
+            unit.head = verb
+            units.insert(n + 1, units.pop(units.index(unit)))
+    not_ = next((unit for unit in scope if unit.word == "not" and unit.head is verb), None)
+    if not_:
+        units.remove(not_)
+    else:
+        not_ = Unit.implied("not", "adverb", (negatives + says_no)[0].source)
+    # After a word such as jamais or rien, ne needs no pas.
+    not_.role, not_.head, verb.negated = "concord" if negatives else "negation", verb, True
+    units.insert(n, not_)
+    yield f"“not” goes before “{verb.text}”, as ne does"
+
+
+def _ends_clause(unit: Unit) -> bool:
+    return (
+        unit.is_finite or unit.role == "subject" or unit.part == "punctuation" or unit.tag in ("CJS", "CJT")
+    )
+
+
+def _add_that(units: list[Unit]) -> Iterator[str]:
+    for start, stop in reversed(noun_phrases(units).items()):
+        before, subject = at(units, start - 1), units[stop - 1]
+        if subject.role != "subject" or {subject.word, units[start].word} & QUESTION_WORDS:
+            continue
+        earlier = units[max(start - 3, 0) : start]
+        is_asked = any(unit.word in QUESTION_WORDS for unit in earlier) and all(
+            u.part != "verb" for u in earlier[1:]
+        )
+        follows_clause = any(unit.is_finite for unit in units[:start])
+        governs = (
+            before.part in ("verb", "adjective", "name") or before.head is not None or before.tag == "PNP"
+        )
+        is_antecedent = (
+            before.part == "noun" and (follows_clause or before.stem not in TIMES)
+        ) or before.word in ("all", "everything", "something", "anything", "nothing")
+        if (
+            not is_asked
+            and not before.role.startswith("relative")
+            and ((governs and follows_clause) or is_antecedent)
+        ):
+            role = "free relative" if before.word in ("all", "everything") else ""
+            units.insert(start, Unit.implied("that", "conjunction", role=role))
+            yield f"“that” is understood before “{units[start + 1].text}”"

@@ -1,0 +1,106 @@
+"""The units of an English sentence, and the noun phrases that they form."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from explorer.engine.decoding.processing import Word
+
+FINITE = ("present", "past", "imperfect", "future", "conditional", "subjunctive", "imperative")
+NOMINATIVE = {"i", "he", "she", "we", "they"}
+TIMES = {
+    *("time", "day", "night", "week", "weekend", "month", "year", "morning", "afternoon", "evening"),
+    *("spring", "summer", "autumn", "winter", "monday", "tuesday", "wednesday", "thursday", "friday"),
+    *("saturday", "sunday"),
+}
+_DEGREES = {"very", "so", "too", "quite", "more", "most", "less", "least", "rather", "pretty", "really"}
+_LETTERS = {"determiner": "D", "number": "#", "adjective": "J", "noun": "N", "name": "M", "pronoun": "P"}
+
+# Besides those letters: A all, T article or possessive, L plural noun, R adverb of degree, & and, S 's.
+_CORE = r"A?(?:TD?|D)?(?:#|R{0,2}J(?:&(?=R{0,2}J))?){0,8}(?:M{0,6}N{0,4}[NL]|M+)"
+_NOUN_PHRASE = re.compile(rf"P(?!S)|(?:(?:{_CORE}|P)S){{0,4}}{_CORE}|[DT]?#+|T(?:R?J)+|A?D|A")
+
+
+@dataclass(eq=False)
+class Unit:
+    """A word or an expression. The rules of analysis fill it in, and the French grammar reads it."""
+
+    text: str  # as it is shown and looked up: first as typed, then its stem
+    source: tuple[int, ...] = ()  # positions in the sentence as typed, its own first
+    as_typed: str = ""
+    word: str = ""  # folded, with contractions spelled out
+    stem: str = ""
+    tag: str = ""  # of the British National Corpus's set
+    part: str = ""  # of speech
+    role: str = ""  # such as "subject", "object" or "relative"; it selects among a function word's meanings
+    plural: bool = False
+    # A verb's subject; the noun or verb that a modifier belongs to; the verb of an object pronoun.
+    head: "Unit | None" = None
+    conjuncts: "list[Unit]" = field(default_factory=list)  # of a subject: the others in "A, B and C"
+    tense: str = ""  # one of FINITE, or "infinitive", "participle" or "gerund"
+    perfect: bool = False
+    negated: bool = False
+    inverted: bool = False  # the verb of a question
+    has_object: bool = False
+
+    @staticmethod
+    def implied(word: str, part: str, source: tuple[int, ...] = (), role: str = "") -> "Unit":
+        """A word that French needs and English leaves out."""
+        return Unit(word, source, word, word, word, part=part, role=role)
+
+    @property
+    def is_finite(self) -> bool:
+        return self.part == "verb" and self.tense in FINITE
+
+    def absorb(self, other: "Unit") -> None:
+        self.source += tuple(n for n in other.source if n not in self.source)
+
+    def shown(self) -> Word:
+        marks = [self.part, self.role, "plural" * self.plural, self.tense, "perfect" * self.perfect]
+        marks += ["negative" * self.negated, "question" * self.inverted]
+        return Word(self.text, tuple(sorted(self.source)), ", ".join(filter(None, marks)))
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Units that a dictionary lists together, but that may also be meant one by one."""
+
+    units: tuple[Unit, ...]
+    words: tuple[str, ...]  # as it is listed
+    part: str
+
+
+def at(units: Sequence[Unit], n: int) -> Unit:
+    """The unit at a position, or a blank one beyond either end."""
+    return units[n] if 0 <= n < len(units) else Unit("")
+
+
+def text_of(units: Sequence[Unit]) -> str:
+    return " ".join(unit.text for unit in units)
+
+
+def past_adverbs(units: Sequence[Unit], n: int, step: int = 1) -> int:
+    while at(units, n).part == "adverb":
+        n += step
+    return n
+
+
+def noun_phrases(units: Sequence[Unit]) -> dict[int, int]:
+    """The end of each noun phrase, by its start. Its last unit is its head."""
+    return dict(match.span() for match in _NOUN_PHRASE.finditer("".join(map(_letter, units))))
+
+
+def _letter(unit: Unit) -> str:
+    if unit.tag in ("AT0", "DPS"):
+        return "T"
+    if unit.part == "determiner" and unit.word in ("all", "both", "half"):
+        return "A"
+    if unit.part == "noun" and unit.plural:
+        return "L"
+    if unit.part == "adverb" and (
+        unit.word in _DEGREES or (unit.word.endswith("ly") and unit.word != "only")
+    ):
+        return "R"
+    if unit.word in ("and", "or", ","):
+        return "&"
+    return "S" if unit.tag == "POS" else _LETTERS.get(unit.part, "-")

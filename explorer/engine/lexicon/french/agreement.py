@@ -1,0 +1,153 @@
+"""Articles and adjectives: their presence, their place, and their gender and number."""
+
+from collections.abc import Iterator
+
+from explorer.engine.lexicon.french.draft import SINGULAR, Draft, Person, Piece
+from explorer.engine.lexicon.french.morphology import EITHER_SIDE
+from explorer.engine.lexicon.french.search_form import DETERMINERS
+
+_FAMILIAR = {"votre": "ton", "vos": "tes", "vous-même": "toi-même", "vôtre": "tien"}
+_OWNERS = {(1, False): "mon", (1, True): "notre", (2, False): "ton", (2, True): "votre", (3, True): "leur"}
+_LIGHT_VERBS = {"have", "make", "do", "take", "give", "speak", "become", "lose", "keep", "pay"}
+_LIKING = {"like", "love", "hate", "prefer"}  # These speak of things in general.
+_REACH = 5  # words from an article to its noun
+
+
+def use_tu(draft: Draft) -> Iterator[str]:
+    for n, piece in enumerate(draft.pieces):
+        before = piece.text
+        if piece.text == "vous":
+            role = "clitic" if draft.at(n + 1).text == "plaît" else piece.role
+            piece.text = {"subject": "tu", "clitic": "te"}.get(role, "toi")
+        piece.text = _FAMILIAR.get(piece.text, piece.text)
+        if piece.text != before:
+            yield f"{before} → {piece.text}"
+
+
+def agree(draft: Draft) -> Iterator[str]:
+    yield from _place_adjectives(draft)
+    yield from _add_articles(draft)
+    yield from _in_countries(draft)
+    for n, piece in enumerate(draft.pieces):
+        before, unit = piece.text, piece.unit
+        if piece.role == "adjective" and unit:
+            owner = unit if unit.part == "verb" and unit.tense != "participle" else unit.head
+            noun = draft.own_person(owner) if owner and unit.role == "attribute" else draft.person(owner)
+            noun = Person() if noun.name in ("ce", "ça") else noun
+            piece.text = draft.morphology.adjective(piece.text, noun.feminine, noun.plural)
+        elif piece.role == "determiner":
+            noun = _noun_of(draft, n)
+            piece.text = _determiner(draft, n, noun)
+        elif piece.role == "noun" and unit and (noun := _described_woman(draft, n)).feminine:
+            piece.text, piece.gender = draft.morphology.decline(piece.text, "N", True, piece.plural), "f"
+        elif piece.text in ("son", "sa", "ses") and unit and unit.part == "verb":  # as in "faire son lit"
+            noun = draft.person(unit)
+            mine = _OWNERS.get((noun.person, noun.plural or (noun.person == 2 and draft.polite)), "son")
+            piece.text = (mine, *DETERMINERS[mine])[("son", "sa", "ses").index(piece.text)]
+        if piece.text != before:
+            form = f"{'feminine' if noun.feminine else 'masculine'} {'plural' if noun.plural else 'singular'}"
+            yield f"{before} → {piece.text}: {form}, like {noun.name or 'its noun'}"
+
+
+def _described_woman(draft: Draft, n: int) -> Person:
+    """The subject of "she is a teacher", where the noun at n has a feminine."""
+    piece = draft.pieces[n]
+    start = n - 1
+    while draft.at(start).role in ("determiner", "adjective") or draft.at(start).text == "pas":
+        start -= 1
+    verb = draft.at(start).unit
+    if not verb or verb.stem not in ("be", "become") or draft.morphology.gender(piece.text):
+        return Person()
+    has_feminine = draft.morphology.decline(piece.text, "N", True, piece.plural) != piece.text
+    subject = draft.person(verb)
+    return subject if has_feminine and subject.name not in ("ce", "il") else Person()
+
+
+def _noun_of(draft: Draft, n: int) -> Person:
+    unit = draft.pieces[n].unit
+    is_asked = unit is not None and unit.word == "what" and unit.role == "predicate"
+    if unit and unit.head and (is_asked or draft.at(n + 1).text in ("plus", "moins")):
+        return draft.person(unit.head) if is_asked else draft.own_person(unit.head)
+    for k, piece in enumerate(draft.pieces[n + 1 : n + 1 + _REACH], n + 1):
+        if piece.role in ("noun", "name"):
+            feminine = piece.gender == "f" or (piece.role == "noun" and _described_woman(draft, k).feminine)
+            return Person(3, piece.plural, feminine, piece.text)
+        if piece.role == "verb" or not piece.text[0].isalnum():
+            break
+    word = draft.pieces[n].text
+    return Person(plural=SINGULAR.get(word, word) != word)
+
+
+def _determiner(draft: Draft, n: int, noun: Person) -> str:
+    word = SINGULAR.get(draft.pieces[n].text, draft.pieces[n].text)
+    if word not in DETERMINERS:
+        return draft.morphology.adjective(word, noun.feminine, noun.plural)
+    if word == "un" and noun.plural and draft.at(n + 1).role in ("adjective", "determiner"):
+        return "de"  # as in "de belles fleurs"
+    return (word, *DETERMINERS[word])[noun.feminine + 2 * noun.plural]
+
+
+def _place_adjectives(draft: Draft) -> Iterator[str]:
+    """The analysis placed each adjective by its likeliest translation, but the search may choose another."""
+    for piece in [piece for piece in draft.pieces if piece.role == "adjective"]:
+        unit = piece.unit
+        noun = draft.heads.get(unit.head) if unit and unit.head and unit.role == "attribute" else None
+        if not noun or noun.role != "noun" or piece.text in EITHER_SIDE or noun.segment == piece.segment:
+            continue
+        pieces, n = draft.pieces, draft.pieces.index(piece)
+        own = [each for each in pieces if each.segment == piece.segment]
+        modifier, following = draft.at(n - 1).unit, draft.at(n + len(own)).text
+        if (modifier and modifier.part in ("adverb", "conjunction")) or following in ("et", "ou", ","):
+            continue
+        leads = len(own) == 1 and draft.morphology.leads(piece.text)
+        if leads != (n < pieces.index(noun)):
+            pieces[:] = [each for each in pieces if each not in own]
+            places = [k for k, each in enumerate(pieces) if each.segment == noun.segment]
+            place = places[0] if leads else places[-1] + 1
+            pieces[place:place] = own
+            yield f"{piece.text} stands {'before' if leads else 'after'} its noun"
+
+
+def _in_countries(draft: Draft) -> Iterator[str]:
+    """Countries, unlike cities, have a gender in the lexicon, and it chooses the preposition."""
+    for name in [
+        piece for piece in draft.pieces if piece.role == "name" and draft.morphology.gender(piece.text)
+    ]:
+        stop = draft.pieces.index(name)
+        start = stop - 1 - (draft.at(stop - 1).role == "determiner")
+        preposition = draft.at(start)
+        if (
+            preposition.text in ("à", "en", "dans")
+            and preposition.unit
+            and preposition.unit.word in ("in", "to")
+        ):
+            takes_en = not name.plural and (name.gender == "f" or draft.morphology.elides(name.text))
+            words = ["en"] if takes_en else ["à", "les" if name.plural else "le"]
+            if [piece.text for piece in draft.pieces[start:stop]] != words:
+                draft.pieces[start:stop] = [Piece(word, preposition.source) for word in words]
+                yield f"{name.text} takes {' '.join(words)}"
+
+
+def _add_articles(draft: Draft) -> Iterator[str]:
+    """French has no bare subjects and few bare objects, even where the language model has no opinion."""
+    for noun in [piece for piece in draft.pieces if piece.role == "noun" and piece.unit]:
+        start = draft.pieces.index(noun)
+        while draft.at(start - 1).role == "adjective" or draft.at(start - 1).segment == noun.segment:
+            start -= 1
+        before, unit = draft.at(start - 1), noun.unit
+        if not unit or unit.part != "noun" or before.role == "determiner":
+            continue
+        if before.unit and before.unit.part in ("determiner", "number", "name", "noun"):
+            continue
+        verb = before.unit
+        is_object = verb is not None and verb.has_object and verb.stem != "be" and before.role == "verb"
+        # "Avoir faim", "faire peur" and "parler français" are as they should be.
+        is_idiom = not noun.plural and verb is not None and verb.stem in _LIGHT_VERBS
+        if unit.role == "subject" and before.text != "de":
+            draft.pieces.insert(start, Piece("le", role="determiner"))
+        elif is_object and verb and not is_idiom:
+            article = [Piece("de"), Piece("le", role="determiner")]
+            draft.pieces[start:start] = article[1:] if verb.stem in _LIKING else article
+        else:
+            continue
+        yield f"{noun.text} needs an article"

@@ -1,0 +1,203 @@
+"""French inflection, in both directions, over a lexicon in which each word names its table of endings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+_TENSES = {
+    "present": "p",
+    "imperfect": "i",
+    "future": "f",
+    "conditional": "c",
+    "subjunctive": "s",
+    "imperative": "ip",
+}
+_REGULAR_VERB = "parler"
+RARE = 9  # The lexicon gives common words the school year, from 1 to 6, in which they are learnt.
+_COMMONEST_VERBS = ("être", "avoir", "aller", "faire", "falloir", "pouvoir", "devoir", "croire")
+# Where the tables give a form that is correct but seldom used.
+_USUAL_FORMS = {
+    "asseoir": {
+        "p": ["assieds", "assieds", "assied", "asseyons", "asseyez", "asseyent"],
+        "i": ["asseyais", "asseyais", "asseyait", "asseyions", "asseyiez", "asseyaient"],
+        "f": ["assiérai", "assiéras", "assiéra", "assiérons", "assiérez", "assiéront"],
+        "c": ["assiérais", "assiérais", "assiérait", "assiérions", "assiériez", "assiéraient"],
+        "ip": [None, "assieds", None, "asseyons", "asseyez", None],
+    },
+    "pouvoir": {"p": ["peux", "peux", "peut", "pouvons", "pouvez", "peuvent"]},
+}
+_ETRE_WITHOUT_OBJECT = {
+    *("monter", "remonter", "descendre", "redescendre", "sortir", "ressortir", "rentrer", "entrer"),
+    *("retourner", "repartir", "passer", "apparaître", "tomber"),
+}
+_ALSO_LEADING = {
+    *("même", "long", "nombreux", "vilain", "excellent", "pire", "vrai", "moindre", "prochain", "seul"),
+}
+_SELDOM_LEADING = {"bref", "haut"}
+# These change their meaning with their place, so they stay where the search puts them.
+EITHER_SIDE = {"dernier", "prochain", "ancien", "propre", "seul", "cher", "pauvre", "certain", "long", "vrai"}
+_VOWEL = re.compile(r"[aeiouàâäéèêëîïôöùûüœæ]|y($|[^aeiou]|eux)")
+_NO_ELISION = {"onze", "onzième", "oui", "huit", "huitième", "ouistiti"}
+
+
+class Reading(NamedTuple):
+    """One thing that a written word can be."""
+
+    part: str  # "noun", "adjective", "verb" (finite), "infinitive" or "participle"
+    lemma: str
+    rarity: int
+
+
+class Morphology:
+    def __init__(self, words: dict[str, Any], conjugations: dict[str, Any], declensions: dict[str, Any]):
+        self._words, self._conjugations, self._declensions = words, conjugations, declensions
+        self._reformed = {w.replace("î", "i").replace("û", "u"): w for w in words if re.search("[îû].", w)}
+        self._endings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+        for form, *rest in dict.fromkeys(self._all_endings()):
+            self._endings[form].append((rest[0], rest[1], rest[2]))
+        self.readings = lru_cache(maxsize=1 << 17)(self._readings)
+
+    def spelling(self, word: str) -> str:
+        """One spelling for each word: with the ligature, and with the circumflex that was dropped in 1990."""
+        word = word if word in self._words else self._reformed.get(word, word)
+        return word.replace("oeu", "œu").replace("oeil", "œil")
+
+    def knows(self, word: str, part: str) -> bool:
+        return any(reading.part == part for reading in self.readings(word))
+
+    def lemma(self, word: str, part: str) -> str:
+        return next((reading.lemma for reading in self.readings(word) if reading.part == part), word)
+
+    def gender(self, noun: str) -> str:
+        """`m` or `f`, or nothing where the noun has both or is not known."""
+        lemma = self.lemma(noun, "noun")
+        gender: str = self._entry(lemma, "N").get("g", "")
+        if gender == "x" and noun not in (lemma, self.decline(lemma, "N", False, True)):
+            return "f"
+        return gender.replace("x", "")
+
+    def plural(self, noun: str) -> str:
+        lemma = self.lemma(noun, "noun")
+        if not self._entry(lemma, "N"):
+            return noun if noun.endswith(("s", "x", "z")) or not noun[-1:].islower() else noun + "s"
+        return self.decline(lemma, "N", self.gender(noun) == "f", True)
+
+    def is_plural(self, noun: str) -> bool:
+        """Whether the word can only be a plural."""
+        readings = [reading.lemma for reading in self.readings(noun) if reading.part == "noun"]
+        return bool(readings) and noun not in readings and noun.endswith(("s", "x"))
+
+    def adjective(self, word: str, feminine: bool, plural: bool) -> str:
+        if self._entry(word, "A"):
+            return self.decline(word, "A", feminine, plural)
+        if self.knows(word, "participle"):
+            return self.participle(self.lemma(word, "participle"), feminine, plural)
+        if feminine:
+            word = re.sub("(?<=[éiutdln])$", "e", re.sub("if$", "ive", re.sub("eux$", "euse", word)))
+        return word + "s" if plural and not word.endswith(("s", "x", "z")) else word
+
+    def decline(self, lemma: str, part: str, feminine: bool, plural: bool) -> str:
+        """`part` is N or A. A word that lacks the form is left as it is."""
+        table = self._declensions.get(self._entry(lemma, part).get("tab"), {"declension": ()})
+        rows = [row for row in table["declension"] if row.get("n", "x") in ("x", "p" if plural else "s")]
+        rows.sort(key=lambda row: row.get("g") != ("f" if feminine else "m"))
+        return self._with_ending(lemma, table, rows[0]["val"]) if rows else lemma
+
+    def conjugate(self, verb: str, tense: str, person: int) -> str:
+        """`person` runs from 0 for je to 5 for ils."""
+        if usual := _USUAL_FORMS.get(verb, {}).get(_TENSES[tense]):
+            return usual[person] or verb
+        table = self._conjugation(verb)
+        endings = table["t"].get(_TENSES[tense]) or [None] * 6
+        if tense == "imperative" and endings[person] is None:
+            return self.conjugate(verb, "present", person)
+        # Impersonal verbs have only the third person.
+        ending = endings[person] if endings[person] is not None else endings[2]
+        return verb if ending is None else self._with_ending(verb, table, ending)
+
+    def participle(self, verb: str, feminine: bool = False, plural: bool = False) -> str:
+        table = self._conjugation(verb)
+        endings = table["t"].get("pp") or [None]
+        ending = endings[(feminine + 2 * plural) % len(endings)] or endings[0]
+        return verb if ending is None else self._with_ending(verb, table, ending)
+
+    def present_participle(self, verb: str) -> str:
+        table = self._conjugation(verb)
+        return self._with_ending(verb, table, table["t"]["pr"]) if table["t"].get("pr") else verb
+
+    def takes_etre(self, verb: str, has_object: bool = False) -> bool:
+        if verb in _ETRE_WITHOUT_OBJECT:
+            return not has_object
+        return bool(self._entry(verb, "V").get("aux") == "êt")
+
+    def is_only_reflexive(self, verb: str) -> bool:
+        return bool(self._entry(verb, "V").get("pat") == ["réfl"])
+
+    def takes_object(self, verb: str) -> bool:
+        return not {"tdir", "tind"}.isdisjoint(self._entry(verb, "V").get("pat", ["tdir"]))
+
+    def leads(self, adjective: str) -> bool:
+        """Whether an adjective stands before its noun."""
+        listed = self._entry(adjective, "A").get("pos") == "pre" and adjective not in _SELDOM_LEADING
+        return listed or adjective in _ALSO_LEADING or adjective.endswith("ième")
+
+    def elides(self, word: str) -> bool:
+        """Whether a word begins with a vowel or a mute h."""
+        folded = word.lower().partition("-")[0]
+        if folded in _NO_ELISION:
+            return False
+        if not folded.startswith("h"):
+            return bool(_VOWEL.match(folded))
+        lemmas = [word, folded, *(reading.lemma for reading in self.readings(folded))]
+        entries = [self._entry(lemma, part) for lemma in lemmas for part in ("N", "A", "V", "Adv")]
+        # Words that the lexicon lacks are mostly foreign, and their h is aspirated; Greek ones are not.
+        known = any(entries) or folded.startswith(("hy", "hé", "hom"))
+        return known and not any(entry.get("h") for entry in entries)
+
+    def _entry(self, lemma: str, part: str) -> dict[str, Any]:
+        entry: dict[str, Any] = self._words.get(lemma.replace("œ", "oe"), {}).get(part, {})
+        return entry
+
+    def _conjugation(self, verb: str) -> dict[str, Any]:
+        entry = self._entry(verb, "V") or self._entry(_REGULAR_VERB if verb.endswith("er") else "", "V")
+        table: dict[str, Any] = self._conjugations.get(entry.get("tab"), {"t": {}})
+        return table
+
+    @staticmethod
+    def _with_ending(lemma: str, table: dict[str, Any], ending: str | list[str]) -> str:
+        form = lemma.replace("œ", "oe").removesuffix(table["ending"])
+        form += ending if isinstance(ending, str) else ending[0]
+        return form.replace("oe", "œ") if "œ" in lemma else form
+
+    def _all_endings(self) -> Iterator[tuple[str, str, str, str]]:
+        """(a form's ending, the lemma's ending, the table, the part of speech)"""
+        for name, table in self._conjugations.items():
+            for tense, endings in table["t"].items():
+                part = {"b": "infinitive", "pp": "participle"}.get(tense, "verb")
+                for ending in endings if isinstance(endings, list) else [endings]:
+                    if isinstance(ending, str) and tense != "si":  # The imperfect subjunctive only misleads.
+                        yield ending, table["ending"], name, part
+        for name, table in self._declensions.items():
+            for row in table["declension"]:
+                yield from ((row["val"], table["ending"], name, part) for part in ("noun", "adjective"))
+
+    def _readings(self, word: str) -> tuple[Reading, ...]:
+        """The commonest first."""
+        plain = word.replace("œ", "oe")
+        found = [
+            Reading("verb", verb, 0)
+            for verb, tenses in _USUAL_FORMS.items()
+            if any(word in forms for forms in tenses.values())
+        ]
+        for cut in range(len(plain), max(len(plain) - 14, -1), -1):
+            for ending, table, part in self._endings.get(plain[cut:], ()):
+                lemma = plain[:cut] + ending
+                entry = self._entry(lemma, {"noun": "N", "adjective": "A"}.get(part, "V"))
+                if entry.get("tab") == table:
+                    rarity = 0 if lemma in _COMMONEST_VERBS and part != "noun" else entry.get("niveau", RARE)
+                    found.append(Reading(part, self.spelling(lemma), rarity))
+        return tuple(
+            sorted(dict.fromkeys(found), key=lambda reading: (reading.lemma != word, reading.rarity))
+        )

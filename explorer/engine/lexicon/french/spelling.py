@@ -1,0 +1,68 @@
+"""What happens where words meet: duplicates, elision and contraction."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from explorer.engine.lexicon.french.draft import Draft, Piece
+from explorer.engine.lexicon.french.search_form import ELIDING
+
+_BEFORE_VOWEL = {"ce": "cet", "ma": "mon", "ta": "ton", "sa": "son"}
+_LEADING_BEFORE_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
+_CONTRACTIONS = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
+_ARTICLES = {"le", "les", "un", "des"}
+
+
+def remove_duplicates(draft: Draft) -> Iterator[str]:
+    n = 0
+    while n < len(draft.pieces):
+        if spare := _spare(draft.at(n - 1), draft.at(n), draft.at(n + 1)):
+            yield f"{' '.join(piece.text for piece in spare)} is not needed here"
+            draft.pieces[:] = [piece for piece in draft.pieces if piece not in spare]
+            n = max(n - 1, 0)
+        else:
+            n += 1
+
+
+def _spare(before: Piece, piece: Piece, after: Piece) -> list[Piece]:
+    if piece.role == "determiner" and piece.text in _ARTICLES:
+        has_own = after.segment != piece.segment and after.text in ("le", "la", "l'", "les")
+        is_stray = not piece.unit and after.role in ("determiner", "verb", "clitic", "ne", "subject")
+        if has_own or is_stray or (before.text, piece.text) == ("de", "des"):
+            return [piece]
+    if before.segment == piece.segment:
+        return []
+    if before.text == piece.text == "de" and after.segment == piece.segment and after.role == "determiner":
+        return [piece, after]  # "besoin de du pain" is "besoin de pain"
+    is_repeated = before.unit and piece.unit and before.unit.stem == piece.unit.stem
+    is_grammatical = {before.role, piece.role} & {"subject", "clitic", "verb"} or not piece.text.isalpha()
+    return [piece] if before.text == piece.text and not is_repeated and not is_grammatical else []
+
+
+def elide(draft: Draft) -> Iterator[str]:
+    for piece, following in pairwise(draft.pieces):
+        if (form := _before_vowel(piece, following)) and draft.morphology.elides(following.text):
+            sound = "a mute h" if following.text[0] in "hH" else "a vowel"
+            yield f"{piece.text} → {form} before {following.text}, which begins with {sound}"
+            piece.text = form
+
+
+def _before_vowel(piece: Piece, following: Piece) -> str:
+    word = piece.text
+    if word in (*ELIDING, "la") or (word == "si" and following.text in ("il", "ils")):
+        return f"{word[:-1]}'"
+    if word == "ce" and piece.role != "determiner":
+        return "ç'" if following.text.startswith("a") else "c'" * following.text.startswith(("e", "é"))
+    if word in _LEADING_BEFORE_VOWEL and following.role == "noun" and not following.plural:
+        return _LEADING_BEFORE_VOWEL[word]
+    return _BEFORE_VOWEL.get(word, "")
+
+
+def contract(draft: Draft) -> Iterator[str]:
+    for piece, following in list(pairwise(draft.pieces)):
+        if (joined := _CONTRACTIONS.get((piece.text, following.text))) and following.role != "clitic":
+            yield f"{piece.text} {following.text} → {joined}"
+            is_partitive = piece.segment == following.segment and following.role == "determiner"
+            if joined == "des" and is_partitive and draft.beside(following, 1).role == "adjective":
+                joined = "de"  # as in "de belles fleurs"
+            piece.text, piece.source = joined, tuple(sorted({*piece.source, *following.source}))
+            draft.pieces.remove(following)

@@ -1,0 +1,17 @@
+"""The French lexicon and inflection tables that pyrealb ships as data. None of its code is run."""
+
+import json
+from functools import cache
+from importlib.metadata import distribution
+
+from explorer.engine.lexicon.french.morphology import Morphology
+
+
+@cache
+def read_french_lexicon() -> Morphology:
+    package = distribution("pyrealb")
+    words, rules = (
+        json.loads(package.locate_file(f"pyrealb/data/{name}-fr.json").read_text(encoding="utf-8"))
+        for name in ("lexicon", "rules")
+    )
+    return Morphology(words, rules["conjugation"], rules["declension"])

@@ -1,0 +1,135 @@
+"""The look-up system, and the dictionaries' part in the trained ones."""
+
+from dataclasses import dataclass
+
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.corpus.languages import base_language, corpus_names
+from explorer.engine.corpus.text import Text
+from explorer.engine.corpus.tokenizer import fold
+from explorer.engine.decoding.processing import Processing, Source
+from explorer.engine.decoding.translator import Translator
+from explorer.engine.errors import InputError
+from explorer.engine.language_model.kneser_ney import estimate
+from explorer.engine.language_model.model import LanguageModel
+from explorer.engine.lexicon.choices import Choices
+from explorer.engine.lexicon.english_french import EnglishFrench
+from explorer.engine.lexicon.french.search_form import search_text
+from explorer.engine.lexicon.lookup import PlainLookUp
+from explorer.engine.lexicon.probabilities import Lexicon, build_lexicon
+from explorer.engine.lexicon.stemming import stem
+from explorer.engine.lexicon.supplement import Supplement
+from explorer.engine.steps import Steps
+from explorer.formats.french_lexicon import read_french_lexicon
+from explorer.project.dictionaries import DICTIONARIES
+from explorer.project.language_model import CASING, LANGUAGE_MODEL, READY_MODEL, TARGET_TEXT, target_tokens
+from explorer.project.state import Project, Slot, Stage
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    sentence: str
+    gloss: str = ""  # where the paper starts the search, if not from ours
+    off: frozenset[str] = frozenset()
+
+
+# Those of Zhang and Bills.
+EXAMPLES = (
+    Example("Chunking", "someone else"),
+    Example("Adjective and noun", "useful organization"),
+    Example("Retranslation", "the last election", "le élection durer"),
+    Example("Insertion", "parliament is", "parlement est"),
+    Example("Deletion", "the speaker wants to try", "le président veut à essayer"),
+    Example("Conjugation", "the men walk"),
+    Example("Contraction and elision", "the result of the vote in the election"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class SearchModel:
+    """What look-up learns from French text, once that is in the form that the search uses."""
+
+    language_model: LanguageModel
+    frequencies: dict[str, int]
+
+
+def has_grammar(corpus: Corpus) -> bool:
+    return (base_language(corpus.source.language), base_language(corpus.target.language)) == ("en", "fr")
+
+
+def _frequencies(text: Text) -> dict[str, int]:
+    return dict(zip(text.vocabulary.words, text.frequencies.tolist(), strict=True))
+
+
+def _search_model(project: Project) -> Steps[SearchModel]:
+    text = yield from search_text(target_tokens(project).mapped(fold), read_french_lexicon())
+    return SearchModel((yield from estimate(text)), _frequencies(text))
+
+
+SEARCH_MODEL: Stage[SearchModel] = Stage(
+    "lookup_language_model", SearchModel, "look-up language model", lambda _: TARGET_TEXT, _search_model
+)
+
+
+def _lexicon(project: Project, frequencies: dict[str, int]) -> Steps[Lexicon]:
+    source, target = project.corpus.source.tokenizer, project.corpus.target.tokenizer
+    stem("word", base_language(source.language))  # Load the tagger now, and not in each thread that decodes.
+    return (yield from build_lexicon(project[DICTIONARIES], source, target, frequencies))
+
+
+def _lookup(project: Project) -> Steps[Translator]:
+    if not project[DICTIONARIES]:
+        raise InputError(
+            "Look-up needs a dictionary. Add one under Model ▸ Dictionaries, or with --dictionary."
+        )
+    source: Source
+    if has_grammar(project.corpus):
+        model = project[SEARCH_MODEL].language_model
+        source = Choices(
+            (yield from _lexicon(project, project[SEARCH_MODEL].frequencies)), read_french_lexicon()
+        )
+        processing: Processing = EnglishFrench(source)
+        if project[READY_MODEL]:
+            processing.notice = (
+                "Look-up into French scores words before they are inflected, which a ready language model "
+                "cannot do. It uses a model of the corpus's French text instead."
+            )
+    else:
+        model, processing = project[LANGUAGE_MODEL], Processing()
+        source = PlainLookUp(
+            (yield from _lexicon(project, _frequencies(target_tokens(project).mapped(fold))))
+        )
+        processing.notice = (
+            "The rules of grammar are for English to French. From {} to {}, look-up works without them: "
+            "words come out as the dictionary lists them, and are not inflected."
+        ).format(*corpus_names(project.corpus))
+    tokenizers = project.corpus.source.tokenizer, project.corpus.target.tokenizer
+    return Translator(*tokenizers, (source,), model, project[CASING], processing)
+
+
+def _lookup_needs(project: Project) -> tuple[Slot, ...]:
+    if not project[DICTIONARIES]:  # Say so before any model is built.
+        return (DICTIONARIES,)
+    return DICTIONARIES, READY_MODEL, CASING, SEARCH_MODEL if has_grammar(project.corpus) else LANGUAGE_MODEL
+
+
+def _dictionary_sources(project: Project) -> Steps[tuple[Source, ...]]:
+    if not project[DICTIONARIES]:
+        return ()
+    lexicon = yield from _lexicon(project, _frequencies(target_tokens(project).mapped(fold)))
+    return (
+        Supplement(lexicon, Choices(lexicon, read_french_lexicon()) if has_grammar(project.corpus) else None),
+    )
+
+
+LOOKUP: Stage[Translator] = Stage(
+    "lookup_translator", Translator, "decoder", _lookup_needs, _lookup, derived=True
+)
+DICTIONARY_SOURCES: Stage[tuple[Source, ...]] = Stage(
+    "dictionary_sources",
+    tuple[Source, ...],
+    "dictionary index",
+    lambda _: (DICTIONARIES, *TARGET_TEXT),
+    _dictionary_sources,
+    derived=True,
+)
