@@ -71,7 +71,7 @@ def server(monkeypatch, tmp_path):
 def opus_zip(pairs=(("The house.", "La maison."), ("A tree.", "Un arbre."))):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("README", "About this corpus")
+        archive.writestr(zipfile.ZipInfo("README"), "About this corpus")
         for language, lines in zip(("en", "fr"), zip(*pairs, strict=True), strict=True):
-            archive.writestr(f"Tatoeba.en-fr.{language}", "\n".join(lines) + "\n")
+            archive.writestr(zipfile.ZipInfo(f"Tatoeba.en-fr.{language}"), "\n".join(lines) + "\n")
     return data.getvalue()

@@ -12,6 +12,7 @@ from explorer.formats.text import MAX_LINE, File, line_error, stream_blocks
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
 _ANNOUNCEMENT = re.compile(r'"?sep=(.)"?')  # a first line that tells Excel the delimiter
+_GUARDED_FORMULA = ("'=", "'+", "'-", "'@")  # The apostrophe only keeps a spreadsheet from running it.
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 
 
@@ -52,15 +53,19 @@ def split_rows(path: object, lines: Iterable[str], dialect: Dialect) -> Iterator
     try:
         for cells in reader:
             if number > 1 or not _ANNOUNCEMENT.fullmatch(dialect.delimiter.join(cells)):
-                yield number, [" ".join(filter(None, _lines_of(cell))) for cell in cells]
+                yield number, [_plain(cell) for cell in cells]
             number = reader.line_num + 1
     except csv.Error as error:
         cause = 'a cell that begins with " must end with one, and any " within it must be doubled.'
+        if "field limit" in str(error):
+            cause = f'a cell runs past the limit of {MAX_LINE:,} characters. Is a closing " missing?'
         raise line_error(path, number, cause) from error
 
 
-def _lines_of(cell: str) -> list[str]:
-    return [line.strip(" \t") for line in cell.split("\n")]
+def _plain(cell: str) -> str:
+    if cell.startswith(_GUARDED_FORMULA):
+        cell = cell[1:]
+    return " ".join(filter(None, (line.strip(" \t") for line in cell.split("\n"))))
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> "csv._reader":  # type: ignore[name-defined]

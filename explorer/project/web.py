@@ -8,6 +8,7 @@ from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
 import requests
+from requests.utils import default_user_agent
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
@@ -15,9 +16,7 @@ from explorer.engine.steps import Progress, Steps
 # With this set to an address, https://HOST/PATH is fetched from ADDRESS/HOST/PATH.
 MIRROR = "ALIGNMENT_EXPLORER_MIRROR"
 
-_USER_AGENT = (
-    f"alignment-explorer (statistical translation desktop application) requests/{requests.__version__}"
-)
+_USER_AGENT = f"alignment-explorer (a desktop application for statistical translation) {default_user_agent()}"
 _TIMEOUT_SECONDS = 30
 _TRIES = 4
 _LONGEST_WAIT_SECONDS = 120

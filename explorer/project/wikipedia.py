@@ -15,7 +15,6 @@ _MOST_PAGES = 100  # of one reply
 _MOST_BYTES = 10_000_000
 # A colon would ask for another namespace, and titles cannot hold the rest.
 _TITLE = re.compile(r"[^|#<>\[\]{}:\x00-\x1f]{1,80}")
-_QUALIFIER = re.compile(r" \([^()]*\)$")  # as in "Mercure (planète)"
 
 
 def wikipedia_address(language: str) -> str:
@@ -66,7 +65,7 @@ def _look_up(address: str, words: list[str], edition: str) -> Steps[list[tuple[s
         for article in answer.get("pages", {}).values():
             for link in article.get("langlinks", []):
                 if link["lang"] == edition and "#" not in link["*"]:
-                    titles[article["title"]] = _QUALIFIER.sub("", link["*"])
+                    titles[article["title"]] = link["*"].strip()
         if not (continuation := page.get("continue", {})):
             return [(word, title) for word in words if (title := titles.get(_article(word, renamed)))]
     raise InputError(f"Wikipedia's answer did not end after {_MOST_PAGES} pages.")

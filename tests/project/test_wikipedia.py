@@ -26,7 +26,7 @@ def test_answers_are_paged_and_mapped_back_to_the_words(server):
     server.replies += [
         answer({"Otter": "Loutre", "Mercury": None}, more, normalized=normalized, redirects=redirects),
         Reply(status=429, headers={"Retry-After": 0}),
-        answer({"Otter": None, "Mercury": "Mercure (planète)", "Zzz": None}),
+        answer({"Otter": None, "Mercury": "Mercure", "Zzz": None}),
     ]
     words = ["otters", "mercury", "zzz", "whisker", "otters", "a|b", "User:Me", "1234", ""]
     assert drain(look_up_titles(words, "en-US", "fr")) == [("otters", "Loutre"), ("mercury", "Mercure")]

@@ -28,6 +28,12 @@ _BESIDE_A_CORPUS = re.compile(
 
 
 def read_pairs(paths: Sequence[Path], reading: Reading) -> Generator[Pair, None, None]:
+    for pair in _read_paths(paths, reading):
+        reading.gap = 0
+        yield pair
+
+
+def _read_paths(paths: Sequence[Path], reading: Reading) -> Iterator[Pair]:
     if len(paths) == 2:
         for path in paths:
             if path.suffix.lower() in _WHOLE_CORPORA:

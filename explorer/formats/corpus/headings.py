@@ -54,6 +54,11 @@ def could_be_words(cells: list[str], found: list[Heading]) -> bool:
     return is_short and bool(languages) and "en" not in languages and not {*languages} <= {*WIDELY_USED}
 
 
+def has_mixed_codes(cells: list[str]) -> bool:
+    """Nobody heads one column with two letters and the next with three, but "my, mon" is a pair."""
+    return sorted(map(len, cells)) == [2, 3] and all(map(standard_code, cells))
+
+
 def heading_of_file(name: str) -> Heading:
     """By suffix, as in train.en.gz and train.src, or by the name's last word, as in news_french.txt."""
     parts = name.split(".")
@@ -83,11 +88,11 @@ def _heading(cell: str) -> Heading:
     cell = cell.strip().lstrip("# ").rstrip(":")
     if not 0 < len(cell) <= 40 or cell[-1] in ".!?":
         return Heading()
-    if code := standard_code(cell):
-        return Heading(code)
+    if code := standard_code(cell):  # "in" was once the code of Indonesian, and is far likelier a word.
+        return Heading() if cell.lower() == "in" else Heading(code)
     name, _, remark = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower().partition("(")
     words = re.findall(r"[^\W\d_]+", name)
-    role = next(filter(None, map(_role, words)), "")
+    role: Role = next(filter(None, map(_role, words)), "")
     rest = [word for word in words if word not in _FILLERS and not _role(word)]
     if not rest:
         language = language_code(remark.rstrip(")")) if words and remark else ""

@@ -23,15 +23,22 @@ def read_two_files(source: File, target: File, reading: Reading) -> Iterator[Pai
             seen.extend(map(len, block.lines))
             yield from block.lines
 
-    unmatched = False
-    for first, second in zip_longest(lines(source, lengths[0]), lines(target, lengths[1])):
-        if first is not None and second is not None:
-            yield first, second
-        elif (first or second or "").strip():  # Blank lines at the end of one file are no difference.
-            unmatched = True
+    unmatched, counted = False, True
+    try:
+        for first, second in zip_longest(lines(source, lengths[0]), lines(target, lengths[1])):
+            if first is not None and second is not None:
+                yield first, second
+            elif (first or second or "").strip():  # Blank lines at the end of one file are no difference.
+                unmatched = True
+    except InputError:
+        if not unmatched:
+            raise
+        counted = False  # The longer file has run into a limit, but its length is the first fault.
     if unmatched:
+        longest = max(map(len, lengths))
+        counts = [f"{'at least ' * (not counted and len(n) == longest)}{len(n):,}" for n in lengths]
         raise InputError(
-            f"{source} has {len(lengths[0]):,} lines and {target} has {len(lengths[1]):,}, "
+            f"{source} has {counts[0]} lines and {target} has {counts[1]}, "
             f"but each line of one must translate the same line of the other. {_drift(*lengths)}".strip()
         )
 

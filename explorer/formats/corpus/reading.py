@@ -10,6 +10,7 @@ from explorer.formats.text import Chunk, File, stream_chunks
 
 Pair = tuple[str, str]
 
+MAX_GAP = 200_000_000  # characters from one pair to the next, with 60 more for each line or tag
 _EXAMPLES = 5
 _UNITS_TO_SEE_LANGUAGES = 2000
 
@@ -61,6 +62,7 @@ class Reading:
     format: str = ""
     encodings: dict[str, str] = field(default_factory=dict)  # by file name
     fraction: float = 0.0
+    gap: int = 0  # what has been read since the last pair
     columns: list[Column] = field(default_factory=list)
     chosen: tuple[int, int] | None = None
     has_header: bool | None = None  # None where the format has no such thing
@@ -76,6 +78,9 @@ class Reading:
     def chunks(self, path: File) -> Iterator[Chunk]:
         for chunk in stream_chunks(path, self.choices.encoding):
             self.fraction, self.encodings[path.name] = chunk.fraction, chunk.encoding
+            if self.gap > MAX_GAP:
+                raise InputError(f"{path}: goes on for more than {MAX_GAP // 10**6} MB without a pair.")
+            self.gap += len(chunk.text) + 60 * sum(map(chunk.text.count, "\n\r<"))
             yield chunk
 
     def leave_out(self, reason: str, line: int) -> None:
@@ -84,12 +89,14 @@ class Reading:
     def choose(self, path: object, columns: list[Column], usual: tuple[int, int] | None) -> tuple[int, int]:
         """The source's and the target's column. `usual` is what the file suggests, if anything."""
         self.columns = columns
-        wanted = self.choices.languages
+        wanted, names = self.choices.languages, [column.name for column in columns]
         if self.choices.columns:
             source, target = (self._find(path, name) for name in self.choices.columns)
             if source == target:
                 raise InputError(f"{path}: the source and the target must be different columns.")
             self.chosen = source, target
+        elif wanted and wanted[0] != wanted[1] and all(code and names.count(code) == 1 for code in wanted):
+            self.chosen = names.index(wanted[0]), names.index(wanted[1])
         elif wanted and any(column.language for column in columns):
             self.chosen = self._by_language(path, wanted, usual)
         elif usual:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from explorer.engine.corpus.languages import standard_code
-from explorer.formats.corpus.headings import could_be_words, headings, named_columns
-from explorer.formats.corpus.reading import Column, Pair, Reading
+from explorer.formats.corpus.headings import could_be_words, has_mixed_codes, headings, named_columns
+from explorer.formats.corpus.reading import Choices, Column, Pair, Reading
 from explorer.formats.table import Dialect, Row, split_rows
 from explorer.formats.text import line_error
 
+MAX_COLUMNS = 20_000  # more than a spreadsheet has
 _SAMPLE_ROWS = 200
 _TITLE_ROWS = 10
 _NOT_A_SENTENCE = re.compile(r"[\W\d_]+|\S*[\d_]\S*|https?://\S+|CC[- ]BY.*|true|false", re.IGNORECASE)
@@ -27,7 +28,13 @@ def read_table(
     filled = [row for row in sample if any(row[1])]
     if not filled:
         return
-    header = _header(filled, reading.choices.header)
+    for number, cells in filled:
+        if any(cells[MAX_COLUMNS:]):
+            raise line_error(path, number, f"has more than the limit of {MAX_COLUMNS:,} columns.")
+        del cells[MAX_COLUMNS:]
+    header = _header(filled, reading.choices)
+    if header and reading.choices.header is None and could_be_words(header[1], headings(header[1])):
+        reading.leave_out("A first row that seems to be language codes", header[0])
     reading.has_header = header is not None
     start = header[0] + 1 if header else _after_title(filled)
     body = [cells for number, cells in filled if number >= start]
@@ -70,15 +77,15 @@ def _sample(rows: Iterator[Row]) -> list[Row]:
     return sample
 
 
-def _header(rows: list[Row], wanted: bool | None) -> Row | None:
+def _header(rows: list[Row], choices: Choices) -> Row | None:
     """Only titles, which fill one cell, may stand above it."""
     first = next((n for n, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, cells)) > 1), None)
-    if first is None or wanted is False:
+    if first is None or choices.header is False:
         return None
     cells, body = rows[first][1], [cells for _, cells in rows[first + 1 :]]
     found = headings(cells)
     has_sentences = any(" " in cell for row in body for cell in row)
-    sides = named_columns(found)
+    sides = [] if has_mixed_codes(cells) else named_columns(found)
     # A column may say "eng" in every row.
     is_label = body and all(body[0][n : n + 1] == [cells[n]] for n in sides)
     names_sides = sides and not is_label and (has_sentences or not could_be_words(cells, found))
@@ -89,7 +96,10 @@ def _header(rows: list[Row], wanted: bool | None) -> Row | None:
         and all(row[n : n + 1] and row[n].isdigit() for row in body)
         for n, cell in enumerate(cells)
     )
-    return rows[first] if wanted or names_sides or names_numbers else None
+    # The user may name headings and codes that are not known here.
+    words = {cell for cell in cells if cell and not cell.isdigit()}
+    is_named = any(names and {*names} <= words for names in (choices.languages, choices.columns))
+    return rows[first] if choices.header or is_named or names_sides or names_numbers else None
 
 
 def _after_title(rows: list[Row]) -> int:

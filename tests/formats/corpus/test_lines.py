@@ -64,6 +64,15 @@ def test_a_line_without_exactly_one_separator_is_refused(read, text, message):
         read({"c.txt": text})
 
 
+def test_a_file_that_goes_on_without_pairs_is_given_up(read, monkeypatch):
+    monkeypatch.setattr("explorer.formats.corpus.reading.MAX_GAP", 1_000_000)
+    filler = (" " * 999 + "\n") * 3000
+    with pytest.raises(InputError, match="without a pair"):
+        read({"c.txt": "a ||| b\n" + filler})
+    with pytest.raises(InputError, match=r"a has 1 lines and .*b has at least"):
+        read({"a": "a\n", "b": "b\nc\n" + filler})
+
+
 def test_one_language_with_regular_commas_is_not_a_table(read):
     with pytest.raises(InputError, match="give the other language's file"):
         read({"c.en": "Yes, please.\nNo, thanks.\n"})

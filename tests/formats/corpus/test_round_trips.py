@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 words = st.text("abcéßя語ש\"',;|&<>=\\#.\u00a0\u2028\x85😀", min_size=1, max_size=6).filter(
-    lambda word: word.strip() and "|||" not in word
+    lambda word: word.strip() and "|||" not in word and not word.startswith("'=")
 )
 sentences = st.lists(words, min_size=1, max_size=4).map(" ".join)
 corpora = st.lists(st.tuples(sentences, sentences), min_size=1, max_size=6)

@@ -1,6 +1,7 @@
 import pytest
 
 from explorer.engine.errors import InputError
+from explorer.formats.spreadsheet import csv_lines
 
 PAIRS = [("Yes, the house.", "Oui, la maison."), ("A tree", "Un arbre"), ("=SUM(A1) <s>", "a & b")]
 
@@ -62,6 +63,25 @@ def test_tables_as_people_save_them(read, text, languages):
 def test_a_first_pair_is_not_taken_for_a_header(read, first):
     pairs = [first, ("house", "maison"), ("tree", "arbre")]
     assert read({"words.tsv": table("{}\t{}", pairs)}) == pairs
+
+
+@pytest.mark.parametrize("first", [("in", "en"), ("my", "mon"), ("the", "la"), ("is", "est")])
+def test_nor_is_a_pair_of_short_words_above_sentences(read, first):
+    assert read({"a.tsv": table("{}\t{}", [first, *PAIRS])}) == [first, *PAIRS]
+
+
+def test_rare_codes_above_sentences_are_a_header_and_that_is_noted(read):
+    pairs = read({"a.tsv": "eu\tgl\n" + table("{}\t{}")})
+    assert (pairs, [tally.places for tally in pairs.reading.left_out.values()]) == (PAIRS, [[1]])
+
+
+def test_headings_that_only_the_user_knows(read):
+    files = {"a.tsv": "ceb\thaw\n" + table("{1}\t{0}")}
+    assert read(files, languages=("haw", "ceb")) == read(files, columns=("haw", "ceb")) == PAIRS
+
+
+def test_our_own_csv_is_read_back(read):
+    assert read({"a.csv": "\n".join(csv_lines([("en", "fr"), *PAIRS]))}) == PAIRS
 
 
 def test_the_user_may_say_whether_there_is_a_header(read):
@@ -126,6 +146,7 @@ def test_languages_choose_among_columns(read):
         ("a\tb\nc\td\ne\tf\tg\n", "line 3: has 3 columns where the table has 2"),
         ("en,fr\na,b\nyes, sir,oui\n", "line 3: .*needs quotation marks"),
         ('en,fr\na,b\nc,d\n"open,b\nc,d\n', "line 4: a cell that begins with"),
+        pytest.param("a," * 30_000, "line 1: has more than the limit", id="wide"),
         ("one\ttwo\tthree\nfour\tfive\tsix\n", "not clear which.*--columns"),
     ],
 )
