@@ -9,7 +9,18 @@ import typer
 from explorer.cli.console import report
 from explorer.engine.errors import InputError
 
-COMMANDS = ("align", "symmetrize", "score", "train", "tune", "translate", "mert", "export", "get-data")
+COMMANDS = (
+    "align",
+    "symmetrize",
+    "score",
+    "train",
+    "tune",
+    "translate",
+    "mert",
+    "export",
+    "figure",
+    "get-data",
+)
 
 
 def run_command(arguments: list[str]) -> None:

@@ -50,6 +50,15 @@ def write_archive(
                         file.write(json.dumps(value[start : start + _STRINGS_A_BLOCK]).encode() + b"\n")
 
 
+def is_archive(path: Path) -> bool:
+    """Tells a saved project or model, whatever its name, from a corpus in a zip."""
+    try:
+        with zipfile.ZipFile(path) as zip_:
+            return _INDEX in zip_.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
 def read_archive(path: Path, kind: str, version: int, types: Mapping[str, Any]) -> Steps[dict[str, Any]]:
     try:
         file = path.open("rb")

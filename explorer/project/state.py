@@ -91,6 +91,11 @@ class Project:
             return Status.NOT_BUILT
         return Status.READY if self.products[stage].basis == self.basis(stage) else Status.OUT_OF_DATE
 
+    @property
+    def out_of_date(self) -> list[Stage[Any]]:
+        """The stages that only the user's say-so will rebuild."""
+        return [s for s in self.products if not s.derived and self.status(s) is Status.OUT_OF_DATE]
+
     def to_build(self, *stages: Stage[Any]) -> list[Stage[Any]]:
         """What must be built, in order, for these stages to be ready."""
         order: list[Stage[Any]] = []

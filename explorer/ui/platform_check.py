@@ -11,19 +11,19 @@ from pathlib import Path
 _PACKAGES = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0"}
 
 
-def what_is_missing(needs_display: bool = True) -> str | None:
+def what_is_missing() -> str | None:
     if sys.platform != "linux":
         return None
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     on_x11 = platform.startswith("xcb") or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    if needs_display and on_x11 and not os.environ.get("DISPLAY"):
+    if on_x11 and not os.environ.get("DISPLAY"):
         return "There is no display to open the window on. For the commands, see `alignment-explorer --help`."
     package = find_spec("PySide6")
     assert package and package.origin
     qt = Path(package.origin).parent / "Qt"
     files = [
         "lib/libQt6Widgets.so.6",
-        *(["plugins/platforms/libqxcb.so"] if needs_display and on_x11 else []),
+        *(["plugins/platforms/libqxcb.so"] if on_x11 else []),
     ]
     for file in filter(Path.exists, (qt / name for name in files)):
         try:

@@ -65,6 +65,9 @@ class Session(QObject):
         self._wanted += [stage for stage in stages if stage not in self._wanted]
         self._advance()
 
+    def rebuild(self) -> None:
+        self.build(*self.project.out_of_date)
+
     def is_building(self, stage: Stage[Any]) -> bool:
         return stage in self.project.to_build(*self._wanted)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from statistics import mean
 from typing import NamedTuple
 
-from explorer.project.tuning import DEVELOPMENT, tune_project
 from sacrebleu import BLEU, CHRF
 
 from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
@@ -13,6 +12,7 @@ from explorer.engine.steps import drain
 from explorer.formats.text import read_lines
 from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR, decoder_of
+from explorer.project.tuning import DEVELOPMENT, tune_project
 from tests.shared_data import DATA
 
 

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from explorer.engine.arrays import Int64
+from explorer.engine.corpus.languages import is_right_to_left
 from explorer.ui import theme
 from explorer.ui.widgets.basics import tooltip
 
@@ -52,7 +53,7 @@ class Table(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setItemDelegate(_BarDelegate(self))
+        self.setItemDelegate(_Delegate(self))
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
@@ -168,7 +169,11 @@ class _Model(QAbstractTableModel):
         return answers.get(role)
 
 
-class _BarDelegate(QStyledItemDelegate):
+class _Delegate(QStyledItemDelegate):
+    def displayText(self, text: Any, locale: Any) -> str:
+        # A right-to-left sentence is embedded, or its full stop would land at the wrong end.
+        return f"\u202b{text}\u202c" if is_right_to_left("", text) else str(text)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if share := index.data(_Role.UserRole):

@@ -1,6 +1,7 @@
 """The foot of the window: what is running, how far it is, and the button that cancels it."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -14,7 +15,7 @@ _NOTICE_SECONDS = 8
 
 
 class Activity(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, cancel: Callable[[], None]) -> None:
         super().__init__()
         self._session = session
         self._notice, self._noticed = "", 0.0
@@ -23,9 +24,7 @@ class Activity(QWidget):
         self.message.setMinimumWidth(1)
         self.bar = explain(QProgressBar(textVisible=False), "Progress", "How far the running work is.")
         self.bar.setFixedWidth(120)
-        self.cancel_button = button(
-            "Cancel", "Stops the running work. What is built is kept.", session.cancel
-        )
+        self.cancel_button = button("Cancel", "Stops the running work. What is built is kept.", cancel)
         self.setLayout(row(STRETCH, self.message, self.bar, self.cancel_button))
         self.setMinimumHeight(self.cancel_button.sizeHint().height())
 

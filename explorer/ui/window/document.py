@@ -6,13 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from explorer.engine.steps import Steps
 from explorer.project.file import SUFFIX, open_project, save_project
 from explorer.project.place import PLACE
 from explorer.project.recovery import recover
 from explorer.project.state import Project
 from explorer.ui.session import Session
-from explorer.ui.widgets.dialogs import ask_to_open, ask_to_save, message_box, show_error
+from explorer.ui.widgets.dialogs import ask_to_open, ask_to_save, message_box
 from explorer.ui.window.autosave import Autosave, Keep
 
 _KINDS = f"Alignment Explorer projects (*{SUFFIX});;All files (*)"
@@ -50,19 +49,24 @@ class Document(QObject):
     def recent() -> list[Path]:
         return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
 
-    def start(self, project: Project, is_sample: bool = False) -> None:
-        """Shows a project that has no file. The caller has made unsaved work safe."""
-        self._show(project, None, project if is_sample else None, is_sample)
+    def start(self, project: Project, then: Then, is_sample: bool = False) -> None:
+        """Shows a project that has no file."""
+
+        def show() -> None:
+            self._show(project, None, project if is_sample else None, is_sample)
+            then()
+
+        self.when_safe(show)
 
     def choose_and_open(self) -> None:
         ask_to_open(self._window, "Open a project", lambda paths: self.open(paths[0]), _KINDS)
 
-    def open(self, path: Path, otherwise: Then = lambda: None) -> None:
+    def open(self, path: Path) -> None:
         def opened(project: Project) -> None:
             # Asked only now, so that a file that fails to open costs nothing.
             self.when_safe(lambda: self._show(project, path.resolve(), project))
 
-        self._load(f"Opening {path.name}", open_project(path), opened, otherwise)
+        self._session.jobs.start("open", f"Opening {path.name}", open_project(path), opened)
 
     def offer_recovery(self, otherwise: Then) -> None:
         if (orphan := self.autosave.orphan()) is None:
@@ -121,22 +125,12 @@ class Document(QObject):
         self._remember(path, saved)
         self._session.open(project)
 
-    def _load(
-        self, title: str, steps: Steps[Project], then: Callable[[Project], object], otherwise: Then
-    ) -> None:
-        def failed(error: Exception) -> None:
-            show_error(self._window, error)
-            otherwise()
-
-        self._session.jobs.start("open", title, steps, then, on_error=failed)
-
     def _recover(self, orphan: Keep, answer: _Button, otherwise: Then) -> None:
         def recovered(project: Project) -> None:
-            self.start(project)
-            self.autosave.inherit(orphan)
+            self.start(project, lambda: self.autosave.inherit(orphan))
 
         if answer == _Button.Open:
-            self._load("Recovering", recover(orphan.folder), recovered, otherwise)
+            self._session.jobs.start("open", "Recovering", recover(orphan.folder), recovered)
             return
         orphan.discard() if answer == _Button.Discard else orphan.release()
         otherwise()

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QFrame
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QFrame, QToolButton
 
 from explorer.project.state import Status
 from explorer.ui import theme
 from explorer.ui.session import Session
 from explorer.ui.view import View
-from explorer.ui.widgets.basics import STRETCH, column, explain
+from explorer.ui.widgets.basics import STRETCH, column, explain, row
+from explorer.ui.widgets.dialogs import action
 
 
 class Rail(QFrame):
@@ -18,7 +19,11 @@ class Rail(QFrame):
         super().__init__()
         self.setProperty("role", "rail")
         self.tabs = {view.name: _Tab(view) for view in views}
-        self.setLayout(column(*self.tabs.values(), STRETCH, margin=6, gap=4))
+        self._session = session
+        self.back = action(self, "&Back", session.back, "Alt+Left")
+        self.forward = action(self, "&Forward", session.forward, "Alt+Right")
+        history = row(_arrow(self.back, "arrow-left"), _arrow(self.forward, "arrow-right"), gap=0)
+        self.setLayout(column(*self.tabs.values(), STRETCH, history, margin=6, gap=4))
         session.changed.connect(self._update)
         session.moved.connect(self._update)
         self._update()
@@ -26,6 +31,17 @@ class Rail(QFrame):
     def _update(self) -> None:
         for tab in self.tabs.values():
             tab.update_status()
+        self.back.setEnabled(bool(self._session.behind))
+        self.forward.setEnabled(bool(self._session.ahead))
+
+
+def _arrow(move: QAction, icon: str) -> QToolButton:
+    move.setIcon(theme.icon(icon))
+    move.setToolTip(f"{move.iconText()}, along the trail that you followed ({move.shortcut().toString()})")
+    arrow = QToolButton()
+    arrow.setDefaultAction(move)
+    arrow.setAccessibleName(move.iconText())
+    return arrow
 
 
 class _Tab(QAbstractButton):

@@ -21,7 +21,7 @@ class Workspace(QWidget):
         self.frames = {name: ViewFrame(view) for name, view in self.views.items()}
         self.rail = Rail(session, list(self.views.values()))
         self.transport = Transport(session.jobs)
-        self.activity = Activity(session)
+        self.activity = Activity(session, self.cancel)
         self._stack = QStackedWidget()
         for frame in self.frames.values():
             self._stack.addWidget(frame)
@@ -32,12 +32,15 @@ class Workspace(QWidget):
         session.moved.connect(self._follow)
         session.changed.connect(self._follow)
         session.opened.connect(self.transport.pause)
-        self.activity.cancel_button.clicked.connect(self.transport.pause)
         self._follow()
 
     @property
     def frame(self) -> ViewFrame:
         return self.frames.get(self.session.place.view) or next(iter(self.frames.values()))
+
+    def cancel(self) -> None:
+        self.transport.pause()
+        self.session.cancel()
 
     def _follow(self) -> None:
         self._stack.setCurrentWidget(self.frame)

@@ -1,0 +1,28 @@
+"""The `figure` command."""
+
+from typing import Annotated
+
+import typer
+
+from explorer.cli.console import print_lines, with_progress
+from explorer.cli.project_argument import ProjectPath
+from explorer.engine.alignment.posteriors import posteriors
+from explorer.engine.errors import InputError
+from explorer.formats.svg_figure import figure_lines
+from explorer.project.alignment import ALIGNMENT
+from explorer.project.file import open_project
+from explorer.project.links import LINKS
+
+
+def figure(
+    pair: Annotated[int, typer.Argument(help="The pair's number, from 1.")], path: ProjectPath
+) -> None:
+    """Prints a pair's alignment matrix as SVG."""
+    project = with_progress(open_project(path))
+    corpus, row = project.corpus, pair - 1
+    if not 0 <= row < len(corpus):
+        raise InputError(f"{path}: has no pair {pair}: its pairs are numbered from 1 to {len(corpus):,}.")
+    project = with_progress(project.build(LINKS))
+    probabilities = posteriors(project[ALIGNMENT].model, corpus.bitext, row).combined
+    words = corpus.source.tokens.words(row), corpus.target.tokens.words(row)
+    print_lines(figure_lines(*words, project[LINKS].links[row], probabilities))
