@@ -28,7 +28,7 @@ def nbest_lists(
 ) -> Steps[NBestLists]:
     """Up to `size` candidates a sentence. The first is the decoder's own; the others may lack capitals."""
     weights, random = decoder.vector, np.random.default_rng(seed)
-    spread = np.geomspace(*_SPREAD, _TRIALS)[:, None] * (np.abs(weights) + np.abs(weights).mean()) / 2
+    spread = np.geomspace(*_SPREAD, _TRIALS)[:, None] * (np.abs(weights) + np.median(np.abs(weights))) / 2
     trials = weights + spread * random.standard_normal(spread.shape)
     lists = yield from decoder.each(
         "Translating", lambda lattice: _candidates(decoder, lattice, trials, size), lattices

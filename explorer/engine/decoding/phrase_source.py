@@ -14,7 +14,7 @@ from explorer.engine.phrases.table import P_SOURCE, P_TARGET, PhraseTable
 from explorer.engine.steps import Progress, Steps
 
 MOST_TRANSLATIONS = 20  # of one source phrase
-RARITY = Feature("rarity", -0.5, "1 / count for each phrase pair: those seen once or twice are often wrong.")
+RARITY = Feature("rarity", -1.4, "1 / count for each phrase pair: those seen once or twice are often wrong.")
 _PRIOR_STRENGTH = 2.0  # in sightings
 _TASK = "Preparing the phrases"
 
