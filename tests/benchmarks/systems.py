@@ -60,11 +60,11 @@ def timed(steps):
     return drain(steps), time.process_time() - start
 
 
-def scores(translations: list[str], test: Corpus) -> tuple[float, float]:
+def scores(translations: list[str], test: Corpus, rows=None) -> tuple[float, float]:
     """BLEU and chrF as `sacrebleu -lc` gives them, with `-tok none` for tokenised text."""
     bleu = BLEU(lowercase=True, force=True, tokenize="none" if test.target.tokenizer.tokenized else "13a")
-    metrics = bleu, CHRF(lowercase=True)
-    return tuple(metric.corpus_score(translations, [test.target.lines]).score for metric in metrics)
+    references = [[test.target.lines[row] for row in rows or range(len(test))]]
+    return tuple(m.corpus_score(translations, references).score for m in (bleu, CHRF(lowercase=True)))
 
 
 def evaluate(project: Project, test: Corpus, off=frozenset()) -> tuple[float, float, float]:

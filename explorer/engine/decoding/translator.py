@@ -1,7 +1,7 @@
 """A translation system: its sources of options, its language model and its processing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from explorer.engine.decoding.features import (
     LANGUAGE_MODEL,
     ORIENTATIONS,
     UNKNOWN,
+    WORDS,
     Feature,
 )
 from explorer.engine.decoding.lattice import Lattice
@@ -39,13 +40,11 @@ class Translator:
     @cached_property
     def features(self) -> tuple[Feature, ...]:
         """The first source to list a feature sets its default weight."""
+        # The more a word costs in the language model, the more it must earn, or translations fall short.
+        words = replace(WORDS, weight=round(LANGUAGE_MODEL.weight * (self.language_model.entropy - 1), 2))
+        own = (LANGUAGE_MODEL, DISTORTION, words, *COUNTS)
         listed: dict[str, Feature] = {}
-        for feature in (
-            *(f for source in self.sources for f in source.features),
-            LANGUAGE_MODEL,
-            DISTORTION,
-            *COUNTS,
-        ):
+        for feature in (*(feature for source in self.sources for feature in source.features), *own):
             listed.setdefault(feature.name, feature)
         return (listed.pop(LANGUAGE_MODEL.name), *listed.values())
 

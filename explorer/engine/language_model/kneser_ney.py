@@ -10,7 +10,7 @@ from explorer.engine.language_model.automaton import NO_CONTEXT
 from explorer.engine.language_model.model import MARKERS, NEVER, SENTENCE_END, SENTENCE_START, LanguageModel
 from explorer.engine.steps import Progress, Steps
 
-ORDER = 5
+ORDER = 4
 _TASK = "Building the language model"
 _FIXED_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 
@@ -40,22 +40,26 @@ def discounts(counts: Int64) -> Float64:
 def estimate(text: Text, order: int = ORDER) -> Steps[LanguageModel]:
     levels = yield from _count(text, order)
     # The unigrams are interpolated with a uniform distribution over every word but the start marker.
-    lower = np.array([1 / (len(levels[0].words) - 1)])
-    probabilities, backoffs = [], []
+    lower = left_out = np.array([1 / (len(levels[0].words) - 1)])
+    probabilities, backoffs, surprise = [], [], 0.0
     for n, level in enumerate(levels):
         yield Progress(_TASK, 0.8 + 0.2 * n / len(levels))
-        counts = level.counts
+        counts, is_longest = level.counts, level.opens_sentence | (n + 1 == len(levels))
         if n + 1 < len(levels):  # A shorter n-gram counts the different words that come before it.
-            continuations = np.bincount(levels[n + 1].suffixes, minlength=len(counts))
-            counts = np.where(level.opens_sentence, counts, continuations)
-        taken = discounts(counts)[np.minimum(counts, 3)]
+            counts = np.where(is_longest, counts, np.bincount(levels[n + 1].suffixes, minlength=len(counts)))
+        taken, taken_from_fewer = discounts(counts)[np.clip([counts, counts - 1], 0, 3)]
         totals = np.bincount(level.contexts, counts, len(lower))
         spare = np.bincount(level.contexts, taken, len(lower))
-        backoff = np.divide(spare, totals, out=np.ones(len(lower)), where=totals > 0)
-        own = (counts - taken) / np.maximum(totals[level.contexts], 1)
-        lower = own + backoff[level.contexts] * lower[level.suffixes]
+        backoffs.append(_share(spare, totals))
+        total, kept, shorter = totals[level.contexts], spare[level.contexts], lower[level.suffixes]
+        lower = _share(counts - taken + kept * shorter, total, shorter)
         probabilities.append(lower)
-        backoffs.append(backoff)
+
+        # The same with one occurrence left out, which shows how well the model predicts new text.
+        shorter = np.where(counts == 1, left_out[level.suffixes], shorter)
+        own = np.maximum(counts - 1, 0) - taken_from_fewer
+        left_out = _share(own + (kept - taken + taken_from_fewer) * shorter, total - 1, shorter)
+        surprise -= float((level.counts * np.log(left_out))[is_longest].sum())
 
     offsets = np.cumsum([0, *(len(level.words) for level in levels)])
     starts = [NO_CONTEXT, *offsets[:-2]]
@@ -70,7 +74,12 @@ def estimate(text: Text, order: int = ORDER) -> Steps[LanguageModel]:
         np.concatenate([level.words for level in levels], dtype=np.int32),
         log_probabilities,
         np.log10(np.concatenate([*backoffs[1:], np.ones(len(lower))])).astype(np.float32),
+        surprise / max(1, int(levels[0].counts.sum())),
     )
+
+
+def _share(part: Float64, whole: Float64, otherwise: Float64 | float = 1.0) -> Float64:
+    return np.where(whole > 0, part / np.maximum(whole, 1), otherwise)
 
 
 def _count(text: Text, order: int) -> Steps[list[_Level]]:

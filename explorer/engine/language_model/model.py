@@ -27,6 +27,7 @@ class LanguageModel:
     words: Int32  # (n-grams,) the last word
     log_probabilities: Float32  # (n-grams,) base 10
     backoffs: Float32  # (n-grams,) base 10
+    entropy: float = 4.0  # nats a word on new text: estimated in training, and a guess for a ready model
 
     @property
     def order(self) -> int:

@@ -1,0 +1,93 @@
+"""The model's best translation of a short sentence, by dynamic programming over every order and option.
+
+Nothing is dropped but partial translations that provably cannot beat a score already reached.
+"""
+
+import numba
+import numpy as np
+
+from explorer.engine.decoding.lattice import EDGES
+from explorer.engine.decoding.scoring import CLOSING, OPENING, fluency, placement
+from explorer.engine.decoding.search import Search
+from explorer.engine.language_model.model import SENTENCE_START
+
+
+def exact_search(search: Search, reached: float = -np.inf):
+    """The best path and its score, in the search's scale. `reached` is that of any path."""
+    scorer, lattice = search.scorer, search.lattice
+    size, options = len(lattice.analysis.units), np.arange(EDGES, lattice.offered)
+    fluencies, next_states, placements = _tables(scorer, lattice.offered)
+    bits = np.array([(1 << end) - (1 << start) for start, end in lattice.spans[options].tolist()])
+    widths, most_insertions = np.diff(lattice.spans[options])[:, 0], (size + 1) // 2
+
+    # The most that the rest can add: every option in its best context.
+    sourced = [OPENING, *options[bits > 0]]
+    hopes = fluencies.max(axis=0) + placements[sourced].max(axis=0)
+    future = np.full(1 << size, hopes[CLOSING])
+    for covered in range(len(future) - 2, -1, -1):
+        fits = (bits > 0) & (bits & covered == 0)
+        future[covered] = (hopes[options[fits]] + future[covered | bits[fits]]).max()
+    insertion_hope = hopes[options[bits == 0]].max(initial=0)
+
+    # A node is (covered, state, previous, its parent's number, option); layers go by words and insertions.
+    layers = {(0, 0): [(np.array([[0, 0, OPENING, -1, OPENING]]), np.zeros(1))]}
+    history, best = np.zeros((0, 2), int), (-np.inf, -1)
+    for words, inserted in np.ndindex(size + 1, most_insertions + 1):
+        if (words, inserted) not in layers:
+            continue
+        nodes, scores = map(np.concatenate, zip(*layers.pop((words, inserted)), strict=True))
+        falling = np.argsort(-scores, kind="stable")
+        keys = (nodes[:, 0] * len(fluencies) + nodes[:, 1]) * lattice.offered + nodes[:, 2]
+        kept = falling[np.unique(keys[falling], return_index=True)[1]]
+        (covered, states, previous), scores = nodes[kept, :3].T, scores[kept]
+        numbers, history = len(history) + np.arange(len(kept)), np.concatenate((history, nodes[kept, 3:]))
+        if words == size:
+            totals = scores + fluencies[states, CLOSING] + placements[previous, CLOSING]
+            best = max(best, (totals.max(), numbers[totals.argmax()]))
+        for option, units, width in zip(options, bits, widths, strict=True):
+            spare = most_insertions - inserted - (width == 0)
+            totals = scores + fluencies[states, option] + placements[previous, option]
+            hopeful = totals + future[covered | units] + spare * insertion_hope >= reached - 1e-9
+            if spare >= 0 and len(n := np.flatnonzero(hopeful & (covered & units == 0))):
+                last = option if width else previous[n]
+                columns = covered[n] | units, next_states[states[n], option], last, numbers[n], option
+                layer = layers.setdefault((words + width, inserted + (width == 0)), [])
+                layer.append((np.column_stack(np.broadcast_arrays(*columns)), totals[n]))
+
+    path, node = [CLOSING], best[1]
+    while node >= 0:
+        node, option = history[node]
+        path.append(option)
+    return np.array(path[::-1]), best[0]
+
+
+def _tables(scorer, count):
+    """Weighted fluency and next state, both (reachable states, options); and placements (options, options)."""
+    numbers, rows = {SENTENCE_START: 0}, []
+    for state in (states := [SENTENCE_START]):
+        rows.append(_row(scorer, state, count))
+        for new in set(rows[-1][1].tolist()) - numbers.keys():
+            numbers[new] = len(states)
+            states.append(new)
+    fluencies, following = map(np.array, zip(*rows, strict=True))
+    rising = np.argsort(states)
+    placements = _placements(scorer, count)
+    return fluencies, rising[np.searchsorted(states, following, sorter=rising)], placements
+
+
+@numba.njit
+def _row(scorer, state, count):
+    scores, states = np.empty(count), np.empty(count, np.int64)
+    for option in range(count):
+        score, states[option] = fluency(scorer, state, option)
+        scores[option] = score * scorer.fluency_weight
+    return scores, states
+
+
+@numba.njit
+def _placements(scorer, count):
+    scores = np.empty((count, count))
+    for a in range(count):
+        for b in range(count):
+            scores[a, b] = placement(scorer.options, scorer.orientations, scorer.jump_weight, a, b)[0]
+    return scores

@@ -1,0 +1,92 @@
+"""Translation quality and speed beside Moses's recorded figures: python -m tests.benchmarks.translation"""
+
+import argparse
+import time
+from statistics import mean
+
+from explorer.engine.decoding.mutations import SEVERAL_STARTS
+from explorer.engine.decoding.story import tell
+from explorer.project.translation import decoder_of
+from tests.benchmarks import mert
+from tests.benchmarks.exact_search import exact_search
+from tests.benchmarks.systems import europarl, evaluate, measure, scores, tatoeba
+
+# The task, and Moses's BLEU untuned and at its best, sentences a CPU second, and training's CPU seconds.
+TASKS = {
+    "europarl-10k": (lambda: europarl(10_000), 18.77, 19.10, 16, 51),
+    "europarl-40k": (lambda: europarl(40_000), 23.15, 24.04, 8, 228),
+    "tatoeba": (tatoeba, 43.78, 43.78, 13, None),
+}
+SEARCHES = {
+    "one start, no rephrasing": {"rephrase", SEVERAL_STARTS.name},
+    "several starts, no rephrasing": {"rephrase"},
+    "the default search": set(),
+}
+SHORT, MOST_SHORT, LONG = 8, 100, 100  # tokens, sentences, tokens
+
+
+def search_errors(project, dev):
+    """How often each search falls short of the model's best translation, and what that costs in BLEU."""
+    chosen = [n for n, length in enumerate(dev.source.tokens.lengths) if length <= SHORT][:MOST_SHORT]
+    errors, texts = dict.fromkeys(SEARCHES, 0), {name: [] for name in (*SEARCHES, "exact")}
+    for n in chosen:
+        lattice, reached = decoder_of(project).translator.lattice(dev.source.lines[n]), {}
+        for name, off in SEARCHES.items():
+            decoder = decoder_of(project, off=frozenset(off))
+            winner, *_ = decoder.climbs(search := decoder.search(lattice)).values()
+            reached[name] = winner.score
+            texts[name].append(decoder.text_of(lattice, winner.end))
+        path, best = exact_search(search, max(reached.values()))
+        texts["exact"].append(decoder.text_of(lattice, path))
+        for name, score in reached.items():
+            errors[name] += score < best - 1e-8
+    bleu = {name: scores(lines, dev, chosen)[0] for name, lines in texts.items()}
+    for name, count in errors.items():
+        figure = f"{count} of {len(chosen)}; BLEU {bleu[name]:.2f}"
+        yield f"search errors, {name}", figure, f"exact: BLEU {bleu['exact']:.2f}"
+
+
+def long_story(project, dev):
+    """CPU milliseconds to tell a long sentence's story, with the mutations that were rejected at its end."""
+    words = [word for n in range(len(dev)) for word in dev.source.tokens.words(n) if word not in ".?!"]
+    lines = [" ".join(words[start : start + LONG]) for start in range(0, 10 * LONG, LONG)]
+    seconds = []
+    for line in lines[:1] + lines:
+        start = time.process_time()
+        assert tell(decoder_of(project), line).rejected
+        seconds.append(time.process_time() - start)
+    return f"{1000 * mean(seconds[1:]):.0f}"
+
+
+def rows(name, seeds):
+    load, untuned, tuned, speed, training = TASKS[name]
+    task = load()
+    result = measure(task, seeds=seeds)
+    yield "BLEU, untuned", f"{evaluate(result.trained, task.test)[0]:.2f}", f"Moses: {untuned:.2f}"
+    yield f"BLEU, tuned, mean of {len(seeds)}", str(result), f"Moses's best: {tuned:.2f}"
+    yield "sentences a CPU second", f"{mean(result.sentences_a_second):.0f}", f"Moses: {speed}"
+    yield "training, CPU s", f"{result.training_seconds:.1f}", f"Moses: {training}" if training else ""
+    yield (
+        "tuning, CPU s",
+        f"{mean(result.tuning_seconds):.1f}",
+        "Moses: 297" if name == "europarl-10k" else "",
+    )
+    yield f"story of {LONG} words, CPU ms", long_story(result.tuned[0], task.dev), ""
+    yield from search_errors(result.tuned[0], task.dev)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=[*TASKS, "mert"], default=[*TASKS, "mert"])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    arguments = parser.parse_args()
+    small, few = europarl(200), europarl(10).project.corpus
+    measure(small._replace(dev=few, test=few), seeds=[0])  # Compiling the kernels is not what is timed.
+    for name in arguments.only:
+        print(f"\n{name}")
+        for row in mert.rows() if name == "mert" else rows(name, arguments.seeds):
+            print("  {:<48}{:<28}{}".format(*row), flush=True)
+
+
+if __name__ == "__main__":
+    main()
