@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from numpy.typing import ArrayLike
+
 from explorer.engine.alignment.links import Links
 from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, KIND_NAMES, AlignmentSettings
 from explorer.engine.alignment.symmetrize import LinkKind, symmetrize
-from explorer.engine.arrays import Bool, Float32, Float64
+from explorer.engine.arrays import Bool, Float32, Float64, select_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +30,22 @@ class Alignment:
     def label(self, iteration: int) -> str:
         return label(self.settings, iteration)
 
-    def links(self, kind: LinkKind = "posterior", threshold: float = DEFAULT_THRESHOLD) -> Links:
-        if kind == "posterior":
+    def links(
+        self,
+        kind: LinkKind = "posterior",
+        threshold: float = DEFAULT_THRESHOLD,
+        pairs: ArrayLike | None = None,
+    ) -> Links:
+        """The links of all pairs, or a row for each of those given."""
+        if kind != "posterior":
+            forward, reverse = (
+                links if pairs is None else links.select(pairs) for links in (self.forward, self.reverse)
+            )
+            return symmetrize(forward, reverse, kind)
+        if pairs is None:
             return self.candidates.where(self.probabilities >= threshold)
-        return symmetrize(self.forward, self.reverse, kind)
+        positions, _ = select_rows(self.candidates.offsets, pairs)
+        return self.candidates.select(pairs).where(self.probabilities[positions] >= threshold)
 
 
 def label(settings: AlignmentSettings, iteration: int) -> str:

@@ -44,6 +44,12 @@ class Block:
         return np.stack(fields, axis=1, dtype=np.int32)
 
     @cached_property
+    def by_shape(self) -> Int64:
+        """The pairs, in an order that keeps those of about the same lengths together."""
+        band, lengths = self.sides[0].lengths // 4, self.sides[1].lengths
+        return np.lexsort((np.where(band % 2, lengths, -lengths), band))
+
+    @cached_property
     def look_alikes(self) -> tuple[Int32, Int32, Float32]:
         """Of the cells whose words are spelt alike: (n,) cells, (n, 2) word ids and (n,) similarities."""
         ids = [side.ids for side in self.sides]

@@ -5,8 +5,8 @@ from enum import IntFlag
 import numpy as np
 
 from explorer.engine.alignment.links import Links
-from explorer.engine.arrays import Int64, UInt8
-from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.arrays import UInt8
+from explorer.engine.corpus.text import Bitext
 
 
 class Case(IntFlag):
@@ -32,10 +32,6 @@ def classic_cases(links: Links, bitext: Bitext) -> UInt8:
     ):
         fertility = np.bincount(tokens, minlength=len(text.ids))
         cases[pairs[fertility[tokens] > 1]] |= Case.ONE_TO_MANY.value
-        cases[_sentences_of(text, np.flatnonzero(fertility == 0))] |= unlinked.value
+        cases[text.sentences_of(np.flatnonzero(fertility == 0))] |= unlinked.value
     cases[links.lengths == 0] = 0
     return cases
-
-
-def _sentences_of(text: Text, tokens: Int64) -> Int64:
-    return np.searchsorted(text.offsets, tokens, "right") - 1

@@ -9,7 +9,8 @@ from explorer.engine.alignment.block import blocks_of
 from explorer.engine.alignment.linking import link
 from explorer.engine.alignment.links import Links
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD
-from explorer.engine.arrays import Float64, Int64, select_rows
+from explorer.engine.alignment.symmetrize import LinkKind
+from explorer.engine.arrays import Float64, Int64
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.steps import Progress, Steps
 
@@ -33,11 +34,9 @@ def evaluate(links: Links, gold: Gold) -> Accuracy:
     return _accuracy(links.select(gold.pairs), gold)
 
 
-def accuracy_at(alignment: Alignment, gold: Gold, threshold: float) -> Accuracy:
+def accuracy_at(alignment: Alignment, gold: Gold, threshold: float, kind: LinkKind = "posterior") -> Accuracy:
     """Looks only at the gold pairs, so it can follow a slider."""
-    positions, offsets = select_rows(alignment.candidates.offsets, gold.pairs)
-    candidates = Links(alignment.candidates.cells[positions], offsets)
-    return _accuracy(candidates.where(alignment.probabilities[positions] >= threshold), gold)
+    return _accuracy(alignment.links(kind, threshold, gold.pairs), gold)
 
 
 def accuracy_by_iteration(

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.block import Block
-from explorer.engine.alignment.hmm import MARGIN, expect_hmm
+from explorer.engine.alignment.hmm import BUCKETS, START, expect_hmm
 from explorer.engine.alignment.ibm import share_out, visit_positions
-from explorer.engine.alignment.lanes import LANES
+from explorer.engine.alignment.lanes import LANES, aligned
 from explorer.engine.alignment.model import Model
-from explorer.engine.alignment.places import longest_in
+from explorer.engine.alignment.places import TAILS, longest_in
 from explorer.engine.alignment.settings import MAX_LENGTH, Direction
 from explorer.engine.alignment.table_kernels import mix_levels
 from explorer.engine.arrays import Float32, Float64
@@ -34,7 +34,7 @@ def translation_probabilities(model: Model, block: Block) -> list[Float32]:
     for direction, mixture in zip(Direction, model.mixtures, strict=True):
         if direction == Direction.FORWARD or not model.settings.agreement:
             for level, table in enumerate(model.estimates[direction].tables):
-                block.grouped(level).look_up(table, counts[level])
+                block.grouped(level).look_up(table, model.discount, counts[level])
         source, target = (mixture.given, mixture.produced)[:: -1 if direction else 1]
         tokens = block.sides[0].ids, np.pad(block.sides[1].ids, (0, LANES))
         t = np.zeros(block.room, np.float32)
@@ -54,12 +54,11 @@ def expect(model: Model, block: Block, direction: Direction, t: Float32) -> Expe
     counts, log_likelihoods = np.zeros_like(places), np.zeros(len(given))
     cells = t, *block.layout(direction), null
     if model.kind == "hmm":
-        side = max(given.lengths.max(), produced.lengths.max()) + LANES + 2 * MARGIN
-        scratch = np.zeros((7, side * side), np.float32)
+        places_, steps = given.lengths.max() + 2 + 2 * START, produced.lengths.max() + 2
+        scratch = aligned(3, steps * places_), aligned(8, max(steps, places_ * BUCKETS))
         classes = model.words[direction].jump_classes.take(given.ids)
-        expect_hmm(
-            *cells, model.null_probability, classes, places.ravel(), counts.ravel(), log_likelihoods, scratch
-        )
+        jumps = model.mixtures[direction].fertility.take(given.ids), classes, places, TAILS, counts
+        expect_hmm(*cells, block.by_shape, model.null_probability, *jumps, log_likelihoods, *scratch)
     elif model.kind == "ibm2":
         visit_positions(*cells, places, longest_in(places), False)
         share_out(*cells, log_likelihoods, np.zeros(MAX_LENGTH + LANES, np.float32))

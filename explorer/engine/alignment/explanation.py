@@ -5,20 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.alignment import Alignment
-from explorer.engine.alignment.block import blocks_of
+from explorer.engine.alignment.block import Block, blocks_of
 from explorer.engine.alignment.expectation import expect_both, fractional_counts
-from explorer.engine.alignment.lexicon import probabilities_of
+from explorer.engine.alignment.lexicon import counts_of, probabilities_of, total_of
 from explorer.engine.alignment.links import Cell
+from explorer.engine.alignment.model import NULL_BACKOFF, Model
 from explorer.engine.alignment.posteriors import posteriors
-from explorer.engine.alignment.settings import Direction
-from explorer.engine.arrays import Int64
-from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.alignment.settings import NULL, Direction
+from explorer.engine.arrays import Float64, select_rows
+from explorer.engine.corpus.text import Bitext
+from explorer.engine.parallel import in_parallel
 from explorer.engine.steps import Progress, Steps
 
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """share = t × weight / normaliser, and new_t = (count + strength × backoff) / (total + strength)."""
+    """The E-step's share = t × weight / normaliser.
+
+    The M-step's new_t = (count − discount + strength × backoff) / (total + strength).
+    """
 
     t: float
     weight: float  # 1 in IBM 1; otherwise what the position or the context says for this partner
@@ -31,43 +36,51 @@ class Arithmetic:
     backoff: float  # the estimate from stems, spelling and frequency
     strength: float  # 0 without smoothing
     new_t: float
+    discount: float  # what a smoothed HMM takes off the count; most of a small one
 
 
 def arithmetic(
     alignment: Alignment, bitext: Bitext, pair: int, cell: Cell, iteration: int, direction: Direction
 ) -> Arithmetic:
+    """The cell's given position may be NULL."""
     before, after = posteriors(alignment.models[iteration - 1], bitext, pair), alignment.models[iteration]
     place, word = cell[direction], cell[1 - direction]
-    t, shares = (
+    t, shares, counts = (
         np.append(matrix[direction].take(word, axis=1 - direction), null[direction][word]).astype(np.float64)
-        for matrix, null in ((before.t, before.t_null), (before.links, before.null))
+        for matrix, null in (
+            (before.t, before.t_null),
+            (before.links, before.null),
+            (before.counts, before.null),
+        )
     )
     # A share over its t is the weight, up to the normaliser. Scaled to sum to one, IBM 2's are its positions.
     weights = np.divide(shares, t, out=np.zeros_like(t), where=t > 0)
     weights = np.ones_like(t) if before.model.kind == "ibm1" else weights / weights.sum()
 
-    ids = int(bitext.source[pair][cell[0]]), int(bitext.target[pair][cell[1]])
-    given, produced = ids[direction], ids[1 - direction]
-    partners, counts = after.estimates[direction].tables[0].line(direction, given)
-    count, total = (
-        float(counts[partners == produced].sum()),
-        float(after.estimates[direction].totals[0][given]),
-    )
-    new_t = float(probabilities_of(after, direction, given, np.array([produced], np.int32))[0])
-    own = float(after.mixtures[direction].own[given])
-    strength = total * (1 - own) / own if own else 1.0
+    sentences = bitext.source[pair], bitext.target[pair]
+    given = NULL if place == NULL else int(sentences[direction][place])
+    produced = sentences[1 - direction][[word]]
+    count, total = float(counts_of(after, direction, given, produced)[0]), total_of(after, direction, given)
+    new_t = float(probabilities_of(after, direction, given, produced)[0])
+    if given == NULL:
+        own, discount = 1 - NULL_BACKOFF * after.settings.smoothing, 0.0
+    else:
+        own = float(after.mixtures[direction].own[given])
+        discount = count * after.discount / (count + after.discount) if count else 0.0
+    strength = total * (1 - own) / own if own and total else 1.0
     return Arithmetic(
         float(t[place]),
         float(weights[place]),
         float(t @ weights),
         float(shares[place]),
-        float(before.links[1 - direction][cell]),
-        float(before.counts[direction][cell]),
+        1.0 if place == NULL else float(before.links[1 - direction][cell]),
+        float(counts[place]),
         count,
         total,
-        max(0.0, (new_t * (total + strength) - count) / strength) if strength else 0.0,
+        max(0.0, (new_t * (total + strength) - count + discount) / strength) if strength else 0.0,
         strength,
         new_t,
+        discount,
     )
 
 
@@ -80,25 +93,36 @@ def contributors(
     direction: Direction,
     most: int = 20,
 ) -> Steps[list[tuple[int, float]]]:
-    """The pairs that gave a word pair most of its count in an iteration, each with what it gave."""
-    model = alignment.models[iteration - 1]
-    pairs = np.intersect1d(
-        _sentences_with(bitext.source, source_word), _sentences_with(bitext.target, target_word)
-    )
-    pairs = pairs[alignment.used[pairs]]
+    """The pairs that gave a word pair most of its count in an iteration, each with what it gave.
+
+    The given word may be NULL.
+    """
+    model, words = alignment.models[iteration - 1], (source_word, target_word)
+    holds = alignment.used.copy()
+    for text, word in zip((bitext.source, bitext.target), words, strict=True):
+        if word != NULL:
+            holds &= np.bincount(text.sentences_of(np.flatnonzero(text.ids == word)), minlength=len(text)) > 0
+    pairs = np.flatnonzero(holds)
     blocks, parts = blocks_of(bitext, pairs, model.words), [np.zeros(0)]
-    for done, block in enumerate(blocks):
-        yield Progress("Finding where the count came from", done / len(blocks))
-        counts = fractional_counts(model, *(each.links for each in expect_both(model, block)))[-direction]
-        source, target = block.sides
-        is_source = (source.ids == source_word).repeat(block.segments[:, 2])
-        cells = np.flatnonzero(is_source)
-        owners = np.searchsorted(block.offsets, cells, "right") - 1
-        tokens = target.offsets[owners] + (cells - block.offsets[owners]) % target.lengths[owners]
-        parts.append(np.bincount(owners, counts[cells] * (target.ids[tokens] == target_word), len(source)))
+    for part in in_parallel(lambda block: _contributions(model, block, words, direction), blocks):
+        yield Progress("Finding where the count came from", len(parts) / len(blocks))
+        parts.append(part)
     given = np.concatenate(parts)
     return [(int(pairs[n]), float(given[n])) for n in np.argsort(-given, kind="stable")[:most]]
 
 
-def _sentences_with(text: Text, word: int) -> Int64:
-    return np.searchsorted(text.offsets, np.flatnonzero(text.ids == word), "right") - 1
+def _contributions(model: Model, block: Block, words: tuple[int, int], direction: Direction) -> Float64:
+    """(pairs,) what each gives to the count of a source and a target word."""
+    both = expect_both(model, block)
+    if words[direction] == NULL:
+        produced = block.sides[1 - direction]
+        counts = both[direction].null * (produced.ids == words[1 - direction])
+        return np.add.reduceat(counts, produced.offsets[:-1], dtype=np.float64)
+    source, target = block.sides
+    tokens = np.flatnonzero(source.ids == words[0])
+    owners = source.sentences_of(tokens)
+    others, rows = select_rows(target.offsets, owners)
+    cells = others + (block.segments[tokens, 1] - block.segments[tokens, 0]).repeat(np.diff(rows))
+    counts = fractional_counts(model, both[0].links[cells], both[1].links[cells])[-direction]
+    given = np.bincount(owners.repeat(np.diff(rows)), counts * (target.ids[others] == words[1]), len(source))
+    return given.astype(np.float64)

@@ -1,43 +1,126 @@
 """The HMM's E-step: forward-backward, after Vogel, Ney and Tillmann, with Och and Ney's NULL.
 
-Each produced word picks one of the n given words, by a jump from the last one picked. A word that picks NULL
-leaves the position as it was. State n stands for both ends of the sentence: as a row of the transitions it is
-the place before the first word, and as a column the place after the last, which a final jump must reach.
+Each produced word picks a given word, by a jump from the last one picked. A word that picks NULL leaves the
+position as it was. The chain starts before the first given word, and a final jump must land after the last.
+
+Sixteen pairs of about the same shape go through together, one in each lane. Every array here is flat, with
+the lane as its last axis. Place START is the start, and given word i is at START + 1 + i; the empty places
+on both sides spare the loops from checking their bounds.
 """
 
 from math import log
 
 from numba import float32, uint64
 
-from explorer.engine.alignment.lanes import LANES, first, load, padded, spread, store, total, weighted_rows
+from explorer.engine.alignment.lanes import LANES, load, spread, store
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
 from explorer.engine.kernels import inner_kernel
 
-# A row of jumps holds: all longer jumps back, the widths from -BACK to AHEAD, and all longer jumps ahead.
-BACK = 7
-AHEAD = LANES - BACK - 1
-BUCKETS = LANES + 2
-MARGIN = LANES  # on each side of a row of transitions, for lanes that hang over its ends
+# A row of jumps holds: all longer jumps back, the widths from -REACH to REACH, and all longer jumps ahead.
+REACH = 6
+BUCKETS = 2 * REACH + 3
+START = REACH + 1
 
 
 @inner_kernel
-def fill_transitions(classes: Int32, jumps: Float32, transitions: Float32, stride: int) -> None:
-    """Row i, from transitions[i·stride + MARGIN], is p(next position | position i). Class 0 is the start's."""
+def fill_weights(classes: Int32, jumps: Float32, tails: Float32, weights: Float32, lane: int) -> None:
+    """Sets (places, BUCKETS, LANES) to p(jump | place); in the end buckets, that of their shortest jump.
+
+    Class 0 is the start's. tails[k] is the weight of k long jumps together, of which the first weighs 1.
+    """
     n = len(classes)
-    for i in range(n + 1):
-        position, bucket = (i, classes[i] * BUCKETS) if i < n else (-1, 0)
-        far_back, far_ahead = position - BACK, n - position - AHEAD  # how many places each end bucket covers
-        near = first(load(jumps, bucket + 1), n + 1 - far_back)
-        near += first(near, -far_back) * spread(-1)
-        back = jumps[bucket] if far_back > 0 else float32(0)
-        ahead = jumps[bucket + BUCKETS - 1] if far_ahead > 0 else float32(0)
-        scale = float32(1) / (total(near) + back + ahead)
-        row = i * stride + MARGIN
-        for k in range(0, far_back, LANES):
-            store(transitions, row + k, spread(back * scale / float32(far_back)))
-        store(transitions, row + far_back, near * spread(scale))
-        for k in range(far_back + LANES, n + 1, LANES):
-            store(transitions, row + k, spread(ahead * scale / float32(far_ahead)))
+    for i in range(-1, n):
+        row = jumps[classes[i] if i >= 0 else 0]
+        first, last = max(0, START - i), min(BUCKETS - 1, START + n - i)
+        total = float32(0)
+        for bucket in range(first, last + 1):
+            total += row[bucket]
+        entry = (START + 1 + i) * BUCKETS * LANES + lane
+        for bucket in range(first, last + 1):
+            weights[uint64(entry + bucket * LANES)] = row[bucket] / total
+        weights[entry] /= tails[max(1, i - REACH)]
+        weights[entry + (BUCKETS - 1) * LANES] /= tails[max(1, n - i - REACH)]
+
+
+@inner_kernel
+def _forward(steps: int, places: int, decay: float, scratch: Float32, rows: Float32) -> None:
+    """states[j] is where the chain stands before word j, and arrivals[j] where it would jump to."""
+    emissions, states, arrivals = scratch[0], scratch[1], scratch[2]
+    weights, stays, scales, behind, linked = rows[0], rows[2], rows[3], rows[4], rows[7]
+    size, low, high = places * LANES, START * LANES, (places - START) * LANES
+    for j in range(steps):
+        row, far = j * size, spread(0)
+        for place in range(high - LANES, low - LANES, -LANES):
+            origin = place + START * LANES
+            far = far * spread(decay) + load(states, row + origin) * load(weights, origin * BUCKETS)
+            store(behind, place, far)
+        far, stay = spread(0), load(stays, j * LANES)
+        likelihood = stay
+        for place in range(low, high, LANES):
+            origin = place - START * LANES
+            weight = load(weights, origin * BUCKETS + (BUCKETS - 1) * LANES)
+            far = far * spread(decay) + load(states, row + origin) * weight
+            arrival = load(behind, place)
+            for bucket in range(1, BUCKETS - 1):
+                origin = place + (START - bucket) * LANES
+                arrival += load(states, row + origin) * load(weights, origin * BUCKETS + bucket * LANES)
+            emission = load(emissions, row + place) * load(linked, place)
+            store(emissions, row + place, emission)
+            store(arrivals, row + place, arrival + far)
+            likelihood += (arrival + far) * emission
+        scale = spread(1) / likelihood
+        store(scales, j * LANES, scale)
+        for place in range(row + low, row + high, LANES):
+            state = load(arrivals, place) * load(emissions, place) + load(states, place) * stay
+            store(states, place + size, state * scale)
+
+
+@inner_kernel
+def _backward(steps: int, places: int, decay: float, scratch: Float32, rows: Float32) -> None:
+    """Turns arrivals and stays into posteriors, and sums each jump's expected count over its weight."""
+    emissions, states, arrivals = scratch[0], scratch[1], scratch[2]
+    weights, sums, stays, scales, ahead, beta, onward = (
+        rows[0],
+        rows[1],
+        rows[2],
+        rows[3],
+        rows[4],
+        rows[5],
+        rows[6],
+    )
+    size, low, high = places * LANES, START * LANES, (places - START) * LANES
+    for place in range(0, size, LANES):
+        store(beta, place, spread(1))
+        store(onward, place, spread(0))
+    for j in range(steps - 1, -1, -1):
+        row, far, unlinked = j * size, spread(0), spread(0)
+        scale = load(scales, j * LANES)
+        stay = load(stays, j * LANES) * scale
+        for place in range(high - LANES, low - LANES, -LANES):
+            rest = load(emissions, row + place) * load(beta, place) * scale
+            store(onward, place, rest)
+            store(arrivals, row + place, load(arrivals, row + place) * rest)
+            far = far * spread(decay) + load(onward, place + START * LANES)
+            store(ahead, place, far)
+        far = spread(0)
+        for place in range(low, high, LANES):
+            state, entry = load(states, row + place), place * BUCKETS
+            far = far * spread(decay) + load(onward, place - START * LANES)
+            before = load(beta, place) * stay
+            unlinked += state * before
+            for bucket in range(BUCKETS):
+                rest = load(onward, place + (bucket - START) * LANES)
+                rest = far if bucket == 0 else load(ahead, place) if bucket == BUCKETS - 1 else rest
+                before += load(weights, entry + bucket * LANES) * rest
+                store(sums, entry + bucket * LANES, load(sums, entry + bucket * LANES) + state * rest)
+            store(beta, place, before)
+        store(stays, j * LANES, unlinked)
+
+
+@inner_kernel
+def _clear(array: Float32, size: int) -> None:
+    for start in range(0, size, LANES):
+        store(array, start, spread(0))
 
 
 @inner_kernel
@@ -48,99 +131,97 @@ def expect_hmm(
     produced_offsets: Int64,
     given_rows: bool,
     null: Float32,
+    order: Int64,
     null_probability: float,
+    fertility: Float32,
     classes: Int32,
     jumps: Float32,
+    tails: Float32,
     jump_counts: Float32,
     log_likelihoods: Float64,
     scratch: Float32,
+    rows: Float32,
 ) -> None:
     """Turns t into posteriors, in `cells` and in `null` (produced tokens,), and counts the jumps.
 
-    `given_rows` says that the given words are the rows of each pair's cells. `scratch` has seven long rows.
+    `given_rows` says that the given words are the rows of each pair's cells, and `order` lists the pairs by
+    shape. `scratch` is three arrays of (steps + 1, places, LANES), and `rows` eight like the weights.
     """
-    transitions, transposed, emissions, states = scratch[0], scratch[1], scratch[2], scratch[3]
-    arrivals, beta, scales = scratch[4], scratch[5], scratch[6]
-    linked = float32(1 - null_probability)
-    for pair in range(len(log_likelihoods)):
-        given = classes[given_offsets[pair] : given_offsets[pair + 1]]
-        nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
-        matrix = cells[cell_offsets[pair] : cell_offsets[pair + 1]]
-        n, steps = len(given), len(nulls)
-        given_step, produced_step = (steps, 1) if given_rows else (1, n)
-        width = padded(n + 1)
-        stride = width + 2 * MARGIN
-
-        fill_transitions(given, jumps, transitions, stride)
-        for j in range(steps + 1):
-            store(emissions, (j + 1) * width - LANES, spread(0))
+    emissions, states, arrivals = scratch[0], scratch[1], scratch[2]
+    weights, sums, stays, scales, linked = rows[0], rows[1], rows[2], rows[3], rows[7]
+    decay = tails[2] - tails[1]
+    for batch in range(0, len(order), LANES):
+        pairs = order[batch : batch + LANES]
+        steps = places = height = 0
+        for pair in pairs:
+            n, m = (
+                given_offsets[pair + 1] - given_offsets[pair],
+                produced_offsets[pair + 1] - produced_offsets[pair],
+            )
+            steps, places, height = (
+                max(steps, m + 1),
+                max(places, n + 2 + 2 * START),
+                max(height, n if given_rows else m),
+            )
+        size = places * LANES
+        row_step, column_step = (LANES, size) if given_rows else (size, LANES)
+        _clear(emissions, steps * size)
+        _clear(states, (steps + 1) * size)
+        _clear(weights, size * BUCKETS)
+        _clear(sums, size * BUCKETS)
+        store(states, START * LANES, spread(1))
+        for place in range(0, size, LANES):
+            store(linked, place, spread(1))
         for j in range(steps):
-            for i in range(n):
-                emissions[uint64(j * width + i)] = matrix[uint64(j * produced_step + i * given_step)] * linked
-        for k in range(0, width, LANES):
-            store(emissions, steps * width + k, spread(0))
-            store(states, k, spread(0))
-            store(beta, k, spread(1))
-        emissions[steps * width + n] = states[n] = 1
-        for i in range(n + 1):
-            for k in range(n + 1):
-                transposed[uint64(k * width + i)] = transitions[uint64(i * stride + MARGIN + k)]
+            store(stays, j * LANES, spread(1))  # A lane that has finished just waits.
+        for lane, pair in enumerate(pairs):
+            given = classes[given_offsets[pair] : given_offsets[pair + 1]]
+            nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
+            fill_weights(given, jumps, tails, weights, lane)
+            for i in range(len(given)):
+                linked[(START + 1 + i) * LANES + lane] = fertility[given_offsets[pair] + i] * (
+                    1 - null_probability
+                )
+            for j in range(len(nulls)):
+                stays[j * LANES + lane] = nulls[j] * null_probability
+            stays[len(nulls) * LANES + lane] = 0
+            emissions[len(nulls) * size + (START + 1 + len(given)) * LANES + lane] = 1
 
-        # Forward. Row j of `states` is where the chain stands before word j, given the words so far.
-        log_likelihood, product = 0.0, 1.0
-        for j in range(steps + 1):
-            row = j * width
-            stay = float32(nulls[j] * null_probability if j < steps else 0)
-            mass = spread(0)
-            for k in range(0, width, LANES):
-                arrival = weighted_rows(states, row, 1, transitions, MARGIN + k, stride, n + 1)
-                store(arrivals, row + k, arrival)
-                mass += arrival * load(emissions, row + k)
-            likelihood = total(mass) + stay
-            scales[j] = float32(1) / likelihood
-            for k in range(row, row + width, LANES):
-                state = load(arrivals, k) * load(emissions, k) + load(states, k) * spread(stay)
-                store(states, k + width, state * spread(scales[j]))
-            product *= likelihood
-            if product < 1e-200:
-                log_likelihood, product = log_likelihood + log(product), 1.0
-        log_likelihoods[pair] = log_likelihood + log(product)
+        for returning in range(2):
+            if returning:
+                _forward(steps, places, decay, scratch, rows)
+                _backward(steps, places, decay, scratch, rows)
+            for row in range(height):
+                for lane, pair in enumerate(pairs):
+                    offsets = produced_offsets if given_rows else given_offsets
+                    width = offsets[pair + 1] - offsets[pair]
+                    cell, entry = (
+                        cell_offsets[pair] + row * width,
+                        (START + 1) * LANES + row * row_step + lane,
+                    )
+                    if cell >= cell_offsets[pair + 1]:
+                        continue
+                    if returning:
+                        for k in range(width):
+                            cells[uint64(cell + k)] = arrivals[uint64(entry + k * column_step)]
+                    else:
+                        for k in range(width):
+                            emissions[uint64(entry + k * column_step)] = cells[uint64(cell + k)]
 
-        # Backward. Each emission is multiplied by all that follows it, and each arrival becomes a posterior.
-        for j in range(steps, -1, -1):
-            row = j * width
-            stay = float32(nulls[j] * null_probability * scales[j] if j < steps else 0)
-            mass = spread(0)
-            for k in range(0, width, LANES):
-                onward = load(emissions, row + k) * load(beta, k) * spread(scales[j])
-                store(emissions, row + k, onward)
-                store(arrivals, row + k, load(arrivals, row + k) * onward)
-                mass += load(states, row + k) * load(beta, k)
-            for k in range(0, width, LANES):
-                onward = weighted_rows(emissions, row, 1, transposed, k, width, n + 1)
-                store(beta, k, first(onward + load(beta, k) * spread(stay), n + 1 - k))
-            if j < steps:
-                nulls[j] = total(mass) * stay
-        for j in range(steps):
-            for i in range(n):
-                matrix[uint64(j * produced_step + i * given_step)] = arrivals[uint64(j * width + i)]
-
-        # The expected number of each transition takes the place of its probability, and joins its bucket.
-        for i in range(n + 1):
-            position, bucket = (i, given[i] * BUCKETS) if i < n else (-1, 0)
-            row = i * stride + MARGIN
-            back = ahead = spread(0)
-            for k in range(0, width, LANES):
-                count = weighted_rows(states, i, width, emissions, k, width, steps + 1)
-                count = count * load(transitions, row + k)
-                store(transitions, row + k, count)
-                back += first(count, position - BACK - k)
-                ahead += count + first(count, position + AHEAD + 1 - k) * spread(-1)
-            store(transitions, row - LANES, spread(0))
-            store(transitions, row + width, spread(0))
-            jump_counts[bucket] += total(back)
-            jump_counts[bucket + BUCKETS - 1] += total(ahead)
-        for i in range(n + 1):
-            position, bucket = (i, given[i] * BUCKETS) if i < n else (-1, 0)
-            near = load(transitions, i * stride + MARGIN + position - BACK)
-            store(jump_counts, bucket + 1, load(jump_counts, bucket + 1) + near)
+        for entry in range(0, size * BUCKETS, LANES):
+            store(sums, entry, load(sums, entry) * load(weights, entry))
+        for lane, pair in enumerate(pairs):
+            given = classes[given_offsets[pair] : given_offsets[pair + 1]]
+            nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
+            product = 1.0
+            for j in range(len(nulls) + 1):
+                product *= scales[j * LANES + lane]
+                if product > 1e200 or j == len(nulls):
+                    log_likelihoods[pair] -= log(product)
+                    product = 1.0
+            for j in range(len(nulls)):
+                nulls[j] = stays[j * LANES + lane]
+            for i in range(-1, len(given)):
+                counts = jump_counts[given[i] if i >= 0 else 0]
+                for bucket in range(BUCKETS):
+                    counts[bucket] += sums[uint64(((START + 1 + i) * BUCKETS + bucket) * LANES + lane)]

@@ -8,13 +8,13 @@ bounds: arrays are one-dimensional, contiguous, float32, and padded by their own
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types, uint64
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from explorer.engine.arrays import Float32
-from explorer.engine.kernels import inner_kernel
 
 LANES = 16
 
@@ -94,28 +94,11 @@ def _define(instruction: str, *operators: Any) -> None:
 
 _define("fadd", operator.add, operator.iadd)
 _define("fmul", operator.mul)
+_define("fdiv", operator.truediv)
 
 
-@inner_kernel
-def padded(count: int) -> int:
-    return (count + LANES - 1) // LANES * LANES
-
-
-@inner_kernel
-def weighted_rows(
-    weights: Float32, weight: int, step: int, matrix: Float32, row: int, stride: int, count: int
-) -> Any:
-    """Sums weights[weight + n·step] × the lanes at matrix[row + n·stride], for n below count."""
-    a = b = c = d = spread(0)  # Four sums, so that none waits for the last multiplication.
-    for _ in range(count >> 2):
-        a += spread(weights[uint64(weight)]) * load(matrix, row)
-        b += spread(weights[uint64(weight + step)]) * load(matrix, row + stride)
-        c += spread(weights[uint64(weight + 2 * step)]) * load(matrix, row + 2 * stride)
-        d += spread(weights[uint64(weight + 3 * step)]) * load(matrix, row + 3 * stride)
-        weight += 4 * step
-        row += 4 * stride
-    for _ in range(count & 3):
-        a += spread(weights[uint64(weight)]) * load(matrix, row)
-        weight += step
-        row += stride
-    return (a + b) + (c + d)
+def aligned(rows: int, length: int) -> Float32:
+    """(rows, length × LANES) uninitialised, where no lanes straddle two cache lines."""
+    flat = np.empty((rows * length + 1) * LANES, np.float32)
+    start = -flat.ctypes.data // flat.itemsize % LANES
+    return flat[start : start + rows * length * LANES].reshape(rows, -1)

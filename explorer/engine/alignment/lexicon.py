@@ -1,14 +1,15 @@
-"""The translation probabilities t, word by word."""
+"""The translation probabilities t, word by word. A given word may be NULL."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.engine.alignment.block import Block
 from explorer.engine.alignment.expectation import translation_probabilities
 from explorer.engine.alignment.model import Model
-from explorer.engine.alignment.settings import Direction
+from explorer.engine.alignment.settings import NULL, Direction
 from explorer.engine.arrays import Float32, Int32, Int64, offsets_of
 from explorer.engine.corpus.text import Bitext, Text
 
@@ -36,7 +37,8 @@ def word_table(model: Model, direction: Direction, minimum: float = 1e-4) -> Wor
 
 def translations(model: Model, direction: Direction, word: int, most: int = 20) -> list[tuple[int, float]]:
     """The words that `word` has counts with, and t for each, likeliest first."""
-    ids = _strongest_partners(model, direction, word, 4 * most)
+    ids, counts = _counted(model, direction, word)
+    ids = ids[np.lexsort((ids, -counts))[: 4 * most]]
     t = probabilities_of(model, direction, word, ids)
     return [(int(ids[n]), float(t[n])) for n in np.argsort(-t, kind="stable")[:most]]
 
@@ -54,8 +56,8 @@ def convergence(
 
 def probabilities_of(model: Model, direction: Direction, word: int, produced: Int32) -> Float32:
     """(n,) t(produced | word), looked up as for a pair of these words."""
-    if not len(produced):
-        return np.zeros(0, np.float32)
+    if word == NULL or not len(produced):
+        return model.mixtures[direction].null[produced]
     sides = (np.array([word], np.int32), produced)[:: -1 if direction else 1]
     source, target = (
         Text(v, ids, offsets_of([len(ids)])) for v, ids in zip(model.vocabularies, sides, strict=True)
@@ -64,6 +66,22 @@ def probabilities_of(model: Model, direction: Direction, word: int, produced: In
     return translation_probabilities(model, block)[direction][: len(produced)]
 
 
-def _strongest_partners(model: Model, direction: Direction, word: int, most: int) -> Int32:
-    ids, counts = model.estimates[direction].tables[0].line(direction, word)
-    return ids[np.lexsort((ids, -counts))[:most]]
+def counts_of(model: Model, direction: Direction, word: int, produced: ArrayLike) -> Float32:
+    """(n,) the expected counts that the model was made from."""
+    ids, counts = _counted(model, direction, word)
+    dense = np.zeros(len(model.words[1 - direction]), np.float32)
+    dense[ids] = counts
+    return dense[np.asarray(produced, np.int64)]
+
+
+def total_of(model: Model, direction: Direction, word: int) -> float:
+    estimates = model.estimates[direction]
+    return float(estimates.null_counts.sum() if word == NULL else estimates.totals[0][word])
+
+
+def _counted(model: Model, direction: Direction, word: int) -> tuple[Int32, Float32]:
+    estimates = model.estimates[direction]
+    if word != NULL:
+        return estimates.tables[0].line(direction, word)
+    ids = np.flatnonzero(estimates.null_counts).astype(np.int32)
+    return ids, estimates.null_counts[ids]

@@ -1,6 +1,6 @@
 """The M-step: gather the blocks' counts, and make the next model of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from explorer.engine.alignment.table import Table, sum_tables
 from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Float32, Float64
 
-LEAST_COUNT = 1e-3  # with smoothing, a cell's count is dropped below this
+LEAST_COUNT = 0.01  # with smoothing, a cell's count is dropped below this
 LEAST_SHARE = 1e-3  # and a word pair's, below this share of both words' totals
 
 
@@ -64,7 +64,8 @@ def maximise(model: Model, counts: Counts, kind: Kind, longest: int) -> Model:
         places = [estimate_places(kind, model.settings, each) for each in counts.places]
     else:
         places = [first_places(kind, model.settings, longest)] * 2
-    return _model(model.settings, kind, model.words, counts.tables, counts.null, places)
+    estimated = _model(model.settings, kind, model.words, counts.tables, counts.null, places)
+    return replace(estimated, decided=model.kind == "hmm" and model.settings.smoothing)
 
 
 def _model(

@@ -16,9 +16,10 @@ from explorer.engine.arrays import Float32, Float64, Int32
 from explorer.engine.corpus.text import Vocabulary
 
 NULL_PROBABILITY = 0.2  # in the HMM
-STRENGTHS = (10.0, 2.0)  # at each level, the frequency at which a word's or stem's own counts get half
+STRENGTHS = (30.0, 8.0, 3.0)  # at each level, the frequency at which its own counts get half the weight
+DISCOUNT = 1.5  # a decided count c is believed in the proportion c / (c + DISCOUNT)
+NULL_BACKOFF = 0.1
 SPELLING = 1.0  # the weight of a word spelt the same, in sightings
-SPELLING_POWER = 2.0
 FLOOR = 1e-12  # so that no sentence is impossible
 
 
@@ -31,6 +32,7 @@ class Mixture:
     own: Float64  # (given words,) the weight of a word's own counts
     spelling: Float32  # (given words,) the weight of a look-alike
     null: Float32  # (produced words,) t(word | NULL)
+    fertility: Float32  # (given words,) how often each is linked at all; the HMM multiplies its t by this
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Model:
     kind: Kind  # of the E-step that these parameters are for
     words: tuple[Words, Words]
     estimates: tuple[Estimates, Estimates]  # under agreement, their tables are the same
+    decided: bool = False  # the counts are a smoothed HMM's, so that they can be read as numbers of links
     exact: bool = True  # False where small counts were dropped to keep the history small
 
     @property
@@ -59,12 +62,16 @@ class Model:
     def null_probability(self) -> float:
         return NULL_PROBABILITY * self.settings.null
 
+    @property
+    def discount(self) -> float:
+        return DISCOUNT * self.decided
+
     @cached_property
     def mixtures(self) -> tuple[Mixture, Mixture]:
         return self._mixture(Direction.FORWARD), self._mixture(Direction.REVERSE)
 
     def spelling_bonus(self, direction: Direction, given: Int32, similarities: Float32) -> Float32:
-        return self.mixtures[direction].spelling[given] * (2 * similarities - 1) ** SPELLING_POWER
+        return self.mixtures[direction].spelling[given] * (2 * similarities - 1) ** 2
 
     def extended(self, source: Vocabulary, target: Vocabulary) -> "Model":
         """The same model, with ids for the words that it has not seen."""
@@ -111,13 +118,17 @@ class Model:
         null_total = estimates.null_counts.sum(dtype=np.float64)
         null = estimates.null_counts / null_total + FLOOR if null_total else base
         if smoothing:
-            null = 0.9 * null + 0.1 * base
+            null = (1 - NULL_BACKOFF) * null + NULL_BACKOFF * base
+        fertility = (estimates.totals[0] + 2.4) / (
+            given.frequencies + 3
+        )  # as if seen three more times, at 0.8
         return Mixture(
             np.array([*given_factors, left + FLOOR], np.float32),
             np.array([*produced_factors, base], np.float32),
             weights[0],
             (SPELLING / (given.frequencies + STRENGTHS[0])).astype(np.float32),
             (null * self.settings.null).astype(np.float32),
+            (np.minimum(fertility, 1) if self.decided else np.ones(len(given))).astype(np.float32),
         )
 
 

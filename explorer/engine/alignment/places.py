@@ -4,14 +4,16 @@ from math import isqrt
 
 import numpy as np
 
-from explorer.engine.alignment.hmm import AHEAD, BACK, BUCKETS
-from explorer.engine.alignment.settings import AlignmentSettings, Kind
+from explorer.engine.alignment.hmm import BUCKETS, REACH
+from explorer.engine.alignment.settings import MAX_LENGTH, AlignmentSettings, Kind
 from explorer.engine.alignment.words import JUMP_CLASSES
 from explorer.engine.arrays import Float32, offsets_of
 
-WIDTHS = np.arange(-BACK - 1, AHEAD + 2)  # of the buckets; the first and last hold all longer jumps too
+WIDTHS = np.arange(-REACH - 1, REACH + 2)  # of the buckets; the first and last hold all longer jumps too
+DECAY = 0.9  # each of those is this much less likely than the one before
+TAILS = np.cumsum([0, *DECAY ** np.arange(MAX_LENGTH)]).astype(np.float32)
 LONGEST_TABLED = 32  # Model 2's table grows with the fourth power of this
-JUMP_STRENGTH = 50.0  # a word needs this many jumps for its own to count as much as those of all words
+JUMP_STRENGTH = 20.0  # a word needs this many jumps for its own to count as much as those of all words
 
 
 def first_places(kind: Kind, settings: AlignmentSettings, longest: int) -> Float32:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.block import Block
-from explorer.engine.alignment.distributions import position_distribution
+from explorer.engine.alignment.distributions import position_distribution, transition_matrix
 from explorer.engine.alignment.expectation import (
     Expectation,
     combine,
@@ -14,15 +14,12 @@ from explorer.engine.alignment.expectation import (
     fractional_counts,
     translation_probabilities,
 )
-from explorer.engine.alignment.hmm import MARGIN, fill_transitions
 from explorer.engine.alignment.linking import partners
 from explorer.engine.alignment.model import Model
-from explorer.engine.alignment.settings import MAX_LENGTH, Direction
+from explorer.engine.alignment.settings import MAX_LENGTH, NULL, Direction
 from explorer.engine.arrays import Float32, Float64
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.errors import InputError
-
-NULL = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +79,9 @@ class Posteriors:
         """(produced length, given length + 1) every factor but the jump; NULL is the last column."""
         t = self.t[direction] if direction else self.t[direction].T
         if self.model.kind == "hmm":
-            linked, unlinked = 1 - self.model.null_probability, self.model.null_probability
+            fertility = self.model.mixtures[direction].fertility[self.block.sides[direction].ids]
+            unlinked: Float32 | float = self.model.null_probability
+            linked = fertility * (1 - unlinked)
         else:
             places = position_distribution(self.model, direction, *self.combined.shape)
             linked, unlinked = (
@@ -95,10 +94,8 @@ class Posteriors:
     def _log_transitions(self, direction: Direction) -> Float64:
         """(given length + 1, given length + 1); the last row is the start, and the last column the end."""
         classes = self.model.words[direction].jump_classes[self.block.sides[direction].ids]
-        states = len(classes) + 1
-        rows = np.zeros((states, states + 2 * MARGIN), np.float32)
-        fill_transitions(classes, self.model.estimates[direction].places.ravel(), rows.ravel(), rows.shape[1])
-        return np.log(rows[:, MARGIN:-MARGIN], dtype=np.float64)
+        transitions = transition_matrix(self.model.estimates[direction].places, classes)
+        return np.log(np.roll(transitions, -1, axis=0), dtype=np.float64)
 
 
 def posteriors(model: Model, bitext: Bitext, pair: int) -> Posteriors:

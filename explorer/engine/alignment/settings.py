@@ -7,12 +7,14 @@ from typing import Literal
 Kind = Literal["ibm1", "ibm2", "hmm"]
 KIND_NAMES: dict[Kind, str] = {"ibm1": "IBM 1", "ibm2": "IBM 2", "hmm": "HMM"}
 
+NULL = -1  # as a position, and as a word's id
+
 MAX_LENGTH = 1000  # words; a pair with a longer side is left out
 MAX_ITERATIONS = 100
-DEFAULT_THRESHOLD = 0.4
+DEFAULT_THRESHOLD = 0.3
 MIN_THRESHOLD = 0.05
 
-WARM_UP = 3  # iterations of IBM 1 before a later model
+WARM_UP = 2  # iterations of IBM 1 before a later model
 TEXTBOOK_WARM_UP = 5
 
 
@@ -26,7 +28,7 @@ class Direction(IntEnum):
 @dataclass(frozen=True)
 class AlignmentSettings:
     model: Kind = "hmm"
-    iterations: int = 4  # of that model
+    iterations: int = 3  # of that model
     null: bool = True
     agreement: bool = True
     smoothing: bool = True
@@ -37,7 +39,9 @@ class AlignmentSettings:
 
     @property
     def warm_up(self) -> int:
-        return 0 if self.model == "ibm1" else WARM_UP if self.agreement else TEXTBOOK_WARM_UP
+        return (
+            0 if self.model == "ibm1" else WARM_UP if self.agreement and self.smoothing else TEXTBOOK_WARM_UP
+        )
 
     def kind(self, done: int) -> Kind:
         """The model whose E-step comes after so many iterations."""

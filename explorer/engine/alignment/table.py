@@ -75,9 +75,9 @@ class Segments:
         self._arrays = np.zeros(shape[0] + 2, np.int64), np.empty_like(segments), columns
         group_segments(rows, segments, *self._arrays[:2])
 
-    def look_up(self, table: Table, values: Float32) -> None:
+    def look_up(self, table: Table, discount: float, values: Float32) -> None:
         dense = np.zeros(table.width, np.float32)
-        look_up(*self._arrays, values, table.offsets, table.columns, table.counts, dense)
+        look_up(*self._arrays, values, table.offsets, table.columns, table.counts, discount, dense)
 
     def add_up(self, values: Float32, least: float = 0.0) -> Table:
         height, width = self._shape

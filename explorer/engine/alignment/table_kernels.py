@@ -4,7 +4,7 @@ The work goes source word by source word, through one dense row of scratch. A *s
 that belong to one source word: (where its columns start, where its values start, its length).
 """
 
-from numba import uint32
+from numba import float32, uint32
 
 from explorer.engine.alignment.lanes import LANES, load, spread, store
 from explorer.engine.arrays import Float32, Int32, Int64
@@ -33,16 +33,19 @@ def look_up(
     table_offsets: Int64,
     table_columns: Int32,
     table_counts: Float32,
+    discount: float,
     dense: Float32,
 ) -> None:
-    """Fills the segments' values from a table."""
+    """Fills the segments' values from a table, each count c as c × c / (c + discount)."""
     for row in range(len(table_offsets) - 1):
         if groups[row] == groups[row + 1]:
             continue
         listed = table_columns[table_offsets[row] : table_offsets[row + 1]]
         counts = table_counts[table_offsets[row] : table_offsets[row + 1]]
         for k in range(len(listed)):
-            dense[uint32(listed[k])] = counts[k]
+            dense[uint32(listed[k])] = (
+                counts[k] * (counts[k] / (counts[k] + float32(discount))) if discount else counts[k]
+            )
         for segment in range(groups[row], groups[row + 1]):
             wanted, found = columns[segments[segment, 0] :], values[segments[segment, 1] :]
             for k in range(segments[segment, 2]):

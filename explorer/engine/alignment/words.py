@@ -10,7 +10,7 @@ from explorer.engine.alignment.spelling import LETTERS
 from explorer.engine.arrays import Int32, Int64
 from explorer.engine.corpus.text import Text, Vocabulary
 
-PREFIXES = (4,)  # the lengths of the stems that a word backs off to
+PREFIXES = (5, 3)  # the lengths of the stems that a word backs off to
 JUMP_CLASSES = 256  # the start, the rare words, and one for each frequent word
 
 _ACCENTS = regex.compile("[\u0300-\u036f]")

@@ -68,6 +68,10 @@ class Text:
         """(vocabulary,) how often each word occurs."""
         return np.bincount(self.ids, minlength=len(self.vocabulary))
 
+    def sentences_of(self, tokens: Int64) -> Int64:
+        """The sentence that each position in `ids` lies in."""
+        return np.searchsorted(self.offsets, tokens, "right") - 1
+
     def mapped(self, change: Callable[[str], str]) -> "Text":
         """The same text with every word changed; words that become equal share an id."""
         changed = Text.of([map(change, self.vocabulary.words)])
