@@ -6,16 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.alignment.lanes import LANES
+from explorer.engine.alignment.memory import block_size
 from explorer.engine.alignment.settings import MAX_LENGTH, Direction
 from explorer.engine.alignment.spelling import find_look_alikes
 from explorer.engine.alignment.table import Segments
 from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Bool, Float32, Int32, Int64, offsets_of
 from explorer.engine.corpus.text import Bitext, Text
-
-# Each block reads most of the table once, and the table grows with the corpus, so the blocks do too.
-_BLOCKS = 24
-_FEWEST_CELLS, _MOST_CELLS = 100_000, 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +86,6 @@ def usable(bitext: Bitext) -> Bool:
 
 def blocks_of(bitext: Bitext, pairs: Int64, words: tuple[Words, Words]) -> list[Block]:
     starts = offsets_of(bitext.source.lengths[pairs] * bitext.target.lengths[pairs])
-    size = np.clip(starts[-1] // _BLOCKS + 1, _FEWEST_CELLS, _MOST_CELLS)
+    size = block_size(int(starts[-1]))
     cuts = np.flatnonzero(np.diff(starts[:-1] // size)) + 1
     return [Block(bitext, part, words) for part in np.split(pairs, cuts) if len(part)]

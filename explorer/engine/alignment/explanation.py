@@ -9,7 +9,7 @@ from explorer.engine.alignment.block import Block, blocks_of
 from explorer.engine.alignment.expectation import expect_both, fractional_counts
 from explorer.engine.alignment.lexicon import counts_of, probabilities_of, total_of
 from explorer.engine.alignment.links import Cell
-from explorer.engine.alignment.model import NULL_BACKOFF, Model
+from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.posteriors import posteriors
 from explorer.engine.alignment.settings import NULL, Direction
 from explorer.engine.arrays import Float64, select_rows
@@ -63,11 +63,11 @@ def arithmetic(
     count, total = float(counts_of(after, direction, given, produced)[0]), total_of(after, direction, given)
     new_t = float(probabilities_of(after, direction, given, produced)[0])
     if given == NULL:
-        own, discount = 1 - NULL_BACKOFF * after.settings.smoothing, 0.0
+        strength, discount = after.mixtures[direction].null_strength, 0.0
     else:
         own = float(after.mixtures[direction].own[given])
         discount = count * after.discount / (count + after.discount) if count else 0.0
-    strength = total * (1 - own) / own if own and total else 1.0
+        strength = total * (1 - own) / own if own else 1.0
     return Arithmetic(
         float(t[place]),
         float(weights[place]),

@@ -24,10 +24,9 @@ class WordTable:
 
 def word_table(model: Model, direction: Direction, minimum: float = 1e-4) -> WordTable:
     """Each word's counts over its total. Without smoothing, that is t."""
-    estimates = model.estimates[direction]
-    table = estimates.tables[0]
+    table = model.estimates[direction].tables[0]
     given = table.ids(direction)
-    probabilities = table.counts / estimates.totals[0][given]
+    probabilities = table.counts / table.totals(direction)[given]
     kept = np.flatnonzero(probabilities >= minimum)
     produced = table.ids(1 - direction)
     kept = kept[np.lexsort((produced[kept], -probabilities[kept], given[kept]))]

@@ -18,8 +18,9 @@ from explorer.engine.corpus.text import Vocabulary
 NULL_PROBABILITY = 0.2  # in the HMM
 STRENGTHS = (30.0, 8.0, 3.0)  # at each level, the frequency at which its own counts get half the weight
 DISCOUNT = 1.5  # a decided count c is believed in the proportion c / (c + DISCOUNT)
-NULL_BACKOFF = 0.1
+NULL_STRENGTH = 300.0  # in counts; in a small corpus, NULL gives words by their frequency
 SPELLING = 1.0  # the weight of a word spelt the same, in sightings
+CLOSED_VOCABULARY = 200  # words in both languages; at this size, strengths and the discount are halved
 FLOOR = 1e-12  # so that no sentence is impossible
 
 
@@ -32,6 +33,7 @@ class Mixture:
     own: Float64  # (given words,) the weight of a word's own counts
     spelling: Float32  # (given words,) the weight of a look-alike
     null: Float32  # (produced words,) t(word | NULL)
+    null_strength: float
     fertility: Float32  # (given words,) how often each is linked at all; the HMM multiplies its t by this
 
 
@@ -64,7 +66,7 @@ class Model:
 
     @property
     def discount(self) -> float:
-        return DISCOUNT * self.decided
+        return DISCOUNT * self.decided * self._openness
 
     @cached_property
     def mixtures(self) -> tuple[Mixture, Mixture]:
@@ -89,6 +91,12 @@ class Model:
 
         return replace(self, words=words, estimates=(extend(Direction.FORWARD), extend(Direction.REVERSE)))
 
+    @cached_property
+    def _openness(self) -> float:
+        """Near 0 for a blackboard corpus, where little is unseen and every count tells."""
+        size = sum(np.count_nonzero(words.frequencies) for words in self.words)
+        return float(size / (size + CLOSED_VOCABULARY))
+
     def _mixture(self, direction: Direction) -> Mixture:
         given, produced, estimates = (
             self.words[direction],
@@ -103,22 +111,26 @@ class Model:
             else np.full(len(produced), 1 / np.count_nonzero(produced.frequencies))
         )
 
-        left = np.ones(len(given))  # the weight that no level has taken yet
+        spelling = smoothing * SPELLING / (given.frequencies + STRENGTHS[0])
+        left = 1 - spelling  # the weight that no level has taken yet
         given_factors, produced_factors, weights = [], [], []
         for level, totals in enumerate(estimates.totals):
             ids, total = given.levels[level], totals[given.levels[level]]
             frequency = np.bincount(ids, given.frequencies)[ids]
-            weight = left * (total > 0) * (frequency / (frequency + STRENGTHS[level]) if smoothing else 1)
+            weight = (
+                left
+                * (total > 0)
+                * (frequency / (frequency + STRENGTHS[level] * self._openness) if smoothing else 1)
+            )
             left = left - weight
             weights.append(weight)
             given_factors.append(weight / np.maximum(total, 1e-30))
             ids = produced.levels[level]
             produced_factors.append(seen / np.maximum(np.bincount(ids, produced.frequencies)[ids], seen))
 
-        null_total = estimates.null_counts.sum(dtype=np.float64)
-        null = estimates.null_counts / null_total + FLOOR if null_total else base
-        if smoothing:
-            null = (1 - NULL_BACKOFF) * null + NULL_BACKOFF * base
+        null_total = float(estimates.null_counts.sum(dtype=np.float64))
+        null_strength = smoothing * (NULL_STRENGTH + 0.1 * null_total) if null_total else 1.0
+        null = (estimates.null_counts + null_strength * base) / (null_total + null_strength) + FLOOR
         fertility = (estimates.totals[0] + 2.4) / (
             given.frequencies + 3
         )  # as if seen three more times, at 0.8
@@ -126,8 +138,9 @@ class Model:
             np.array([*given_factors, left + FLOOR], np.float32),
             np.array([*produced_factors, base], np.float32),
             weights[0],
-            (SPELLING / (given.frequencies + STRENGTHS[0])).astype(np.float32),
+            spelling.astype(np.float32),
             (null * self.settings.null).astype(np.float32),
+            null_strength,
             (np.minimum(fertility, 1) if self.decided else np.ones(len(given))).astype(np.float32),
         )
 

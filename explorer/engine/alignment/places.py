@@ -14,12 +14,14 @@ DECAY = 0.9  # each of those is this much less likely than the one before
 TAILS = np.cumsum([0, *DECAY ** np.arange(MAX_LENGTH)]).astype(np.float32)
 LONGEST_TABLED = 32  # Model 2's table grows with the fourth power of this
 JUMP_STRENGTH = 20.0  # a word needs this many jumps for its own to count as much as those of all words
+OVERALL_STRENGTH = 30.0
+_FIRST_JUMPS = 1 / (1 + np.abs(WIDTHS - 1))
 
 
 def first_places(kind: Kind, settings: AlignmentSettings, longest: int) -> Float32:
     if kind == "hmm":
         shape = (JUMP_CLASSES, BUCKETS)
-        return estimate_places(kind, settings, np.broadcast_to(1 / (1 + np.abs(WIDTHS - 1)), shape))
+        return estimate_places(kind, settings, np.zeros(shape, np.float32))
     if kind == "ibm2":
         longest = min(longest, LONGEST_TABLED)
         rows = longest * (longest + 1) // 2
@@ -39,7 +41,9 @@ def longest_in(positions: Float32) -> int:
 
 def _estimate_jumps(counts: Float32, by_word: bool) -> Float32:
     """Rows are left as smoothed counts, since the E-step normalises them for each sentence."""
-    overall = counts[1:].sum(axis=0, dtype=np.float64) + 1e-4 * counts.sum() + 1e-6
+    overall = counts[1:].sum(axis=0, dtype=np.float64) + _FIRST_JUMPS * (
+        OVERALL_STRENGTH if by_word else 1e-3
+    )
     overall /= overall.sum()
     jumps = counts + JUMP_STRENGTH * overall if by_word else np.tile(overall, (len(counts), 1))
     return jumps.astype(np.float32)

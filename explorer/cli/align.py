@@ -1,0 +1,158 @@
+"""The `align` command."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from explorer.cli.console import print_lines, report, with_progress
+from explorer.cli.corpus_arguments import (
+    Columns,
+    CorpusPaths,
+    Encoding,
+    Header,
+    Languages,
+    Sample,
+    read_corpus,
+)
+from explorer.engine.alignment.settings import (
+    DEFAULT_THRESHOLD,
+    MAX_ITERATIONS,
+    MIN_THRESHOLD,
+    AlignmentSettings,
+    Kind,
+)
+from explorer.engine.alignment.symmetrize import LinkKind
+from explorer.engine.alignment.training import apply, train
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.corpus.languages import base_language
+from explorer.engine.corpus.text import Text, Vocabulary
+from explorer.engine.errors import InputError
+from explorer.formats.alignment_exports import lexicon_lines, probability_lines, score_lines, token_lines
+from explorer.formats.alignment_model import SavedModel, read_model, write_model
+from explorer.formats.pharaoh import format_links
+from explorer.formats.writing import write_lines
+
+
+def _file(help_: str, metavar: str = "FILE") -> Any:
+    return typer.Option(metavar=metavar, help=help_)
+
+
+def align(
+    paths: CorpusPaths,
+    model: Annotated[
+        Kind | None,
+        typer.Option(
+            help="The last model of the schedule: by default hmm. ibm1 and ibm2 are the textbook's."
+        ),
+    ] = None,
+    iterations: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MAX_ITERATIONS, help="Iterations of that model.")
+    ] = None,
+    null: Annotated[bool | None, typer.Option(help="Let a word stay unlinked, as it may by default.")] = None,
+    agreement: Annotated[
+        bool | None, typer.Option(help="Train the two directions together, as the HMM does by default.")
+    ] = None,
+    smoothing: Annotated[
+        bool | None, typer.Option(help="Back off to stems and spelling, as the HMM does by default.")
+    ] = None,
+    links: Annotated[LinkKind, typer.Option(help="How the two directions become links.")] = "posterior",
+    threshold: Annotated[
+        float | None,
+        typer.Option(
+            metavar="P",
+            help=f"The least probability of a posterior link, from {MIN_THRESHOLD} to 1: "
+            f"by default {DEFAULT_THRESHOLD}. Higher is more precise.",
+        ),
+    ] = None,
+    tokenize: Annotated[
+        bool, typer.Option("--tokenize", help="The text is raw: split off punctuation.")
+    ] = False,
+    tokens: Annotated[Path | None, _file("Also write the tokens that the links count.")] = None,
+    table: Annotated[Path | None, _file("Also write source, target and p(target given source).")] = None,
+    probabilities: Annotated[Path | None, _file("Also write each likely link as i-j:probability.")] = None,
+    scores: Annotated[Path | None, _file("Also write a score for each pair; bad pairs score low.")] = None,
+    save: Annotated[Path | None, _file("Keep the model.", "MODEL")] = None,
+    load: Annotated[Path | None, _file("Align with a kept model, without training.", "MODEL")] = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default, one a core.")] = None,
+    langs: Languages = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    header: Header = None,
+    sample: Sample = None,
+) -> None:
+    """Print a line of word links for each pair: i-j, counted from 0, source first."""
+    options = {"iterations": iterations, "null": null, "agreement": agreement, "smoothing": smoothing}
+    chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if load and (model or chosen):
+        raise InputError(f"--load does no training, so --{next(iter(chosen), 'model')} cannot go with it.")
+    if threshold is not None and not (links == "posterior" and MIN_THRESHOLD <= threshold <= 1):
+        raise InputError(f"--threshold is for --links posterior, and goes from {MIN_THRESHOLD} to 1.")
+    _check_outputs([tokens, table, probabilities, scores, save], [*paths, load])
+
+    saved = with_progress(read_model(load)) if load else None
+    corpus = read_corpus(
+        paths,
+        tokenized=not tokenize,
+        languages=langs,
+        encoding=encoding,
+        columns=columns,
+        header=header,
+        sample=sample,
+    )
+    if saved:
+        _check_suits(saved, corpus, paths[0])
+        alignment = with_progress(apply(saved.model, corpus.bitext, threads))
+    else:
+        usual = AlignmentSettings.textbook(model) if model in ("ibm1", "ibm2") else AlignmentSettings()
+        alignment = with_progress(train(corpus.bitext, replace(usual, **chosen), threads, history=False))
+        saved = SavedModel(alignment.model, (corpus.source.tokenizer, corpus.target.tokenizer))
+
+    if save:
+        with_progress(write_model(save, saved))
+    for path, lines in (
+        (tokens, token_lines(corpus)),
+        (table, lexicon_lines(saved.model)),
+        (probabilities, probability_lines(alignment)),
+        (scores, score_lines(alignment)),
+    ):
+        if path:
+            with_progress(write_lines(path, lines))
+    print_lines(format_links(alignment.links(links, threshold or DEFAULT_THRESHOLD)))
+
+
+def _check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Before the work, so that a slip of the hand costs neither the training nor a file."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
+            raise InputError(f"{path}: cannot be written: {cause}.")
+        if path.resolve() in taken and not (path.is_char_device() or path.is_fifo()):
+            raise InputError(f"{path}: is named twice, and would be overwritten.")
+        taken.add(path.resolve())
+
+
+def _check_suits(saved: SavedModel, corpus: Corpus, path: Path) -> None:
+    texts, vocabularies = (corpus.bitext.source, corpus.bitext.target), saved.model.vocabularies
+    known, known_reversed = (sum(map(_known, texts, each)) for each in (vocabularies, vocabularies[::-1]))
+    size = sum(len(text.ids) for text in texts)
+    if known_reversed > max(1.5 * known, size / 2):
+        raise InputError(f"{path}: its source seems to be in the model's target language. Swap its sides.")
+    if known < size:
+        report(f"Words that the model has not seen: {size - known:,} of {size:,}.")
+    for trained, side in zip(saved.tokenizers, (corpus.source, corpus.target), strict=True):
+        if (
+            trained.language
+            and side.language
+            and base_language(trained.language) != base_language(side.language)
+        ):
+            report(f"Warning: the model was trained on {trained.language}, and this text is {side.language}.")
+    if corpus.source.tokenizer.tokenized and not saved.tokenizers[0].tokenized:
+        report("Warning: the model was trained with --tokenize. If this text is raw too, add that option.")
+
+
+def _known(text: Text, vocabulary: Vocabulary) -> int:
+    return int(text.frequencies[vocabulary.encode(text.vocabulary.words) >= 0].sum())

@@ -1,0 +1,25 @@
+"""How much memory training will take, known before it starts."""
+
+import os
+
+from explorer.engine.alignment.settings import MAX_LENGTH
+from explorer.engine.corpus.text import Bitext
+
+# Each block reads most of the table once, and the table grows with the corpus, so the blocks do too.
+_BLOCKS = 24
+_FEWEST_CELLS, _MOST_CELLS = 100_000, 8_000_000
+
+
+def block_size(cells: int) -> int:
+    return min(max(cells // _BLOCKS + 1, _FEWEST_CELLS), _MOST_CELLS)
+
+
+def training_memory(bitext: Bitext) -> int:
+    """Bytes at the peak of default training on all cores, beyond the corpus; fitted to the Hansards."""
+    source, target = bitext.source.lengths, bitext.target.lengths
+    cells = int((source * target)[(source <= MAX_LENGTH) & (target <= MAX_LENGTH)].sum())
+    tokens = len(bitext.source.ids) + len(bitext.target.ids)
+    word_pairs = min(cells, 40 * cells**0.68)  # distinct ones, which grow more slowly than the corpus
+    return int(
+        100e6 + 16 * tokens + 36 * word_pairs + 32 * block_size(cells) * min(os.cpu_count() or 1, _BLOCKS)
+    )
