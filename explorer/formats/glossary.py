@@ -9,6 +9,7 @@ from pathlib import Path
 from explorer.engine.corpus.languages import base_language, language_code
 from explorer.engine.lexicon.dictionary import Dictionary, Entry
 from explorer.engine.steps import Progress, Steps
+from explorer.formats.spreadsheet import csv_lines
 from explorer.formats.table import stream_rows
 from explorer.formats.text import line_error
 from explorer.formats.wiktionary import PART_OF_SPEECH
@@ -24,6 +25,7 @@ _GENDERS |= {"mp": "mp", "fp": "fp"}
 _ROWS_BEFORE_HEADER = 10
 _ROWS_A_STEP = 5000
 _NAMESPACE = re.compile(r"(Category|Template|Wikipedia|Portal|Help|Module|File|User|Book|Draft):\S")
+_GUARD = re.compile(r"^'(?=[-=+@])")  # It keeps a spreadsheet from taking text for a formula.
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _LONGEST_TITLE = 6  # words; longer titles do not turn up in sentences
 
@@ -31,7 +33,7 @@ _LONGEST_TITLE = 6  # words; longer titles do not turn up in sentences
 def read_glossary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
     """The dictionary's languages are those of the header, if there is one."""
     rows = (
-        (number, [" ".join(cell.split()) for cell in cells])
+        (number, [_GUARD.sub("", " ".join(cell.replace("’", "'").split())) for cell in cells])
         for number, cells in stream_rows(path)
         if "".join(cells).strip() and not cells[0].startswith("# ")
     )
@@ -57,9 +59,7 @@ def read_glossary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
         if cell.get("source") and cell.get("target"):  # A term that awaits its translation is passed over.
             term, part = cell["source"], PART_OF_SPEECH.get(cell.get("part", "").lower().rstrip("."), "")
             gender = _GENDERS.get(cell.get("gender", "").lower().rstrip("."), "")
-            entries.append(
-                Entry(term, cell["target"].replace("’", "'"), part, gender, "", senses[term, part])
-            )
+            entries.append(Entry(term, cell["target"], part, gender, "", senses[term, part]))
             senses[term, part] += 1
     if re.search(r"wikipedia|_wiki\b", path.name.lower()) or any(
         _NAMESPACE.match(term) for term, _ in senses
@@ -68,11 +68,10 @@ def read_glossary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
     return Dictionary.of(path.name, "glossary", named, entries)
 
 
-def glossary_rows(dictionary: Dictionary) -> Iterator[list[str]]:
-    """A header and the entries, as `read_glossary` takes them."""
+def glossary_lines(dictionary: Dictionary) -> Iterator[str]:
+    """CSV that `read_glossary` reads back."""
     names = dictionary.languages if all(dictionary.languages) else ("source", "target")
-    yield [*names, "part of speech", "gender"]
-    yield from (list(entry[:4]) for entry in dictionary)
+    return csv_lines(chain([(*names, "part of speech", "gender")], (entry[:4] for entry in dictionary)))
 
 
 def _header(cells: list[str], languages: tuple[str, str]) -> tuple[tuple[str, str], dict[str, int]] | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer.engine.corpus.corpus import Corpus
-from explorer.engine.lexicon.dictionary import Dictionary, turned_to_fit
+from explorer.engine.lexicon.dictionary import Dictionary, Entry, turned_to_fit
 from explorer.engine.steps import Steps
 from explorer.formats.dictionaries import read_dictionary
 from explorer.formats.glossary import article
@@ -32,11 +32,23 @@ def with_dictionary(dictionaries: Sequence[Dictionary], added: Dictionary) -> tu
     return (*(each for each in dictionaries if each.name != added.name), added)
 
 
+def with_glossary(
+    dictionaries: Sequence[Dictionary], languages: tuple[str, str], entries: Sequence[Entry]
+) -> tuple[Dictionary, ...]:
+    """Gives the user's own glossary these entries."""
+    glossary = Dictionary.of(OWN_GLOSSARY, "glossary", languages, entries)
+    return tuple(filter(len, with_dictionary(dictionaries, glossary)))
+
+
+def entries_of(dictionaries: Sequence[Dictionary], name: str) -> list[Entry]:
+    return [entry for each in dictionaries if each.name == name for entry in each]
+
+
 def with_titles(
     dictionaries: Sequence[Dictionary], languages: tuple[str, str], pairs: Sequence[tuple[str, str]]
 ) -> tuple[Dictionary, ...]:
     """Adds Wikipedia's answers, as (word, title in the target language), to those that it gave before."""
-    earlier = [entry for each in dictionaries if each.name == _LOOK_UPS for entry in each]
+    earlier = entries_of(dictionaries, _LOOK_UPS)
     entries = list(dict.fromkeys([*earlier, *(article(*pair) for pair in pairs)]))
     return with_dictionary(dictionaries, Dictionary.of(_LOOK_UPS, "wikipedia", languages, entries))
 

@@ -106,6 +106,19 @@ def turned_to_fit(dictionary: Dictionary, bitext: Bitext) -> Dictionary:
     return dictionary.turned() if known(targets, sources) > known(sources, targets) else dictionary
 
 
+def search(dictionaries: Sequence[Dictionary], start: str) -> Steps[list[tuple[Dictionary, int]]]:
+    """The entries of which either side begins so, with exact matches first."""
+    start, found = fold(start), []
+    for dictionary in dictionaries:
+        for n, (source, target) in enumerate(zip(dictionary.sources, dictionary.targets, strict=True)):
+            if n % _ENTRIES_A_STEP == 0:
+                yield Progress(f"Searching {dictionary.name}", n / len(dictionary))
+            if fold(source).startswith(start) or fold(target).startswith(start):
+                order = (fold(source) != start, fold(target) != start, dictionary.kind != "glossary")
+                found.append((order, dictionary, n))
+    return [(dictionary, n) for _, dictionary, n in sorted(found, key=lambda each: each[0])]
+
+
 def dictionary_pairs(
     dictionaries: Iterable[Dictionary], source: Tokenizer, target: Tokenizer
 ) -> Steps[set[tuple[str, str]]]:

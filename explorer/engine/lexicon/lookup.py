@@ -7,7 +7,16 @@ from math import log
 from explorer.engine.arrays import Bool
 from explorer.engine.corpus.languages import base_language
 from explorer.engine.corpus.tokenizer import fold
-from explorer.engine.decoding.features import DISTORTION, INSERTIONS, UNKNOWN, UNLINKED, WORDS
+from explorer.engine.decoding.features import (
+    DELETIONS,
+    DISTORTION,
+    INSERTIONS,
+    LANGUAGE_MODEL,
+    PHRASES,
+    UNKNOWN,
+    UNLINKED,
+    WORDS,
+)
 from explorer.engine.decoding.options import Option, Options, Origin
 from explorer.engine.decoding.processing import Analysis
 from explorer.engine.lexicon.probabilities import (
@@ -20,9 +29,12 @@ from explorer.engine.lexicon.probabilities import (
 )
 from explorer.engine.lexicon.stemming import stem
 
+# The analysis has done the reordering, and only words that may well be dropped have a deletion.
+_WEIGHTS = {LANGUAGE_MODEL: 0.5, DISTORTION: 1.0, UNLINKED: 0.3, WORDS: 0.4, PHRASES: 0.0}
+_WEIGHTS |= {INSERTIONS: -0.3, DELETIONS: -0.5, UNKNOWN: -2.0}
 FEATURES = (
-    *(DICTIONARY, REVERSE, EXPRESSION, UNLINKED),
-    *(replace(DISTORTION, weight=1.0), replace(WORDS, weight=0.4), replace(INSERTIONS, weight=-0.3)),
+    *(DICTIONARY, REVERSE, EXPRESSION),
+    *(replace(feature, weight=weight) for feature, weight in _WEIGHTS.items()),
 )
 
 _FUNCTION_WORDS = 8  # Without a grammar, the target's commonest short words are the ones to insert.

@@ -1,0 +1,1 @@
+"""The dialog for dictionaries and the user's glossary."""

@@ -1,0 +1,218 @@
+"""Adds and removes dictionaries, searches them, and edits the user's glossary. Each change can be undone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from explorer.engine.corpus.languages import corpus_names
+from explorer.engine.lexicon.dictionary import Dictionary, Entry, search
+from explorer.formats.glossary import glossary_lines
+from explorer.project.dictionaries import (
+    DICTIONARIES,
+    OWN_GLOSSARY,
+    entries_of,
+    load_dictionary,
+    with_dictionary,
+    with_glossary,
+)
+from explorer.ui import theme
+from explorer.ui.dictionaries.entry_form import EntryForm
+from explorer.ui.importing.get_data import get_data
+from explorer.ui.session import Session
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, row
+from explorer.ui.widgets.dialogs import ask_to_open, export_lines, show_error
+from explorer.ui.widgets.table import Column, Table
+
+Row = tuple[Dictionary, int]
+
+_KINDS = {"glossary": "Glossary", "general": "General", "wikipedia": "Titles"}
+_PRECEDENCE = (
+    "A glossary wins over a general dictionary. Titles serve only for words that nothing else lists."
+)
+_NONE_YET = (
+    "Add a glossary (TSV or CSV), a Wiktionary extract or a list of Wikipedia titles, or download one."
+)
+
+
+def open_dictionaries(parent: QWidget, session: Session, word: str = "") -> None:
+    """`word` is searched for, and offered as a new entry of the glossary."""
+    DictionariesDialog(parent, session, word).open()
+
+
+def add_dictionary(parent: QWidget, session: Session, path: Path) -> None:
+    """Reads a file in the background, and adds it to the project."""
+
+    def add(dictionary: Dictionary) -> None:
+        session.edit(
+            DICTIONARIES, with_dictionary(session.project[DICTIONARIES], dictionary), f"Add {path.name}"
+        )
+        session.notice.emit(f"Added {path.name}: {len(dictionary):,} entries")
+
+    steps = load_dictionary(path, session.project.corpus)
+    session.jobs.start(
+        (DICTIONARIES, path),
+        f"Reading {path.name}",
+        steps,
+        add,
+        on_error=lambda error: show_error(parent, error),
+    )
+
+
+class DictionariesDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, word: str) -> None:
+        super().__init__(parent, windowTitle="Dictionaries")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._owner, self._session = parent, session
+        self._names = corpus_names(session.project.corpus)
+        self._dictionaries: tuple[Dictionary, ...] = session.project[DICTIONARIES]
+        self._row: Callable[[int], Row] | None = None
+
+        self._list, self._entries = Table("Dictionaries"), Table("Entries")
+        self._status = label(role="muted", wrap=True)
+        self._search = explain(
+            QLineEdit(word, placeholderText="Search all dictionaries", clearButtonEnabled=True),
+            "Search",
+            "Lists the entries that begin with this, in either language.",
+        )
+        self._form = EntryForm(self._names, word, self._add_entry)
+        self._remove = button("Remove", "Takes the chosen dictionary out of the project.", self._drop)
+        self._swap = button("Swap sides", "For a file that was read the wrong way round.", self._turn)
+        self._delete = button(
+            "Delete entry", "Deletes the chosen entry of your glossary.", self._delete_entry
+        )
+        self._export = button("Export…", "Saves your glossary as CSV.", self._save_glossary)
+        files = row(
+            button(
+                "Add file…", _NONE_YET, lambda: ask_to_open(self, "Add dictionaries", self._add, several=True)
+            ),
+            button("Download…", "Gets a Wiktionary extract for these languages.", self._download),
+            *(self._swap, self._remove, STRETCH),
+        )
+        left = column(label("Dictionaries", "heading"), (self._list, 1), self._status, files)
+        right = column(
+            *(label("Entries", "heading"), self._search, (self._entries, 1)),
+            *(label(OWN_GLOSSARY, "heading"), self._form),
+            row(self._delete, self._export, STRETCH, button("Close", "Closes this dialog.", self.accept)),
+        )
+        self.setLayout(row((left, 2), (right, 3), margin=2 * theme.GAP, gap=3 * theme.GAP))
+        self.resize(1120, 560)
+
+        self._list.chosen.connect(self._browse)
+        self._entries.chosen.connect(self._enable)
+        self._search.textChanged.connect(self._list_entries)
+        session.changed.connect(self._update)
+        session.jobs.changed.connect(self._enable)
+        session.opened.connect(self.reject)
+        self.finished.connect(lambda: session.jobs.cancel(self))
+        QShortcut(QKeySequence.StandardKey.Undo, self, session.undo_stack.undo)
+        self._list_dictionaries()
+        self._form.focus() if word else self._search.setFocus()
+
+    @property
+    def _chosen(self) -> Dictionary | None:
+        return None if self._list.current is None else self._dictionaries[self._list.current]
+
+    @property
+    def _own_entry(self) -> int | None:
+        """The chosen entry's place in the user's glossary, if it is from there."""
+        if self._row is None or self._entries.current is None:
+            return None
+        dictionary, n = self._row(self._entries.current)
+        return n if dictionary.name == OWN_GLOSSARY and dictionary in self._dictionaries else None
+
+    def _update(self) -> None:
+        if self._session.project[DICTIONARIES] is not self._dictionaries:
+            self._list_dictionaries()
+
+    def _list_dictionaries(self) -> None:
+        before, listed = self._dictionaries, self._session.project[DICTIONARIES]
+        self._dictionaries = listed
+        columns = (
+            Column("Name", lambda n: listed[n].name),
+            Column("Kind", lambda n: _KINDS[listed[n].kind], _PRECEDENCE, digits=9),
+            Column("Entries", lambda n: len(listed[n]), "Pairs of a word and one translation.", ",", 8),
+        )
+        self._list.show_rows(columns, range(len(listed)))
+        self._list.choose(next((n for n, each in enumerate(listed) if each not in before), 0))
+        self._list_entries()
+
+    def _browse(self) -> None:
+        self._search.clear() if self._search.text() else self._list_entries()
+
+    def _list_entries(self) -> None:
+        chosen, jobs = self._chosen, self._session.jobs
+        if text := self._search.text().strip():
+            steps = search(self._dictionaries, text)
+            jobs.start(self, "Searching", steps, lambda rows: self._show(rows.__getitem__, len(rows)))
+        else:
+            jobs.cancel(self)
+            self._show((lambda n: (chosen, n)) if chosen else None, len(chosen or ()))
+
+    def _show(self, row_of: Callable[[int], Row] | None, count: int) -> None:
+        def cell(title: str, value: Callable[[Dictionary, int], str], digits: int = 0) -> Column:
+            return Column(title, lambda n: value(*row_of(n)) if row_of else "", digits=digits)
+
+        columns = [
+            cell(self._names[0], lambda each, n: each.sources[n]),
+            cell(self._names[1], lambda each, n: each.targets[n]),
+            cell("Grammar", lambda each, n: f"{each.parts_of_speech[n]} {each.genders[n]}".strip(), 11),
+            cell("Sense", lambda each, n: each.senses[n]),
+        ]
+        if self._search.text().strip():
+            columns.append(cell("Dictionary", lambda each, _: each.name))
+        self._row = row_of
+        self._entries.show_rows(columns, range(count))
+        self._enable()
+
+    def _enable(self) -> None:
+        chosen = self._chosen
+        reading = [
+            job.title for job in self._session.jobs.running.values() if job.title.startswith("Reading")
+        ]
+        self._status.setText(
+            f"{reading[0]}…" if reading else _PRECEDENCE if self._dictionaries else _NONE_YET
+        )
+        self._remove.setEnabled(chosen is not None)
+        self._swap.setEnabled(chosen is not None and chosen.name != OWN_GLOSSARY)
+        self._delete.setEnabled(self._own_entry is not None)
+        self._export.setEnabled(any(each.name == OWN_GLOSSARY for each in self._dictionaries))
+
+    def _add(self, paths: list[Path]) -> None:
+        for path in paths:  # The reading goes on if this dialog is closed.
+            add_dictionary(self._owner, self._session, path)
+
+    def _download(self) -> None:
+        get_data(self, self._session, self._session.replace_requested.emit, lambda path: self._add([path]))
+
+    def _drop(self) -> None:
+        if chosen := self._chosen:
+            rest = tuple(each for each in self._dictionaries if each is not chosen)
+            self._session.edit(DICTIONARIES, rest, f"Remove {chosen.name}")
+
+    def _turn(self) -> None:
+        if chosen := self._chosen:
+            turned = tuple(each.turned() if each is chosen else each for each in self._dictionaries)
+            self._session.edit(DICTIONARIES, turned, f"Swap the sides of {chosen.name}")
+
+    def _add_entry(self, entry: Entry) -> None:
+        """It takes the place of any other translation that the glossary had for the word."""
+        others = [each for each in entries_of(self._dictionaries, OWN_GLOSSARY) if each[:3:2] != entry[:3:2]]
+        self._edit_glossary([*others, entry], f"Add “{entry.headword}” to the glossary")
+
+    def _delete_entry(self) -> None:
+        if (n := self._own_entry) is not None:
+            entries = entries_of(self._dictionaries, OWN_GLOSSARY)
+            deleted = entries.pop(n)
+            self._edit_glossary(entries, f"Delete “{deleted.headword}” from the glossary")
+
+    def _edit_glossary(self, entries: list[Entry], description: str) -> None:
+        corpus = self._session.project.corpus
+        languages = corpus.source.language, corpus.target.language
+        self._session.edit(DICTIONARIES, with_glossary(self._dictionaries, languages, entries), description)
+
+    def _save_glossary(self) -> None:
+        (glossary,) = (each for each in self._dictionaries if each.name == OWN_GLOSSARY)
+        export_lines(self, self._session, "Export the glossary", "glossary.csv", glossary_lines(glossary))
