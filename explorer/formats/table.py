@@ -65,6 +65,8 @@ def split_rows(path: object, lines: Iterable[str], dialect: Dialect) -> Iterator
 def _plain(cell: str) -> str:
     if cell.startswith(_GUARDED_FORMULA):
         cell = cell[1:]
+    if "\n" not in cell:
+        return cell.strip(" \t")
     return " ".join(filter(None, (line.strip(" \t") for line in cell.split("\n"))))
 
 

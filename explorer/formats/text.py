@@ -197,6 +197,10 @@ def _detect(path: object, data: bytes, started: bool) -> str:
         return "utf-8"
     import chardet  # With its models, it takes as long as reading 100,000 pairs.
 
+    if b"\0" not in data:
+        # It judges by the beginning, so it gets the lines that tell: any declaration, and those with accents.
+        lines = data.split(b"\n")
+        data = b"\n".join(line for n, line in enumerate(lines) if n < 30 or not line.isascii())
     if not (encoding := chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]):
         raise InputError(f"{path}: is not a text file.")
     return encoding.lower()

@@ -20,7 +20,7 @@ from explorer.formats.corpus.files import read_pairs
 from explorer.formats.corpus.partners import in_order
 from explorer.formats.corpus.reading import Choices, Pair, Reading, Tally
 from explorer.formats.text import MAX_SIZE, is_too_large
-from explorer.project.memory import TooLarge, machine_memory
+from explorer.project.memory import TooLarge, check_memory, machine_memory
 
 PREVIEW_COUNT = 10_000
 _PREVIEW_LENGTH = 5000  # characters of a sentence
@@ -52,7 +52,11 @@ def import_corpus(paths: Sequence[Path], options: ImportOptions = ImportOptions(
     with closing(read_pairs(paths, reading)) as pairs:
         source, target, report = yield from _take(paths[0], pairs, options, reading)
     report += [tally.describe(f"Left out. {why}", "line") for why, tally in reading.left_out.items()]
+    for name, encoding in reading.encodings.items():
+        if not options.encoding and not encoding.startswith("utf"):
+            report.append(f"{name} is not Unicode, and was read as {encoding}.")
     corpus = yield from _tokenize(paths[0], source, target, options, reading)
+    check_memory(paths[0], corpus)
     development = held_out = None
     if options.development or options.held_out:
         total = len(corpus)

@@ -28,9 +28,17 @@ def test_encodings(file, encoding):
     assert read_lines(file(CLEAN.encode(encoding))) == LINES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_file_that_is_ascii_for_megabytes(file, encoding):
-    assert read_lines(file(b"a plain line of text\n" * 150_000 + CLEAN.encode(encoding)))[-2:] == LINES
+@pytest.mark.parametrize(
+    ("encoding", "line"),
+    [
+        ("utf-8", "é"),
+        ("cp1252", LINES[0]),
+        ("cp1251", "Это очень простое предложение на русском языке."),
+        ("cp932", "これは日本語で書かれた短い文章です。"),
+    ],
+)
+def test_a_file_that_is_ascii_for_megabytes(file, encoding, line):
+    assert read_lines(file(b"a plain line of text\n" * 150_000 + line.encode(encoding)))[-1] == line
 
 
 @pytest.mark.parametrize("line", ["é", "à b", "語", "a +AGE- ~{ab~}", "\x01\x02"])

@@ -120,6 +120,20 @@ def test_text_too_large_for_memory_is_refused_early_with_a_sample_that_fits(load
     assert len(load(packed, limit=error.value.pairs).corpus) == error.value.pairs > 1000
 
 
+def test_a_corpus_too_large_to_align_is_refused_beforehand_with_a_sample_that_fits(load, monkeypatch):
+    monkeypatch.setattr("explorer.project.memory.machine_memory", lambda: 300_000_000)
+    text = f"{'a ' * 200}||| {'b ' * 200}\n" * 1000
+    with pytest.raises(TooLarge, match=r"1,000 pairs would take about .* has 0\.3 GB") as error:
+        load(text, tokenized=True)
+    assert len(load(text, tokenized=True, limit=error.value.pairs).corpus) == error.value.pairs > 1
+
+
+def test_a_guessed_encoding_is_reported(load):
+    text = "The boy has already eaten. ||| Le garçon a déjà mangé.".encode("cp1252")
+    assert load(text).report == ["corpus.txt is not Unicode, and was read as windows-1252."]
+    assert load(text, encoding="cp1252").report == []
+
+
 @needs_data
 @pytest.mark.parametrize(
     ("names", "pairs", "languages"),

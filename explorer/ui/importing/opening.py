@@ -9,6 +9,7 @@ from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.partners import in_order, with_partner
 from explorer.project.importing import Imported, ImportOptions, import_like, options_like
+from explorer.project.memory import memory_needed
 from explorer.project.state import Project
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT
 from explorer.ui.importing.import_dialog import ImportDialog
@@ -26,7 +27,8 @@ def open_corpus(
     def done(imported: Imported) -> None:
         project = Project(imported.corpus).with_input(DEVELOPMENT, imported.development)
         then(project.with_input(HELD_OUT, imported.held_out))
-        _report(parent, session, imported)
+        memory = f" Aligning them takes about {memory_needed(imported.corpus) / 1e9:.1f} GB of memory."
+        _report(parent, session, imported, memory)
 
     paths = in_order(with_partner(paths), languages)
     ImportDialog(parent, session, "Open a corpus", paths, ImportOptions(languages), done).open()
@@ -57,8 +59,8 @@ def open_set(parent: QWidget, session: Session, title: str, then: Callable[[Corp
     ask_to_open(parent, title, chosen, several=True)
 
 
-def _report(parent: QWidget, session: Session, imported: Imported) -> None:
-    summary = f"Read {len(imported.corpus):,} pairs from {imported.corpus.name}."
+def _report(parent: QWidget, session: Session, imported: Imported, more: str = "") -> None:
+    summary = f"Read {len(imported.corpus):,} pairs from {imported.corpus.name}.{more}"
     session.notice.emit(summary)
     if imported.report:
         message_box(parent, QMessageBox.Icon.Information, "\n\n".join([summary, *imported.report])).open()
