@@ -69,10 +69,9 @@ class Decoder:
         paths = glosses(lattice, np.einsum("of,f->o", lattice.features, self._gloss_weights))
         if SEVERAL_STARTS.name in self.off:
             return {LONGEST_PHRASES: paths[LONGEST_PHRASES]}
-        distinct: dict[bytes, str] = {}
-        for name, path in paths.items():
-            distinct.setdefault(path.tobytes(), name)
-        return {name: paths[name] for name in distinct.values()}
+        if np.array_equal(*paths.values()):
+            del paths[LONGEST_PHRASES]
+        return paths
 
     def climbs(self, search: Search) -> dict[str, Climb]:
         """The climb from each gloss. The winner is first; of equals, the one from the simplest gloss."""

@@ -10,7 +10,7 @@ LONGEST_PHRASES = "longest phrases"
 
 
 def glosses(lattice: Lattice, likelihood: Float64) -> dict[str, Int64]:
-    """The different starting paths, by name. `likelihood` (options,) chooses among a span's options."""
+    """The starting paths, by name. `likelihood` (options,) chooses among a span's options."""
     size = len(lattice.analysis.units)
     starts, ends = lattice.spans[EDGES : lattice.offered].T
     deleting = lattice.is_deletion[EDGES : lattice.offered]
@@ -18,19 +18,9 @@ def glosses(lattice: Lattice, likelihood: Float64) -> dict[str, Int64]:
     spans = zip(starts[rising].tolist(), ends[rising].tolist(), strict=True)
     best = dict(zip(spans, (rising + EDGES).tolist(), strict=True))
     furthest = dict(sorted(best.keys()))
-    earliest = {end: start for start, end in sorted(best, reverse=True)}
-
-    forward, start = [], 0
+    longest, start = [], 0
     while start < size:
-        forward.append(best[start, furthest[start]])
+        longest.append(best[start, furthest[start]])
         start = furthest[start]
-    backward, end = [], size
-    while end > 0:
-        backward.append(best[earliest[end], end])
-        end = earliest[end]
-    paths = {
-        "word by word": [best[n, n + 1] for n in range(size)],
-        LONGEST_PHRASES: forward,
-        "longest phrases, from the end": backward[::-1],
-    }
+    paths = {"word by word": [best[n, n + 1] for n in range(size)], LONGEST_PHRASES: longest}
     return {name: np.array([OPENING, *options, CLOSING]) for name, options in paths.items()}

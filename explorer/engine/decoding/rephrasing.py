@@ -13,6 +13,7 @@ from explorer.engine.language_model.automaton import Records
 
 WINDOW = 6  # source words
 BEAM = 10
+_THRESHOLD = 8.0  # A partial translation this far behind its beam's best, in log probability, is dropped.
 _SLACK = 3.0  # Context seldom raises an option's log probability by more than this.
 
 # Part of a window's translation. `covered` has a bit for each of the window's source words.
@@ -69,11 +70,11 @@ def rephrase(
     root = beams[0]
     root.covered, root.state, root.previous = 0, path[at].state, path[at].previous
     root.score = root.promise = 0.0
-    slack = _SLACK * abs(scorer.fluency_weight)
+    slack, threshold = _SLACK * abs(scorer.fluency_weight), _THRESHOLD * abs(scorer.fluency_weight)
 
     for parent in range(size * BEAM):
         old = beams[parent]
-        if old.promise == -np.inf:
+        if old.promise == -np.inf or old.promise < beams[parent - parent % BEAM].promise - threshold:
             continue
         for i in range(size):
             covered = old.covered
@@ -95,7 +96,8 @@ def rephrase(
                     offers.bounds[units[i], j - i + 1, 0], offers.bounds[units[i], j - i + 1, 1]
                 ):
                     option = offers.ranked[rank]
-                    if hope + options[option].estimate <= beams[beam + BEAM - 1].promise:
+                    floor = max(beams[beam + BEAM - 1].promise, beams[beam].promise - threshold)
+                    if hope + options[option].estimate < floor:
                         break
                     score, state, previous = extend(scorer, old.state, old.previous, option)
                     score += old.score

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class LanguageModel:
         return len(self.offsets) - 1
 
     def encode(self, words: Iterable[str]) -> Int64:
-        return np.array([self._ids.get(fold(word), UNKNOWN_WORD) for word in words], np.int64)
+        return np.fromiter(map(self._ids.get, map(fold, words), repeat(UNKNOWN_WORD)), np.int64)
 
     def score(self, words: Iterable[str]) -> float:
         """log10 of a whole sentence's probability."""
