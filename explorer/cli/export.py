@@ -13,6 +13,7 @@ from explorer.engine.steps import Steps
 from explorer.formats.arpa import arpa_lines
 from explorer.formats.moses_table import phrase_table_lines
 from explorer.formats.pharaoh import format_links
+from explorer.formats.weights import weight_lines
 from explorer.project.file import open_project
 from explorer.project.links import LINKS
 from explorer.project.state import Project
@@ -43,4 +44,4 @@ def _lines(what: What, project: Project) -> Steps[Iterable[str]]:
         return phrase_table_lines(table_of(project, system))
     if what is What.LM:
         return arpa_lines(project[TRANSLATOR].language_model)
-    return (f"{name}\t{weight!r}" for name, weight in weights_of(project).items())
+    return weight_lines(weights_of(project))

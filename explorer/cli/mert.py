@@ -13,6 +13,7 @@ from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.optimise import optimise
 from explorer.engine.tuning.pool import merge
 from explorer.engine.tuning.settings import CAUTIOUS, THOROUGH
+from explorer.formats.weights import weight_lines
 from explorer.formats.writing import write_lines
 from explorer.project.imported_lists import import_lists
 
@@ -65,4 +66,4 @@ def mert(
     )
     before = scorer.corpus_score(file.lists.firsts)
     report(f"{metric.value} {climb.end.score:.2f}, from {before:.2f} for the first candidates.")
-    print_lines(f"{name}\t{weight!r}" for name, weight in zip(file.names, climb.end.weights, strict=True))
+    print_lines(weight_lines(dict(zip(file.names, climb.end.weights, strict=True))))

@@ -62,7 +62,10 @@ class Tuner:
             pool, score = run.pool, run.pool.score(weights)
         else:
             lists = yield from as_part(self.decode(weights, self.settings.candidates), "Decoding", 0, 0.8)
-            lists = replace(lists, features=lists.features.round(_DECIMALS))
+            # No metric sees capitals, and a decoder may spare itself most of them.
+            lists = NBestLists(
+                list(map(str.lower, lists.texts)), lists.features.round(_DECIMALS), lists.offsets
+            )
             merging = merge(run.pool if run else None, lists, self.scorer)
             pool = yield from as_part(merging, "Scoring candidates", 0.8, 0.9)
             score = self.scorer.corpus_score(lists.firsts)

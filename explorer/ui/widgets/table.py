@@ -83,6 +83,11 @@ class Table(QTableView):
         self._model.endResetModel()
         self._measure()
 
+    def change_columns(self, columns: Sequence[Column]) -> None:
+        """New values for the same rows and columns. The selection and the scrolling stay."""
+        self._model.columns = columns
+        self.viewport().update()
+
     def choose(self, id_: int | None) -> None:
         """Selects a row, if it is listed, without emitting `chosen`."""
         if id_ != self.current:

@@ -1,0 +1,114 @@
+"""One panel of the line search picture: its scales, its grid, and the shapes that all panels draw."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from explorer.engine.arrays import Float64
+from explorer.ui import theme
+
+Align = Qt.AlignmentFlag
+
+
+def pen(color: str, width: float = 1, opacity: float = 1, dashed: bool = False) -> QPen:
+    tinted = QColor(color)
+    tinted.setAlphaF(opacity)
+    return QPen(tinted, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+
+
+def write(painter: QPainter, box: QRectF, text: str, color: str, align: Align = Align.AlignLeft) -> None:
+    painter.setPen(QColor(color))
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, align | Align.AlignVCenter, fitted)
+
+
+def number(value: float, digits: int = 4) -> str:
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
+def ticks(low: float, high: float, most: float) -> list[float]:
+    rough = (high - low) / max(most, 2)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+    return [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+@dataclass(frozen=True)
+class Axes:
+    box: QRectF
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    def x(self, position: Any) -> Any:
+        """Pixels, for a number or an array. What lies outside is put on the edge."""
+        return self.box.left() + self.box.width() * np.clip(
+            (position - self.left) / (self.right - self.left), 0, 1
+        )
+
+    def y(self, value: Any) -> Any:
+        return self.box.bottom() - self.box.height() * (value - self.bottom) / (self.top - self.bottom)
+
+    def position(self, x: float) -> float:
+        share = min(max((x - self.box.left()) / self.box.width(), 0), 1)
+        return self.left + share * (self.right - self.left)
+
+    def visible(self, edges: Float64) -> slice:
+        """The intervals between these edges that can be seen."""
+        return slice(int(edges.searchsorted(self.left, "right")) - 1, int(edges.searchsorted(self.right)))
+
+    def draw_grid(self, painter: QPainter, title: str, marks: dict[float, float] | None = None) -> None:
+        """`marks` gives the number to write at each value, for a scale that is not linear."""
+        colors, box, height = theme.colors(), self.box, painter.fontMetrics().height()
+        write(painter, QRectF(box.left(), box.top() - height - 3, box.width(), height), title, colors.muted)
+        values = ticks(self.bottom, self.top, box.height() / (1.3 * height))
+        for value, mark in (marks or {value: value for value in values}).items():
+            y = self.y(value)
+            painter.setPen(pen(colors.line, opacity=0.5))
+            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+            label = QRectF(0, y - height / 2, box.left() - 6, height)
+            write(painter, label, number(mark, 5), colors.muted, Align.AlignRight)
+        painter.setPen(pen(colors.line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box)
+
+    def draw_positions(self, painter: QPainter, title: str) -> None:
+        colors, box, height = theme.colors(), self.box, painter.fontMetrics().height()
+        for position in ticks(self.left, self.right, box.width() / (4 * height)):
+            x = self.x(position)
+            painter.setPen(pen(colors.muted))
+            painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + 3))
+            label = QRectF(x - 3 * height, box.bottom() + 3, 6 * height, height)
+            write(painter, label, number(position, 7), colors.muted, Align.AlignHCenter)
+        under = QRectF(box.left(), box.bottom() + height + 4, box.width(), height)
+        write(painter, under, title, colors.ink, Align.AlignHCenter)
+
+    def draw_segments(self, painter: QPainter, stroke: QPen, *ends: Any) -> None:
+        """`ends` are x1, y1, x2 and y2 in pixels, each a number or an array."""
+        painter.save()
+        painter.setClipRect(self.box)
+        painter.setPen(stroke)
+        painter.drawLines([QLineF(*row) for row in np.column_stack(np.broadcast_arrays(*ends)).tolist()])
+        painter.restore()
+
+    def draw_steps(self, painter: QPainter, stroke: QPen, edges: Float64, values: Float64) -> None:
+        """Steps that share a pixel become one stroke, from their lowest value to their highest."""
+        shown = self.visible(edges)
+        xs, ys = np.round(self.x(edges[shown])), self.y(values[shown])
+        columns, firsts = np.unique(xs, return_index=True)
+        lasts, entering = ys[np.append(firsts[1:], len(ys)) - 1], ys[np.maximum(firsts - 1, 0)]
+        lows = np.minimum(np.minimum.reduceat(ys, firsts), entering)
+        highs = np.maximum(np.maximum.reduceat(ys, firsts), entering)
+        self.draw_segments(painter, stroke, columns, lows, columns, highs)
+        self.draw_segments(painter, stroke, columns, lasts, np.append(columns[1:], self.box.right()), lasts)
+
+    def draw_note(self, painter: QPainter, note: str) -> None:
+        """Fills the upper part of a flat panel, whose curve is kept low."""
+        painter.setPen(QColor(theme.colors().ink))
+        box = self.box.adjusted(12, 0, -12, -0.25 * self.box.height())
+        painter.drawText(box, Align.AlignCenter | Qt.TextFlag.TextWordWrap, note)

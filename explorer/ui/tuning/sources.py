@@ -1,0 +1,168 @@
+"""The commands that give the Tuning view its text, its settings, and a way out for its weights."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.errors import InputError
+from explorer.formats.weights import weight_lines
+from explorer.project.imported_lists import ImportedLists, import_lists, read_references
+from explorer.project.state import Input
+from explorer.project.translation import WEIGHTS
+from explorer.project.tuning import (
+    ANOTHER_DECODER,
+    DEVELOPMENT,
+    HELD_OUT,
+    IMPORTED,
+    IMPORTED_SETTINGS,
+    MORE_REFERENCES,
+    TUNING,
+    TUNING_SETTINGS,
+    check_set,
+    overlap_warning,
+)
+from explorer.ui.importing.opening import open_set
+from explorer.ui.tuning.work import Work
+from explorer.ui.widgets.dialogs import action, ask_to_open, export_lines, message_box, show_error
+from explorer.ui.widgets.settings import Field, edit_settings
+
+_SEARCH_FIELDS = (
+    Field(
+        "cautious",
+        "Guard against overfitting",
+        "Goes first towards the optimum of a smoothed score, and passes over gains small enough to be luck.",
+    ),
+    Field(
+        "random_directions", "Random directions", "How many each sweep searches, after the axes.", (0, 100)
+    ),
+    Field("restarts", "Restarts", "Further climbs from random starts. The highest is shown.", (0, 1000)),
+    Field("seed", "Seed", "The same seed gives the same run."),
+)
+_LOOP_FIELDS = (
+    Field("rounds", "Most rounds", "Tuning stops earlier once the score has settled.", (1, 30)),
+    Field("candidates", "Candidates", "How many each round asks for, for each sentence.", (2, 500)),
+)
+
+
+class Sources:
+    def __init__(self, parent: QWidget, work: Work) -> None:
+        self._parent, self._work, self._session = parent, work, work.session
+        self.development = action(parent, "Load a development set…", self._ask_for_development)
+        self.references = action(parent, "Add references to the development set…", self._ask_for_references)
+        self.held_out = action(parent, "Load a held-out set…", self._ask_for_held_out)
+        self.lists = action(parent, "Import an n-best list…", self._ask_for_lists)
+        self.close = action(
+            parent, "Close the n-best list", lambda: self._edit("Close the n-best list", {IMPORTED: None})
+        )
+        self.export = action(parent, "Export the weights…", self._export)
+        self.settings = action(parent, "Tuning settings…", self._edit_settings)
+        self.file_actions = [
+            self.development,
+            self.references,
+            self.held_out,
+            self.lists,
+            self.close,
+            self.export,
+        ]
+
+    def enable(self) -> None:
+        stage = self._work.stage
+        self.references.setEnabled(stage is TUNING)
+        self.close.setEnabled(stage is not None and stage is not TUNING)
+        self.export.setEnabled(self._work.tuning is not None)
+
+    def _edit(self, description: str, values: dict[Input[Any], Any]) -> None:
+        self._session.undo_stack.beginMacro(description)
+        for slot, value in values.items():
+            self._session.edit(slot, value, description)
+        self._session.undo_stack.endMacro()
+
+    def _build(self) -> None:
+        if stage := self._work.stage:
+            self._session.build(stage)
+
+    def _accepts(self, corpus: Corpus) -> bool:
+        try:
+            check_set(corpus)
+        except InputError as error:
+            show_error(self._parent, error)
+            return False
+        training = self._session.project.corpus
+
+        def warn(warning: str) -> None:
+            if warning:
+                message_box(self._parent, QMessageBox.Icon.Warning, warning).open()
+
+        self._session.jobs.call(corpus, "Checking the set", lambda: overlap_warning(training, corpus), warn)
+        return True
+
+    def _ask_for_development(self) -> None:
+        def take(corpus: Corpus) -> None:
+            if self._accepts(corpus):
+                self._edit(
+                    "Load a development set", {DEVELOPMENT: corpus, MORE_REFERENCES: (), IMPORTED: None}
+                )
+                self._build()
+
+        open_set(self._parent, self._session, "Load a development set", take)
+
+    def _ask_for_held_out(self) -> None:
+        def take(corpus: Corpus) -> None:
+            if self._accepts(corpus):
+                tuning = self._work.tuning if self._work.is_current else None
+                self._session.edit(HELD_OUT, corpus, "Load a held-out set")
+                if tuning and tuning.has_decoder:
+                    self._work.score_held_out(tuning)
+
+        open_set(self._parent, self._session, "Load a held-out set", take)
+
+    def _ask_for_references(self) -> None:
+        development = self._session.project[DEVELOPMENT]
+        assert development is not None
+
+        def take(more: list[list[str]]) -> None:
+            project = self._session.project
+            if project[DEVELOPMENT] is development:
+                self._session.edit(MORE_REFERENCES, (*project[MORE_REFERENCES], *more), "Add references")
+                self._build()
+
+        def read(paths: list[Path]) -> None:
+            def work() -> list[list[str]]:
+                return [read_references(path, len(development), "the development set") for path in paths]
+
+            self._session.jobs.call(self, "Reading references", work, take)
+
+        ask_to_open(self._parent, "Choose further references, one translation a line", read, several=True)
+
+    def _ask_for_lists(self) -> None:
+        def take(imported: ImportedLists) -> None:
+            weights = {
+                system: w for system, w in self._session.project[WEIGHTS].items() if system != ANOTHER_DECODER
+            }
+            self._edit("Import an n-best list", {IMPORTED: imported, WEIGHTS: weights})
+            self._build()
+
+        def ask_for_references(paths: list[Path]) -> None:
+            def read(references: list[Path]) -> None:
+                self._session.jobs.start(
+                    self, "Reading the n-best list", import_lists(paths[0], references), take
+                )
+
+            ask_to_open(self._parent, f"Choose the references for {paths[0].name}", read, several=True)
+
+        ask_to_open(self._parent, "Import an n-best list in Moses's format", ask_for_references)
+
+    def _export(self) -> None:
+        if tuning := self._work.tuning:
+            lines = weight_lines(tuning.named(tuning.weights(self._session.project)))
+            export_lines(self._parent, self._session, "Export the weights", "weights.tsv", lines)
+
+    def _edit_settings(self) -> None:
+        if self._session.project[IMPORTED] is None:
+            edit_settings(
+                self._parent, self._session, TUNING_SETTINGS, "Tuning settings", _SEARCH_FIELDS + _LOOP_FIELDS
+            )
+        else:
+            edit_settings(self._parent, self._session, IMPORTED_SETTINGS, "Tuning settings", _SEARCH_FIELDS)

@@ -1,0 +1,274 @@
+"""Sentences on the left, the line search or the run in the middle, and the weights on the right."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget
+
+from explorer.engine.arrays import Float64
+from explorer.engine.tuning.metrics import Metric
+from explorer.engine.tuning.pool import Pool
+from explorer.project.state import Status
+from explorer.project.translation import WEIGHTS
+from explorer.project.tuning import DEVELOPMENT, IMPORTED, LOCKED, METRIC, WEIGHT_SETS, Tuning
+from explorer.ui import theme
+from explorer.ui.session import Session
+from explorer.ui.tuning.candidates import CandidatePanel, FlipsPanel
+from explorer.ui.tuning.line import Course, Line
+from explorer.ui.tuning.line_pane import LinePane
+from explorer.ui.tuning.moments import Moment, direction_title
+from explorer.ui.tuning.run_pane import RunPane
+from explorer.ui.tuning.scores import Scores
+from explorer.ui.tuning.sentences import SentenceTable
+from explorer.ui.tuning.sources import Sources
+from explorer.ui.tuning.stepping import Stepper
+from explorer.ui.tuning.weight_sets import WeightSetsPanel
+from explorer.ui.tuning.weights import WeightsPanel
+from explorer.ui.tuning.work import Work
+from explorer.ui.view import View
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, icon_button, label, row
+from explorer.ui.widgets.follower import Follower
+from explorer.ui.widgets.menu_button import menu_button
+from explorer.ui.widgets.panes import Panes
+from explorer.ui.widgets.placeholder import Placeholder
+
+
+class TuningView(View):
+    name = "Tuning"
+    icon = "tune-variant"
+    purpose = "Finds the weights under which the decoder's translations score best against references."
+    watches = (WEIGHTS, LOCKED, WEIGHT_SETS, METRIC)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._work = Work(session, self)
+        self._sources, self._stepper = Sources(self, self._work), Stepper(self._work, self)
+        self._follower: Follower[Line] = Follower(session.jobs, "Finding the envelopes", self._take_line)
+        self._course: Course | None = None  # the line that is wanted
+        self._line: Line | None = None  # the last one to be worked out
+        self._feature = 0
+        self._shown_features: object = None
+        self.timeline = self._stepper.timeline
+        self.file_actions, self.model_actions = self._sources.file_actions, [self._sources.settings]
+
+        self._sentences, self._line_pane, self._run_pane = SentenceTable(), LinePane(), RunPane()
+        self.picture, self._scores, self._weights = self._line_pane.picture, Scores(), WeightsPanel()
+        self._candidate, self._flips, self._sets = CandidatePanel(), FlipsPanel(), WeightSetsPanel(self._work)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._placeholder())
+        self._pages.addWidget(self._panes())
+        self.setLayout(column(self._pages))
+
+        for chosen in (self._sentences.chosen, self._flips.chosen):
+            chosen.connect(lambda sentence: session.go(development_sentence=sentence))
+        for chosen in (self.picture.candidate_chosen, self._candidate.chosen):
+            chosen.connect(self._choose_candidate)
+        self.picture.edge_chosen.connect(self._choose_edge)
+        self.picture.moved.connect(self._move_along)
+        self._weights.chosen.connect(self._choose_axis)
+        self._weights.moved.connect(self._move_weight)
+        self._weights.lock_toggled.connect(self._work.toggle_lock)
+        self._candidate.opened.connect(self._open_in_decoder)
+        self._run_pane.chosen.connect(self._stepper.go)
+        self._stepper.arrived.connect(self._arrive)
+        session.changed.connect(self._follow_project)  # before the frame's, which reads `stages`
+        session.jobs.changed.connect(self._enable)
+        self._follow_project()
+
+    def _placeholder(self) -> Placeholder:
+        return Placeholder(
+            "Tuning needs sentences with reference translations",
+            "Load a few hundred pairs that are not in the training corpus. "
+            "Or explore another decoder's n-best list, which needs no trained system.",
+            button(
+                "Load a development set…", "Opens pairs to tune on.", self._sources.development.trigger, True
+            ),
+            button(
+                "Import an n-best list…",
+                "Opens a Moses n-best list, then its references.",
+                self._sources.lists.trigger,
+            ),
+        )
+
+    def _panes(self) -> Panes:
+        self._set_name = label(role="muted")
+        self._set_name.setMinimumWidth(1)
+        data = menu_button("folder-open-outline", "Data", "Loads sets and n-best lists.", self.file_actions)
+        stride = explain(QComboBox(), "Step size", "How far one step of the transport bar goes.")
+        stride.addItems(["Step by line search", "Step by sweep", "Step by round"])
+        stride.currentIndexChanged.connect(self._stepper.set_stride)
+        self._middle, self._right = QTabWidget(), QTabWidget()
+        self._middle.addTab(self._line_pane, "Line search")
+        self._middle.addTab(self._run_pane, "Run")
+        self._middle.setCornerWidget(stride)
+        self._line_pane.setContentsMargins(0, theme.GAP, 0, 0)
+        for page, title in (
+            (self._weights, "Weights"),
+            (self._candidate, "Candidate"),
+            (self._flips, "Flips"),
+            (self._sets, "Sets"),
+        ):
+            self._right.addTab(page, title)
+        for tabs, name in ((self._middle, "Pictures"), (self._right, "Details")):
+            tabs.tabBar().setAccessibleName(name)
+            tabs.currentChanged.connect(self.locate)
+
+        self._tune = button(
+            "Tune",
+            "Searches, decodes and merges until the score settles, and keeps the best weights.",
+            self._work.tune,
+            True,
+        )
+        self._decode = button(
+            "Decode again",
+            "Decodes with the present weights, and adds the new candidates.",
+            self._work.decode_again,
+        )
+        self._metric = explain(QComboBox(), "Metric", "The score to optimise. Changing it begins a new run.")
+        self._metric.addItems([metric.value for metric in Metric])
+        self._metric.currentTextChanged.connect(self._change_metric)
+        settings = icon_button(
+            "cog-outline", "Tuning settings", "How hard tuning searches.", self._sources.settings.trigger
+        )
+        return Panes(
+            column(row((self._set_name, 1), data), self._sentences),
+            column(self._middle),
+            column(
+                self._scores,
+                row(self._tune, self._decode, STRETCH, self._metric, settings, gap=4),
+                (self._right, 1),
+            ),
+            widths=(290, 335),
+        )
+
+    def status(self) -> Status:
+        return super().status() if self.stages else Status.NOT_BUILT
+
+    def reset(self) -> None:
+        self._course = self._line = self._shown_features = None
+        self._feature = 0
+        self.picture.show_line(None, [], 0, 0.0)
+        for part in (self._sentences, self._run_pane, self._candidate, self._flips, self._sets):
+            part.clear()
+
+    def refresh(self) -> None:
+        tuning, project = self._work.tuning, self.session.project
+        if self._shown_features is not (tuning and tuning.features):
+            self.reset()
+            self._shown_features = tuning and tuning.features
+        self._pages.setCurrentIndex(tuning is not None)
+        if tuning:
+            source = project[DEVELOPMENT] if tuning.has_decoder else project[IMPORTED]
+            self._set_name.setText(source.name if source is not None else "")
+            with QSignalBlocker(self._metric):
+                self._metric.setCurrentText(project[METRIC].value)
+            self._decode.setVisible(tuning.has_decoder)
+
+    def locate(self) -> None:
+        tuning = self._work.tuning
+        if not tuning or tuning.features is not self._shown_features:
+            return
+        weights, course, pool = tuning.weights(self.session.project), self._course, tuning.run.pool
+        if not course or course.pool.features is not pool.features or course.position_of(weights) is None:
+            course = self._course = self._along_axis(tuning, pool, weights)
+        self._weights.show_weights(
+            tuning.features, weights, tuning.locked(self.session.project), course.feature
+        )
+        self._sets.show_sets(tuning)
+        if self._run_pane.isVisible():
+            self._run_pane.show_run(tuning, self._stepper.moments, self._stepper.at, self._feature)
+        if self._line and self._line.course is course:
+            self._show_line(tuning, self._line, weights)
+        elif self._follower.is_idle:
+            self._follower.request(course.worked_out)
+
+    def _show_line(self, tuning: Tuning, line: Line, weights: Float64) -> None:
+        position, pool = line.course.position_of(weights) or 0.0, line.pool
+        sentence, winners = (
+            min(self.session.place.development_sentence, len(pool) - 1),
+            line.winners_at(position),
+        )
+        self._scores.show_scores(
+            pool.metric.score(pool.statistics[winners]),
+            tuning.run.round_with(weights) if tuning.has_decoder else None,
+        )
+        self._sentences.show_winners(line, winners)
+        self._sentences.choose(sentence)
+        self._line_pane.show_sentence(tuning, sentence)
+        self.picture.show_line(line, tuning.names, sentence, position)
+        if self._candidate.isVisible():
+            self._candidate.show_candidate(tuning, line, sentence, position, self.picture.candidate)
+        self._flips.show_flips(line, self.picture.edge, sentence)
+
+    def _along_axis(self, tuning: Tuning, pool: Pool, weights: Float64) -> Course:
+        direction = (np.arange(len(weights)) == self._feature).astype(np.float64)
+        return Course(pool, weights, direction, self._feature, tuning.names[self._feature])
+
+    def _take_line(self, line: Line) -> None:
+        self._line = line
+        self.locate()
+
+    def _follow_project(self) -> None:
+        stage = self._work.stage
+        self.stages = (stage,) if stage else ()
+        self._stepper.follow()
+        self._enable()
+
+    def _enable(self) -> None:
+        tuning, can_start = self._work.tuning, self._work.can_start
+        is_decoded = tuning and tuning.run.round_with(tuning.weights(self.session.project))
+        self._tune.setEnabled(can_start)
+        self._decode.setEnabled(can_start and not is_decoded)
+        self._sets.enable()
+        self._sources.enable()
+
+    def _change_metric(self, name: str) -> None:
+        self.session.edit(METRIC, Metric(name), f"Optimise {name}")
+        self.session.build(*self.stages)
+
+    def _choose_axis(self, feature: int) -> None:
+        if not self._course or self._course.feature != feature:
+            self._feature, self._course = feature, None
+            self.locate()
+
+    def _choose_candidate(self, candidate: int) -> None:
+        self.picture.candidate = candidate
+        self._right.setCurrentWidget(self._candidate)
+        self.locate()
+
+    def _choose_edge(self, edge: int) -> None:
+        self.picture.edge = edge
+        self._right.setCurrentWidget(self._flips)
+        self.locate()
+
+    def _move_along(self, position: float, gesture: object) -> None:
+        if self._course and self.picture.line and self.picture.line.course is self._course:
+            self._work.set_weights(
+                self._course.weights_at(position), f"Move along {self._course.title}", gesture
+            )
+
+    def _move_weight(self, feature: int, weight: float, gesture: object) -> None:
+        if tuning := self._work.tuning:
+            weights = tuning.weights(self.session.project)
+            weights[feature] = weight
+            self._choose_axis(feature)
+            self._work.set_weights(weights, f"Move {tuning.names[feature]}", gesture)
+
+    def _arrive(self, moment: Moment) -> None:
+        """Shows the lists as they were at that moment, along the line that was searched."""
+        if tuning := self._work.tuning:
+            pool, search = tuning.run.pool.earlier(moment.sizes), moment.search
+            self._course = self._along_axis(tuning, pool, moment.weights)
+            if search:
+                title, self._feature = (
+                    direction_title(tuning.names, search),
+                    self._feature if search.feature is None else search.feature,
+                )
+                self._course = Course(
+                    pool, moment.weights, np.array(search.direction), search.feature, title, -search.step
+                )
+            self._work.set_weights(moment.weights, "Step through the run", self._stepper)
+            self.locate()
+
+    def _open_in_decoder(self, text: str) -> None:
+        if tuning := self._work.tuning:
+            self.session.go(view="Decoder", sentence=tuning.sources[self.picture.sentence], candidate=text)

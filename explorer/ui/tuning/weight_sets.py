@@ -1,0 +1,161 @@
+"""Named sets of weights, and a paired bootstrap between two of them."""
+
+from itertools import count
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from explorer.engine.arrays import Float64
+from explorer.engine.tuning.bootstrap import SAMPLES, Comparison
+from explorer.project.tuning import WEIGHT_SETS, Tuning
+from explorer.ui import theme
+from explorer.ui.tuning.axes import Axes, pen
+from explorer.ui.tuning.work import Work
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, row
+from explorer.ui.widgets.pictures import Canvas
+from explorer.ui.widgets.table import Column, Table
+
+DEFAULT, PRESENT = "Default weights", "Present weights"
+
+
+class WeightSetsPanel(QWidget):
+    def __init__(self, work: Work) -> None:
+        super().__init__()
+        self._work, self._session = work, work.session
+        self._sets: dict[str, Float64] = {}
+        self._shown: object = None
+        self._name = explain(
+            QLineEdit(placeholderText="Name", maxLength=80),
+            "Name of the set",
+            "A name for the present weights.",
+        )
+        self._name.returnPressed.connect(self._keep)
+        self._table = Table("Weight sets")
+        self._table.opened.connect(self._use)
+        self._table.chosen.connect(self.enable)
+        self._use_button = button("Use", "Makes the chosen set the present weights.", self._use)
+        self._delete_button = button("Delete", "Forgets the chosen set.", self._delete)
+        self._choices = [
+            explain(QComboBox(), f"{which} set", "One of the two sets to compare.")
+            for which in ("First", "Second")
+        ]
+        for choice in self._choices:
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        explanation = f"Scores both on {SAMPLES:,} redraws of the sentences, to tell a difference from luck."
+        self._compare_button = button("Compare", explanation, self._compare)
+        self._verdict, self._histogram = label(wrap=True), _Histogram()
+        keep = button("Keep", "Keeps the present weights under this name, in the project.", self._keep)
+        self.setLayout(
+            column(
+                row((self._name, 1), keep),
+                self._table,
+                row(self._use_button, self._delete_button, STRETCH),
+                label("Paired bootstrap", "heading"),
+                row(*((choice, 1) for choice in self._choices)),
+                row(self._compare_button, STRETCH),
+                self._verdict,
+                self._histogram,
+                STRETCH,
+            )
+        )
+        self.setContentsMargins(0, theme.GAP, 0, 0)
+        self.clear()
+
+    def clear(self) -> None:
+        self._verdict.clear()
+        self._histogram.hide()
+
+    def show_sets(self, tuning: Tuning) -> None:
+        kept = self._session.project[WEIGHT_SETS].get(tuning.system, {})
+        if self._shown != (tuning.features, kept):
+            self._shown = (tuning.features, kept)
+            self._sets = {name: tuning.vector(weights) for name, weights in {DEFAULT: {}, **kept}.items()}
+            names = list(self._sets)
+            self._table.show_rows([Column("Weight sets", names.__getitem__)], range(len(names)))
+            self._table.fit_rows(5)
+            for choice, usual in zip(self._choices, (DEFAULT, PRESENT), strict=True):
+                chosen = choice.currentText()
+                choice.clear()
+                choice.addItems([*names, PRESENT])
+                choice.setCurrentText(chosen if chosen in (*names, PRESENT) else usual)
+        self.enable()
+
+    def enable(self) -> None:
+        self._use_button.setEnabled(self._table.current is not None)
+        self._delete_button.setEnabled(bool(self._table.current))
+        self._compare_button.setEnabled(self._work.can_start)
+
+    def _store(self, name: str, weights: dict[str, float] | None, description: str) -> None:
+        if tuning := self._work.tuning:
+            sets = self._session.project[WEIGHT_SETS]
+            own = {other: kept for other, kept in sets.get(tuning.system, {}).items() if other != name}
+            self._session.edit(
+                WEIGHT_SETS, {**sets, tuning.system: own | ({name: weights} if weights else {})}, description
+            )
+
+    def _keep(self) -> None:
+        """A name that is taken gets a number, so that no set is lost."""
+        if tuning := self._work.tuning:
+            wanted = self._name.text().strip() or "Set"
+            names = (f"{wanted} {n}" if n > 1 else wanted for n in count(1))
+            name = next(name for name in names if name not in (*self._sets, PRESENT))
+            self._store(name, tuning.named(tuning.weights(self._session.project)), f"Keep “{name}”")
+            self._name.clear()
+
+    def _use(self) -> None:
+        if (chosen := self._table.current) is not None:
+            name = list(self._sets)[chosen]
+            self._work.set_weights(self._sets[name], f"Use “{name}”")
+
+    def _delete(self) -> None:
+        if chosen := self._table.current:
+            name = list(self._sets)[chosen]
+            self._store(name, None, f"Delete “{name}”")
+
+    def _compare(self) -> None:
+        if tuning := self._work.tuning:
+            sets = {**self._sets, PRESENT: tuning.weights(self._session.project)}
+            first, second = (choice.currentText() for choice in self._choices)
+            self.clear()
+            self._work.compare(
+                sets[first], sets[second], lambda result: self._show_result(first, second, *result)
+            )
+
+    def _show_result(self, first: str, second: str, comparison: Comparison, where: str) -> None:
+        (low, high), wins, scores = comparison.interval, comparison.wins, comparison.scores
+        verdict = "That may be luck." if low <= 0 <= high else "That is unlikely to be luck."
+        outcome = (
+            f"“{(first, second)[wins[1] > wins[0]]}” is better in {max(wins):.1%} of the redraws. {verdict}"
+        )
+        self._verdict.setText(
+            f"{comparison.metric.value} on {where}: “{first}” {scores[0]:.2f}, “{second}” {scores[1]:.2f}. "
+            f"The difference is {scores[1] - scores[0]:+.2f} (95%: {low:+.2f} to {high:+.2f}). "
+            + (outcome if any(wins) else "They score the same in every redraw.")
+        )
+        self._histogram.comparison = comparison
+        self._histogram.setVisible(any(wins))
+
+
+class _Histogram(Canvas):
+    def __init__(self) -> None:
+        super().__init__("Bootstrap differences")
+        self.comparison: Comparison | None = None
+        self.setMinimumHeight(125)
+
+    def draw(self, painter: QPainter) -> None:
+        if not self.comparison:
+            return
+        colors, differences, text = theme.colors(), self.comparison.differences, self.fontMetrics().height()
+        counts, edges = np.histogram(differences, 30)
+        low, high = min(edges[0], 0), max(edges[-1], 0)
+        box = QRectF(text, 2, self.width() - 2 * text, self.height() - 2 * text - 8)
+        axes = Axes(box, low - 0.05 * (high - low), high + 0.05 * (high - low), 0, counts.max())
+        for left, right, top in zip(edges, edges[1:], axes.y(counts), strict=False):
+            color = colors.gain if self.comparison.metric.sign * (left + right) > 0 else colors.loss
+            painter.fillRect(
+                QRectF(axes.x(left), top, axes.x(right) - axes.x(left) - 1, box.bottom() - top), QColor(color)
+            )
+        axes.draw_segments(painter, pen(colors.ink, 1.5), axes.x(0), box.top(), axes.x(0), box.bottom())
+        axes.draw_positions(painter, f"{self.comparison.metric.value} of the second, less the first")

@@ -1,0 +1,143 @@
+"""A slider, a number and a lock for each weight."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QScrollArea, QSlider, QWidget
+
+from explorer.engine.arrays import Bool, Float64
+from explorer.engine.decoding.features import Feature
+from explorer.ui import theme
+from explorer.ui.tuning.axes import pen
+from explorer.ui.widgets.basics import STRETCH, column, explain, icon_button, panel, row
+
+_NOTCHES = 500  # either side of zero
+_LARGEST = 1e6
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """All sliders share it. Weights differ a hundredfold, so it is linear near zero and then logarithmic."""
+
+    unit: float
+    reach: float
+
+    @staticmethod
+    def suiting(weights: Float64) -> "_Scale":
+        largest = float(np.abs(weights).max()) or 1.0
+        return _Scale(max(float(np.median(np.abs(weights))), largest / 100), 2 * largest)
+
+    def notch(self, weight: float) -> int:
+        return round(_NOTCHES * math.asinh(weight / self.unit) / math.asinh(self.reach / self.unit))
+
+    def weight(self, notch: int) -> float:
+        return self.unit * math.sinh(notch / _NOTCHES * math.asinh(self.reach / self.unit))
+
+
+class WeightsPanel(QScrollArea):
+    chosen = Signal(int)  # a feature, to be the picture's axis
+    moved = Signal(int, float, object)  # a feature, its weight, and the gesture
+    lock_toggled = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._features: Sequence[Feature] = ()
+        self._rows: list[_Row] = []
+        self._scale = _Scale(1, 0)
+
+    def show_weights(
+        self, features: Sequence[Feature], weights: Float64, locked: Bool, axis: int | None
+    ) -> None:
+        is_new, largest = features is not self._features, np.abs(weights).max()
+        if is_new:
+            self._features = features
+            self._rows = [_Row(self, n, feature) for n, feature in enumerate(features)]
+            self.setWidget(panel(column(*self._rows, STRETCH, gap=1)))
+        # The scale must hold still under the user's hand.
+        is_held = any(each.slider.isSliderDown() for each in self._rows)
+        if is_new or not (is_held or self._scale.reach / 20 < largest < 1.001 * self._scale.reach):
+            self._scale = _Scale.suiting(weights)
+        metrics = self.fontMetrics()
+        widest = max(metrics.horizontalAdvance(feature.name) for feature in features)
+        name_width = min(widest, 19 * metrics.averageCharWidth()) + 10
+        for n, each in enumerate(self._rows):
+            each.show_weight(float(weights[n]), self._scale, bool(locked[n]), n == axis, name_width)
+
+
+class _Row(QWidget):
+    def __init__(self, owner: WeightsPanel, index: int, feature: Feature) -> None:
+        super().__init__()
+        self._owner, self._index, self._title = owner, index, feature.name
+        self._scale, self._gesture = _Scale(1, 1), object()
+        self._shown: tuple[object, ...] = ()
+
+        self._name = QPushButton(checkable=True, autoDefault=False)
+        explain(self._name, feature.name, f"{feature.explanation} Click to plot along its weight.")
+        self._name.setStyleSheet(
+            "QPushButton { text-align: left; padding: 1px 3px; }"
+            "QPushButton:!checked { background: transparent; }"
+            "QPushButton:!focus:!hover { border-color: transparent; }"
+        )
+        self._name.clicked.connect(self._choose)
+        self.slider = QSlider(Qt.Orientation.Horizontal, singleStep=5, pageStep=50)
+        self.slider.setRange(-_NOTCHES, _NOTCHES)
+        explain(
+            self.slider, f"{feature.name} slider", f"Moves the weight of {feature.name}. The mark is zero."
+        )
+        self.slider.sliderPressed.connect(self._choose)
+        self.slider.valueChanged.connect(self._slide)
+        self._number = QDoubleSpinBox(decimals=3, singleStep=0.01, keyboardTracking=False)
+        self._number.setRange(-_LARGEST, _LARGEST)
+        self._number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self._number.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._number.setStyleSheet("padding: 0 2px")
+        explain(self._number, f"{feature.name} weight", "A candidate's model score is Σ weight × feature.")
+        self._number.valueChanged.connect(lambda weight: owner.moved.emit(index, weight, object()))
+        self._lock = icon_button(
+            "lock", f"Lock {feature.name}", "Keeps tuning from changing this weight.",
+            lambda: owner.lock_toggled.emit(feature.name),
+        )  # fmt: skip
+        self._lock.setCheckable(True)
+        self._lock.setStyleSheet("padding: 0")
+        self.setLayout(row(self._name, (self.slider, 1), self._number, self._lock, gap=4))
+
+    def show_weight(self, weight: float, scale: _Scale, locked: bool, is_axis: bool, name_width: int) -> None:
+        shown = (weight, scale, locked, is_axis, name_width, theme.colors())
+        if shown == self._shown:
+            return
+        if shown[2:] != self._shown[2:]:
+            metrics, unlocked = (
+                self.fontMetrics(),
+                theme.icon("lock-open-variant-outline", theme.colors().muted),
+            )
+            fitted = metrics.elidedText(self._title, Qt.TextElideMode.ElideMiddle, name_width - 8)
+            self._name.setText(fitted.replace("&", "&&"))
+            self._name.setFixedWidth(name_width)
+            self._name.setChecked(is_axis)
+            self._number.setFixedWidth(metrics.horizontalAdvance("-00.000") + 10)
+            self._lock.setChecked(locked)
+            self._lock.setIcon(theme.icon("lock") if locked else unlocked)
+        self._shown, self._scale = shown, scale
+        with QSignalBlocker(self.slider), QSignalBlocker(self._number):
+            self.slider.setValue(scale.notch(weight))
+            self._number.setValue(weight)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        centre = self.slider.geometry().center()
+        with QPainter(self) as painter:
+            painter.setPen(pen(theme.colors().muted))
+            painter.drawLine(centre.x(), centre.y() - 5, centre.x(), centre.y() + 6)
+
+    def _choose(self) -> None:
+        self._gesture = object()
+        self._name.setChecked(True)
+        self._owner.chosen.emit(self._index)
+
+    def _slide(self, notch: int) -> None:
+        self._owner.moved.emit(self._index, self._scale.weight(notch), self._gesture)
