@@ -1,0 +1,1 @@
+"""The Decoder view: the story of a translation, and the means to steer it."""

@@ -1,0 +1,150 @@
+"""A story as the pictures show it: one frame for each rule and mutation, and one for the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import groupby
+
+from explorer.engine.corpus.tokenizer import fold
+from explorer.engine.decoding.processing import Rewrite, Segment, Word
+from explorer.engine.decoding.step import Step
+from explorer.engine.decoding.story import Story
+from explorer.ui.decoder.marks import Mark, Marked, compare, unmarked
+
+
+class Phase(Enum):
+    ANALYSIS = "Analysis"
+    SEARCH = "Search"
+    FINISH = "Finish"
+    RESULT = "Result"
+
+
+@dataclass(frozen=True)
+class Chip:
+    """Neighbouring words that stand for the same source words. One with no words marks a deletion."""
+
+    words: tuple[str, ...]
+    source: tuple[int, ...]  # positions in the sentence as typed
+    segment: int | None  # in the hypothesis that the frame steers
+    changed: bool = False
+    caption: str = ""
+    replaced: str = ""  # what stood for the same source words a frame earlier
+    locked: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words) or "∅"
+
+
+@dataclass(frozen=True)
+class Frame:
+    phase: Phase
+    title: str
+    note: str
+    chips: tuple[Chip, ...]
+    line: Sequence[Marked]
+    steps: tuple[Step, ...]  # the search so far; before it, the gloss
+
+    @property
+    def step(self) -> Step:
+        return self.steps[-1]
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return self.step.hypothesis.segments
+
+    @property
+    def by_user(self) -> bool:
+        return self.phase is Phase.SEARCH and self.step.by_user
+
+    @property
+    def is_mutation(self) -> bool:
+        return self.phase is Phase.SEARCH and len(self.steps) > 1
+
+
+def frames_of(story: Story) -> list[Frame]:
+    frames: list[Frame] = []
+    words = [Word(token, (n,)) for n, token in enumerate(story.analysis.tokens)]
+    for rewrite in story.analysis.rewrites:
+        frames.append(_rewritten(Phase.ANALYSIS, words, rewrite, story.steps[:1]))
+        words = list(rewrite.words)
+    frames += [_searched(story.steps[:count]) for count in range(1, len(story.steps) + 1)]
+    words = list(story.steps[-1].hypothesis.words)
+    for rewrite in story.after:
+        frames.append(_rewritten(Phase.FINISH, words, rewrite, story.steps))
+        words = list(rewrite.words)
+    chips = _grouped(words, [False] * len(words), story.steps[-1].hypothesis.segments)
+    return [*frames, Frame(Phase.RESULT, "Translation", "", chips, unmarked(story.translation), story.steps)]
+
+
+def title_of(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def _searched(steps: tuple[Step, ...]) -> Frame:
+    step, before = steps[-1], steps[max(len(steps) - 2, 0)].hypothesis
+    changed = step.changed if len(steps) > 1 else ()
+    chips = []
+    for n, segment in enumerate(step.hypothesis.segments):
+        chip = Chip(segment.words, segment.source, n, n in changed, _caption(segment), "", segment.locked)
+        chips.append(_with_replaced(chip, before.words))
+    line = compare(_texts(before.words), _texts(step.hypothesis.words))
+    if all(word.mark is Mark.SAME for word in line):  # A merge, split or lock may leave the words alone.
+        line = []
+        for chip in chips:
+            mark = Mark.NEW if chip.changed else Mark.SAME
+            line += [Marked("·", mark)] if line and chip.changed and line[-1].mark is mark else []
+            line += [Marked(word, mark) for word in chip.words]
+    return Frame(Phase.SEARCH, title_of(step.kind), step.description, tuple(chips), line, steps)
+
+
+def _rewritten(phase: Phase, before: Sequence[Word], rewrite: Rewrite, steps: tuple[Step, ...]) -> Frame:
+    line = compare(_texts(before), _texts(rewrite.words))
+    new = [word.mark is Mark.NEW for word in line if word.mark is not Mark.GONE]
+    chips = _grouped(rewrite.words, new, steps[-1].hypothesis.segments)
+    if phase is Phase.FINISH:  # Before the search, the words above are what was replaced.
+        chips = tuple(_with_replaced(chip, before) for chip in chips)
+    return Frame(phase, title_of(rewrite.stage), rewrite.note, chips, line, steps)
+
+
+def _grouped(words: Sequence[Word], new: Sequence[bool], segments: Sequence[Segment]) -> tuple[Chip, ...]:
+    translating = {position: n for n, segment in enumerate(segments) for position in segment.source}
+    inserted = [n for n, segment in enumerate(segments) if not segment.source]
+    chips: list[Chip] = []
+    previous = -1
+    for source, run in groupby(range(len(words)), lambda n: words[n].source):
+        together = list(run)
+        for group in [together] if source else [[n] for n in together]:
+            texts = tuple(words[n].text for n in group)
+            if source:
+                owners = [translating[position] for position in source if position in translating]
+                segment = next((n for n in owners if segments[n].words), None)
+            else:  # Grammar may have changed an inserted word, so its place says more than its spelling.
+                nearby = [n for n in inserted if n == previous + 1 or fold(texts[0]) in segments[n].words]
+                segment = min(nearby, key=lambda n: abs(n - previous - 0.75), default=None)
+            owner = None if segment is None else segments[segment]
+            caption = words[group[0]].tag or (_caption(owner) if owner else "")
+            changed = any(new[n] for n in group)
+            chips.append(Chip(texts, source, segment, changed, caption, "", bool(owner and owner.locked)))
+            previous = previous if segment is None else segment
+    return tuple(chips)
+
+
+def _with_replaced(chip: Chip, before: Sequence[Word]) -> Chip:
+    if not chip.changed:
+        return chip
+    old = " ".join(word.text for word in before if set(word.source) & set(chip.source))
+    # After a split, the old words are the whole phrase's, and these are still among them.
+    return chip if f" {chip.text} " in f" {old} " else replace(chip, replaced=old)
+
+
+def _caption(segment: Segment) -> str:
+    if not segment.source:
+        return "inserted"
+    if not segment.words:
+        return "deleted"
+    return "copied" if segment.option.origin.kind == "copy" else ""
+
+
+def _texts(words: Sequence[Word]) -> list[str]:
+    return [word.text for word in words]

@@ -1,0 +1,95 @@
+"""Where words go when a sentence stands over its translation, and the two wrap together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Spot(NamedTuple):
+    band: int
+    left: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    source: list[Spot]
+    target: list[Spot]
+    bands: int
+
+
+Block = tuple[range, range]  # source words, and the chips under them
+
+
+def lay_out(
+    source: Sequence[float], target: Sequence[float], links: Sequence[Sequence[int]], room: float, gap: float
+) -> Layout:
+    """Takes the widths of source words and of chips, and each chip's source positions.
+
+    Bands break between blocks that no link leaves, so a link runs to another band only when a block is
+    wider than the room.
+    """
+
+    def width(block: Block) -> float:
+        return max(
+            sum(widths[n] + gap for n in part) for widths, part in zip((source, target), block, strict=True)
+        )
+
+    pieces = [
+        block
+        for closed in _closed_blocks(len(source), links)
+        for block in ([closed] if width(closed) <= room + gap else _cut_up(closed, links))
+    ]
+    # A little too long for one band: break it earlier, so that no word is left alone in the second.
+    total, limit = sum(map(width, pieces)), room + gap
+    if total > limit:
+        limit = min(limit, max(total * 0.7, total / 2 + max(map(width, pieces))))
+    bands: list[list[Block]] = [[]]
+    used = 0.0
+    for block in pieces:
+        if bands[-1] and used + width(block) > limit:
+            bands, used = [*bands, []], 0.0
+        bands[-1].append(block)
+        used += width(block)
+
+    spots: tuple[list[Spot], list[Spot]] = ([], [])
+    for band, blocks in enumerate(bands):
+        start = 0.0
+        for block in blocks:
+            whole = min(width(block), room + gap)
+            for widths, part, placed in zip((source, target), block, spots, strict=True):
+                own = sum(widths[n] + gap for n in part)
+                squeeze = min(1.0, whole / own) if own else 1.0
+                left = start + (whole - own * squeeze) / 2
+                for n in part:
+                    placed.append(Spot(band, left, max((widths[n] + gap) * squeeze - gap, 1.0)))
+                    left += (widths[n] + gap) * squeeze
+            start += whole
+    return Layout(*spots, len(bands))
+
+
+def _closed_blocks(words: int, links: Sequence[Sequence[int]]) -> Iterator[Block]:
+    """The smallest blocks that no link leaves. Unlinked words between them are blocks of their own."""
+    # earliest[n]: the first source word that chip n, or any after it, stands for
+    earliest = [*accumulate((min(link, default=words) for link in reversed(links)), min, initial=words)][::-1]
+    start = first = reach = 0
+    for chip, link in enumerate(links):
+        if chip == first and link:
+            yield from ((range(n, n + 1), range(0)) for n in range(start, earliest[chip]))
+            start = reach = earliest[chip]
+        reach = max(reach, max(link, default=-1) + 1)
+        if reach <= earliest[chip + 1]:
+            yield range(start, reach), range(first, chip + 1)
+            start, first = reach, chip + 1
+    yield from ((range(n, n + 1), range(0)) for n in range(start, words))
+
+
+def _cut_up(block: Block, links: Sequence[Sequence[int]]) -> list[Block]:
+    """Gives each chip its share of the block's source words, in order."""
+    words, chips = block
+    if not chips:
+        return [block]
+    shares = [0, *accumulate(len(links[chip]) for chip in chips)]
+    cuts = [words.start + len(words) * share // max(shares[-1], 1) for share in shares]
+    return [(range(cuts[n], cuts[n + 1]), range(chip, chip + 1)) for n, chip in enumerate(chips)]

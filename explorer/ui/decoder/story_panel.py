@@ -1,0 +1,113 @@
+"""One system's story: its translation, the picture of the frame on show, and the ladder of all frames."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QWidget
+
+from explorer.ui import theme
+from explorer.ui.decoder.ladder import Ladder
+from explorer.ui.decoder.narrator import Narrator, Telling
+from explorer.ui.decoder.sentence_picture import SentencePicture
+from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel
+
+_LONG = 120  # letters, past which a translation is set in ordinary type
+_PICTURE_SHARE = 0.6  # of the height, at most, where the ladder wants the rest
+
+
+class StoryPanel(QWidget):
+    def __init__(self, narrator: Narrator, suffix: str = "") -> None:
+        """`suffix` tells a second panel's parts from the first's."""
+        super().__init__()
+        self._narrator = narrator
+        self._telling: Telling | None = None
+        self._position = -1
+        self.heading = label(role="heading")
+        self.problem = explain(label(role="muted", wrap=True), f"Problem{suffix}", "")
+        self.translation = label(wrap=True)
+        explain(self.translation, f"Translation{suffix}", "The finished translation. Select it to copy it.")
+        self.remarks = explain(label(role="muted", wrap=True), f"Remarks{suffix}", "")
+        self.picture = SentencePicture(f"Sentence and translation{suffix}")
+        self.ladder = Ladder(f"Story{suffix}")
+
+        self._above = _scrolling(column(self.translation, self.remarks, self.picture, STRETCH))
+        self._below = _scrolling(column(self.ladder))
+        rule = panel(column(), "foot")
+        self.setLayout(column(self.heading, self.problem, self._above, rule, (self._below, 1)))
+        # The panel takes the room that it is given, so that a long sentence never enlarges the window.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.heading.hide()
+        self.remarks.hide()
+
+        self._settle = QTimer(self, singleShot=True, interval=0)
+        self._settle.timeout.connect(self._reveal)
+        self.picture.chosen.connect(narrator.select)
+        self.picture.resized.connect(self._share_height)
+        self.ladder.chosen.connect(narrator.go)
+        narrator.changed.connect(self._follow)
+        self._follow()
+
+    def show_remarks(self, remarks: Sequence[str]) -> None:
+        self.remarks.setText("\n".join(remarks))
+        self.remarks.setVisible(bool(remarks))
+        self._share_height()
+
+    def restyle(self) -> None:
+        self._telling = None
+        self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.picture.fit(self._room)
+        self._settle.start()
+
+    @property
+    def _room(self) -> int:
+        return self.width() - self._above.verticalScrollBar().sizeHint().width()
+
+    def _follow(self) -> None:
+        narrator, telling = self._narrator, self._narrator.telling
+        self.problem.setText(narrator.problem)
+        self.problem.setVisible(bool(narrator.problem))
+        if telling is not self._telling or telling is None:
+            self._telling, self._position = telling, -1
+            text = telling.story.translation if telling else ""
+            font = self.font()
+            font.setPointSizeF(font.pointSizeF() * (1.35 if len(text) < _LONG else 1))
+            font.setWeight(font.Weight.DemiBold if len(text) < _LONG else font.Weight.Normal)
+            self.translation.setFont(font)
+            self.translation.setText(text)
+            frames = telling.frames if telling else ()
+            self.picture.show_story(telling.story.analysis.tokens if telling else (), frames)
+            self.ladder.show_story(frames)
+        if narrator.frame and narrator.position != self._position:
+            self._position = narrator.position
+            self.picture.show_frame(narrator.frame)
+            self.ladder.show_position(narrator.position)
+        self.picture.select(narrator.selected)
+        self._settle.start()  # Once the layouts have followed.
+
+    def _share_height(self) -> None:
+        texts = [text for text in (self.translation, self.remarks) if text.text()]
+        wanted = self.picture.height() + sum(text.heightForWidth(self._room) + theme.GAP for text in texts)
+        spare = self.height() - self.ladder.minimumHeight() - self._above.y() - 3 * theme.GAP
+        self._above.setFixedHeight(min(wanted, max(spare, round(self.height() * _PICTURE_SHARE))))
+
+    def _reveal(self) -> None:
+        self._share_height()
+        if focus := self.picture.focus_rect():
+            _scroll_to(self._above, focus.translated(self.picture.pos().toPointF()), 3 * focus.height())
+        row = self.ladder.row_rect(self.ladder.position)
+        _scroll_to(self._below, row, 1.5 * row.height())
+
+
+def _scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(panel(layout, "paper"))
+    return area
+
+
+def _scroll_to(area: QScrollArea, rect: QRectF, margin: float) -> None:
+    area.ensureVisible(0, round(rect.center().y()), 0, round(margin))

@@ -1,0 +1,105 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.steps import drain
+from explorer.project.links import CORRECTIONS
+from explorer.project.resources import SAMPLE
+from explorer.project.state import Project
+from explorer.project.translation import TRANSLATOR
+from explorer.project.tuning import DEVELOPMENT
+from explorer.ui.decoder.view import DecoderView
+from tests.ui.driver import click, find, settle, type_into
+
+
+class User:
+    """Works the Decoder view, and waits for what each act sets off."""
+
+    def __init__(self, workspace):
+        self.workspace, self.session = workspace, workspace.session
+        self.narrator = workspace.views["Decoder"].narrator
+        self.notices = []
+        self.session.notice.connect(self.notices.append)
+
+    def __getitem__(self, name):
+        return find(self.workspace, name)
+
+    def sees(self, name):
+        return any(w.accessibleName() == name and w.isVisible() for w in self.workspace.findChildren(QWidget))
+
+    @property
+    def translation(self):
+        return self["Translation"].text()
+
+    @property
+    def titles(self):
+        return [frame.title for frame in self["Story"].frames]
+
+    def wait(self):
+        settle(self.session)
+
+    def type(self, text, field="Sentence to translate"):
+        type_into(self[field], text, enter=True)
+        self.wait()
+
+    def press(self, name):
+        click(self[name], QPoint(8, self[name].height() // 2))
+        self.wait()
+
+    def key(self, name, key, modifier=Qt.KeyboardModifier.NoModifier):
+        self[name].setFocus()
+        QTest.keyClick(self[name], key, modifier)
+        self.wait()
+
+    def tab(self, title):
+        for bar in (self["Lists"], self["Explanations"]):
+            for n in range(bar.count()):
+                if bar.tabText(n).startswith(title):
+                    click(bar, bar.tabRect(n).center())
+        self.wait()
+
+    def pick(self, name, text):
+        box = find(self.workspace, name, QComboBox)
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findText(text, Qt.MatchFlag.MatchStartsWith), 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.workspace.activateWindow()
+        self.wait()
+
+    def menu(self, name, text):
+        next(entry for entry in self[name].menu().actions() if entry.text().startswith(text)).trigger()
+        self.wait()
+
+    def word(self, text):
+        picture = self["Sentence and translation"]
+        click(picture, picture.word_center(text))
+        self.wait()
+
+    def step(self, position):
+        click(self["Story"], self["Story"].row_rect(position).center().toPoint())
+        self.wait()
+
+
+@pytest.fixture(scope="session")
+def translating_project(corpus_of):
+    """Part of the sample. Its first pair has two words that no other has, linked by a correction."""
+
+    def read(name, count, *first):
+        pairs = [line.split("\t") for line in (SAMPLE / name).read_text("utf-8").splitlines()[1 : count + 1]]
+        return corpus_of(*first, *pairs, languages=("en", "fr"), tokenized=False)
+
+    project = Project(read("train.tsv", 2000, ("zebu okra", "zébu gombo")))
+    project = project.with_input(CORRECTIONS, (Correction(0, ((0, 0), (1, 1)), ()),))
+    return drain(project.with_input(DEVELOPMENT, read("dev.tsv", 8)).build(TRANSLATOR))
+
+
+@pytest.fixture
+def open_decoder(open_views):
+    return lambda project, *others: User(open_views(project, DecoderView, *others))
+
+
+@pytest.fixture
+def user(open_decoder, translating_project):
+    return open_decoder(translating_project)

@@ -1,0 +1,80 @@
+import pytest
+from sacrebleu import sentence_bleu
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.steps import drain
+from explorer.project.links import CORRECTIONS
+from explorer.project.translation import decoder_of
+from explorer.ui.decoder import translations
+from tests.ui.driver import cells, choose_files, click_row
+
+LINES = ["The dog is sleeping.", "", "zebu okra", " The dog is sleeping."]
+REFERENCES = ["Le chien dort.", "", "Un zébu et du gombo.", "Le chien est endormi."]
+
+
+@pytest.fixture
+def give(user, tmp_path):
+    def give_(entry, lines, encoding="utf-8"):
+        path = tmp_path / f"{entry.split()[0].lower()}.txt"
+        path.write_bytes("\r\n".join(lines).encode(encoding))
+        user.tab("File")
+        user.menu("Open", entry)
+        choose_files(path)
+        user.wait()
+
+    return give_
+
+
+def test_a_file_is_translated_scored_sorted_and_exported(user, give, tmp_path):
+    give("Translate a file", LINES, "utf-16")
+    expected = drain(decoder_of(user.session.project).translate(LINES))
+    assert [row[2] for row in cells(user["Translated lines"])] == expected
+
+    give("Add references", REFERENCES)
+    user.pick("Order of lines", "Highest")
+    scores = [sentence_bleu(a, [b], lowercase=True).score for a, b in zip(expected, REFERENCES, strict=True)]
+    order = sorted(range(len(LINES)), key=lambda n: -scores[n])
+    rows = cells(user["Translated lines"])
+    assert [(row[0], row[4]) for row in rows] == [(str(n + 1), f"{scores[n]:.0f}") for n in order]
+
+    click_row(user["Translated lines"], order.index(2), 1)
+    user.wait()
+    assert user.translation == expected[2] and REFERENCES[2] in user["Remarks"].text()
+    user.press("Export…")
+    choose_files(tmp_path / "out.txt")
+    user.wait()
+    assert (tmp_path / "out.txt").read_text("utf-8").splitlines() == expected
+
+
+def test_references_of_another_length_are_refused_with_both_counts(user, give):
+    give("Translate a file", LINES)
+    give("Add references", REFERENCES[:3])
+    assert "3 lines, but translate.txt has 4" in str(user.workspace.errors.pop())
+    assert len(user["Translated lines"].ids) == 4
+
+
+def test_after_a_corrected_link_the_changed_translations_are_listed(user):
+    user.type("zebu")
+    user.type("The dog is sleeping.")
+    user.session.edit(CORRECTIONS, (Correction(0, ((0, 1), (1, 0)), ()),), "Correct")
+    user.wait()
+    user.press("Rebuild")
+    assert [[cell.lower() for cell in row] for row in cells(user["Changed translations"])] == [
+        ["zebu", "zébu", "gombo"]
+    ]
+    assert user["What changed"].text().startswith("The last change altered 1 of 10 translations. BLEU")
+    click_row(user["Changed translations"], 0)
+    user.wait()
+    assert user.translation.lower() == "gombo" and "zébu" in user["Remarks"].text().lower()
+
+
+def test_a_long_file_waits_to_be_translated_again_and_shows_nothing_stale(user, give, monkeypatch):
+    monkeypatch.setattr(translations, "MOST_UNASKED_LINES", 3)
+    give("Translate a file", LINES)
+    user.tab("Switches")
+    user.press("Switch: Capitals")
+    assert "not translated" in user["File summary"].text() and cells(user["Translated lines"])[0][2] == ""
+    user.press("Translate")
+    assert cells(user["Translated lines"])[0][2].islower()
+    user.tab("Changed")
+    assert LINES[0] in [row[0] for row in cells(user["Changed translations"])]

@@ -1,0 +1,138 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from tests.ui.driver import cells, click_row, type_into
+
+PICTURE = "Sentence and translation"
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def user(user):
+    user.type("the zebu is small")
+    return user
+
+
+def words(user):
+    return user.translation.lower().split()
+
+
+def test_a_losing_alternative_is_applied_and_the_search_takes_it_back(user):
+    own = user.translation
+    user.word("small")
+    assert cells(user["Alternatives"])[0][3].startswith("−")
+    click_row(user["Alternatives"], 0)
+    user.press("Apply")
+    assert user.translation != own and user["About this story"].text().startswith("Steered: −")
+    user.press("Continue the search")
+    assert user.translation == own
+    user.press("Undo steering")
+    assert user.translation != own
+    user.press("Start again")
+    assert user.translation == own and not user.sees("Undo steering")
+
+
+def test_a_locked_word_survives_the_search(user):
+    user.word("small")
+    click_row(user["Alternatives"], 0)
+    user.key("Alternatives", Qt.Key.Key_Return)
+    chosen = user.narrator.frame.segments[user.narrator.selected].words
+    user.key(PICTURE, Qt.Key.Key_L)
+    user.press("Delete")
+    assert "locked" in user.notices[-1]
+    user.press("Continue the search")
+    assert [segment.words for segment in user.narrator.frame.segments if segment.locked] == [chosen]
+
+
+def test_a_word_is_dragged_to_the_end(user):
+    picture, left = user[PICTURE], Qt.MouseButton.LeftButton
+    end = QPoint(picture.width() - 1, picture.word_center("zébu").y())
+    QTest.mousePress(picture, left, pos=picture.word_center("zébu"))
+    QTest.mouseMove(picture, end)
+    picture.grab()
+    QTest.mouseRelease(picture, left, pos=end)
+    user.wait()
+    assert words(user)[-1] == "zébu"
+
+
+def test_keys_move_delete_and_undo(user):
+    own = words(user)
+    user.word("zébu")
+    user.key(PICTURE, Qt.Key.Key_Left, CONTROL)
+    assert words(user)[:2] == ["zébu", own[0]]
+    user.key(PICTURE, Qt.Key.Key_Right)
+    user.key(PICTURE, Qt.Key.Key_Delete)
+    assert words(user) == own[1:]
+    user.key(PICTURE, Qt.Key.Key_Z, CONTROL)
+    user.key(PICTURE, Qt.Key.Key_Z, CONTROL)
+    assert words(user) == own
+
+
+def test_a_word_is_inserted_and_can_be_chosen_in_the_finished_sentence(user):
+    user.word("zébu")
+    type_into(user["Word to insert"], "bleu")
+    user.press("After")
+    assert words(user)[1:3] == ["zébu", "bleu"]
+    user.press("Last step")
+    user.word("bleu")
+    user.press("Delete")
+    assert "bleu" not in words(user)
+
+
+def test_a_rejected_mutation_takes_the_place_of_the_one_that_won(user):
+    user.type("My sister wants a red car.")
+    user.step(1)
+    rival = cells(user["Rejected mutations"])[0][0]
+    click_row(user["Rejected mutations"], 0)
+    user.press("Apply")
+    assert [step.description for step in user.narrator.telling.story.steps[1:]] == [rival]
+
+
+def test_steering_survives_switching_a_mutation_off(user):
+    user.word("zébu")
+    user.press("Move earlier")
+    user.tab("Switches")
+    for kind in ("Swap", "Rephrase", "Merge", "Delete", "Insert"):
+        user.press(f"Switch: {kind}")
+    user.press("Continue the search")
+    assert words(user)[0] == "zébu"
+
+
+def test_a_wanted_translation_is_diagnosed(user):
+    own = words(user)
+    user.tab("Wanted")
+    user.type("le wapiti est petit", "Wanted translation")
+    assert user["Verdict"].text() == "Out of the model's reach" and "wapiti" in user["Diagnosis"].text()
+
+    wanted = " ".join([own[1], own[0], *own[2:]])
+    user.type(wanted, "Wanted translation")
+    assert user["Verdict"].text() == "Not the model's choice"
+    assert sum(gain for _, gain in user["Wanted minus found"].bars) < 0
+    user.press("Show its story")
+    assert words(user) == wanted.split()
+
+
+def test_a_search_error_is_told_from_the_models(user):
+    user.type("My sister wants a red car.")
+    best = user.translation
+    user.tab("Switches")
+    for kind in ("Retranslate", "Insert", "Delete", "Swap", "Merge", "Split", "Rephrase", "Several starts"):
+        user.press(f"Switch: {kind}")
+    user.tab("Wanted")
+    user.type(best, "Wanted translation")
+    assert user["Verdict"].text() == "A search error"
+
+
+def test_a_candidate_opens_with_its_story_and_why_it_loses(user):
+    user.session.go(sentence="zebu okra", candidate="gombo zébu")
+    user.wait()
+    assert words(user) == ["gombo", "zébu"] and "lower" in user["Diagnosis"].text()
+    user.press("Decoder's own")
+    assert words(user) == ["zébu", "gombo"]
+
+
+def test_a_word_leads_to_its_phrase_pair(user):
+    user.word("zébu")
+    user.press("Show in Phrases")
+    assert (user.session.place.view, user.session.place.phrase) == ("Phrases", ("zebu", "zébu"))

@@ -1,0 +1,123 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from explorer.engine.decoding.story import tell
+from explorer.engine.decoding.translator import MAX_TOKENS
+from explorer.engine.steps import drain
+from explorer.project.state import Project
+from explorer.project.translation import TRANSLATOR, WEIGHTS, decoder_of, weights_of, weights_with
+from explorer.project.tuning import DEVELOPMENT
+from explorer.ui.decoder.marks import Mark
+from explorer.ui.widgets.figures import write_figure
+from tests.ui.driver import cells, click_row, type_into, wait_until
+
+SENTENCE = "My sister wants a red car."
+
+
+def test_it_opens_on_a_development_sentence_with_a_story(user):
+    assert user["Sentence to translate"].text() in user.session.project[DEVELOPMENT].source.lines
+    assert len(user.titles) > 3 and user.translation
+
+
+def test_a_typed_sentence_shows_the_gloss_and_each_mutation_with_its_gain(user):
+    user.type(SENTENCE)
+    story = tell(decoder_of(user.session.project), SENTENCE)
+    assert user.translation == story.translation
+    assert user.titles == [*(step.kind.title() for step in story.steps), "Capitals", "Translation"]
+    assert cells(user["Your sentences"])[0] == [SENTENCE, story.translation]
+
+    user.step(1)
+    step = story.steps[1]
+    assert user["Score"].text() == f"+{step.gain:.2f}"
+    assert sum(gain for _, gain in user["Gain by feature"].bars) == pytest.approx(step.gain, abs=0.05)
+    line = user["Story"].frames[1].line
+    assert [word.text for word in line if word.mark is not Mark.GONE] == step.text.split()
+    assert [word.text for word in line if word.mark is not Mark.NEW] == story.steps[0].text.split()
+    click_row(user["Rejected mutations"], 0)
+    assert user["About the chosen mutation"].text() == step.rejected[0].reason
+
+
+def test_the_transport_bar_and_the_arrow_keys_step_through_it(user):
+    user.type(SENTENCE)
+    user.press("First step")
+    assert user["Sentence and translation"].accessibleDescription().startswith("Gloss: ")
+    user.press("Step forward")
+    user.key("Story", Qt.Key.Key_Down)
+    assert user["Story"].position == user.workspace.transport.slider.value() == 2
+
+
+def test_it_translates_while_the_user_types(user):
+    type_into(user["Sentence to translate"], "zebu")
+    wait_until(lambda: user.translation.lower() == "zébu")
+
+
+def test_weights_apply_at_once(user):
+    user.type(SENTENCE)
+    before, project = user.translation, user.session.project
+    user.session.edit(WEIGHTS, weights_with(project, weights_of(project) | {"words": -20}), "Shorten")
+    user.wait()
+    assert len(user.translation) < len(before)
+    assert user.translation == tell(decoder_of(user.session.project), SENTENCE).translation
+
+
+def test_a_switch_keeps_a_kind_of_mutation_or_a_rule_out_of_the_story(user):
+    user.type(SENTENCE)
+    kind = user.titles[1]
+    user.tab("Switches")
+    user.press(f"Switch: {kind}")
+    user.press("Switch: Capitals")
+    assert kind not in user.titles and user.translation.islower()
+    user.press("Switch all on")
+    assert user.titles[1] == kind and not user.translation.islower()
+
+
+def test_a_hundred_words_wrap_and_the_change_is_scrolled_into_sight(user, tmp_path):
+    size = user.workspace.size()
+    user.session.go(sentence=" and ".join([SENTENCE.rstrip(".")] * 15))
+    user.wait()
+    picture = user["Sentence and translation"]
+    for position in (1, 12, 25):
+        user.workspace.transport.slider.setValue(position)
+        user.wait()
+        assert picture.visibleRegion().contains(picture.focus_rect().center().toPoint())
+    assert picture.figure_bounds().width() <= picture.width() and user.workspace.size() == size
+    assert not any(area.horizontalScrollBar().maximum() for area in user.workspace.findChildren(QScrollArea))
+    write_figure(user["Story"], tmp_path / "story.svg")
+    assert "Translation" in (tmp_path / "story.svg").read_text("utf-8")  # It was scrolled out of sight.
+
+
+def test_too_long_a_sentence_is_refused_in_place_and_not_kept(user):
+    user["Sentence to translate"].insert("a " * MAX_TOKENS)
+    user.key("Sentence to translate", Qt.Key.Key_Return)
+    assert "the limit is" in user["Problem"].text() and not user["Story"].frames
+    assert len(user["Your sentences"].ids) == 1
+
+
+def test_cancelling_leaves_no_story_of_another_sentence(user):
+    user.session.go(sentence=SENTENCE)
+    user.session.cancel()
+    assert "cancelled" in user["Problem"].text() and not user["Story"].frames
+    user.key("Sentence to translate", Qt.Key.Key_Return)
+    assert user.translation == tell(decoder_of(user.session.project), SENTENCE).translation
+
+
+@pytest.mark.parametrize("sentence", ["<s> &amp; <b>x</b>", "\u200b", "שלום עולם", "x" * 500])
+def test_odd_text_is_drawn_and_stays_text(user, sentence):
+    user.session.go(sentence=sentence)
+    user.wait()
+    for position in range(len(user.titles)):
+        user.step(position)
+        user.key("Sentence and translation", Qt.Key.Key_Right)
+        user.workspace.grab()
+    assert user.translation == tell(decoder_of(user.session.project), sentence).translation
+
+
+def test_another_project_starts_afresh(user, corpus_of):
+    user.type(SENTENCE)
+    corpus = corpus_of(("das Haus", "the house"), ("das Buch", "the book"), ("ein Buch", "a book"))
+    user.session.open(drain(Project(corpus).build(TRANSLATOR)))
+    user.session.go(view="Decoder")
+    user.wait()
+    assert [row[0] for row in cells(user["Your sentences"])] == [user.session.place.sentence]
+    assert user.session.place.sentence in corpus.source.lines and not user.sees("The paper's examples")

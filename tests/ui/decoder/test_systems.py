@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from explorer.engine.decoding.story import tell
+from explorer.engine.steps import drain
+from explorer.project.dictionaries import DICTIONARIES, sample_glossary
+from explorer.project.language_model import LM_TEXT
+from explorer.project.lookup import EXAMPLES
+from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
+from explorer.ui.importing.job_dialog import JobDialog
+from tests.loopback import Reply
+from tests.ui.driver import choose_files, click, click_row, dialog, find
+
+SENTENCE = "My sister wants a red car."
+
+
+@pytest.fixture(scope="module")
+def with_glossary(translating_project):
+    return drain(translating_project.with_input(DICTIONARIES, (drain(sample_glossary()),)).build(TRANSLATOR))
+
+
+def test_two_systems_stand_side_by_side_and_either_can_be_the_projects(user):
+    user.type(SENTENCE)
+    own = user.translation
+    user.pick("Compare with", "IBM 1")
+    other = tell(decoder_of(user.session.project, "ibm1"), SENTENCE).translation
+    assert (user.translation, user["Translation of the second system"].text()) == (own, other)
+    user.pick("Compare with", "Nothing")
+    user.pick("System", "IBM 1")
+    assert user.session.project[SYSTEM] == "ibm1" and user.translation == other
+    assert not user.sees("Translation of the second system")
+
+
+def test_a_system_that_cannot_be_built_says_why_and_can_be_left(user):
+    own = user.translation
+    user.pick("System", "Imported")
+    assert "No phrase table" in str(user.workspace.errors.pop())
+    assert "No phrase table" in user["Problem"].text() and not user["Story"].frames
+    user.pick("System", "Phrases")
+    assert user.translation == own
+
+
+def test_more_text_teaches_the_language_model(user, tmp_path):
+    user.type("zebu okra")
+    score = user.narrator.frame.step.score
+    (tmp_path / "more.txt").write_text("zébu gombo\n" * 50, "utf-8")
+    user.menu("More text", "Learn from more text")
+    choose_files(tmp_path / "more.txt")
+    user.wait()
+    assert user.narrator.frame.step.score > score
+    user.menu("More text", "Remove the added text (50 lines)")
+    assert user.session.project[LM_TEXT] is None and user.narrator.frame.step.score == pytest.approx(score)
+
+
+def test_the_papers_example_starts_from_its_gloss_and_a_word_shows_its_entry(open_decoder, with_glossary):
+    user = open_decoder(with_glossary)
+    click_row(user["The paper's examples"], [e.sentence for e in EXAMPLES].index("the last election"))
+    user.wait()
+    assert user.session.project[SYSTEM] == "lookup"
+    assert user.narrator.telling.story.steps[0].text == "le élection durer"
+    assert "Retranslate" in user.titles and user.translation.lower() == "la dernière élection"
+    user.word("election")
+    assert "Sample glossary" in user["Origin"].text()
+
+
+def test_wikipedia_supplies_an_unknown_word_after_consent(user, server):
+    user.type("the otter")
+    assert "otter" in user["About this story"].text()
+    pages = {"1": {"title": "Otter", "langlinks": [{"lang": "fr", "*": "Loutre"}]}}
+    answer = {"normalized": [{"from": "otter", "to": "Otter"}], "pages": pages}
+    server.replies += [Reply(json.dumps({"query": answer}).encode())]
+    user.press("Ask Wikipedia…")
+    assert not server.requests
+    click(find(dialog(JobDialog), "Send these words"))
+    user.wait()
+    assert "loutre" in user.translation.lower() and not user.sees("Ask Wikipedia…")
