@@ -1,8 +1,9 @@
 """A story as the pictures show it: one frame for each rule and mutation, and one for the result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property, partial
 from itertools import groupby
 
 from explorer.engine.corpus.tokenizer import fold
@@ -36,14 +37,28 @@ class Chip:
         return " ".join(self.words) or "∅"
 
 
-@dataclass(frozen=True)
+Content = tuple[tuple[Chip, ...], Sequence[Marked]]
+
+
+@dataclass(frozen=True, eq=False)
 class Frame:
     phase: Phase
     title: str
     note: str
-    chips: tuple[Chip, ...]
-    line: Sequence[Marked]
     steps: tuple[Step, ...]  # the search so far; before it, the gloss
+    compose: Callable[[], Content]  # called once the frame is seen: a long story has too many to prepare
+
+    @cached_property
+    def _content(self) -> Content:
+        return self.compose()
+
+    @property
+    def chips(self) -> tuple[Chip, ...]:
+        return self._content[0]
+
+    @property
+    def line(self) -> Sequence[Marked]:
+        return self._content[1]
 
     @property
     def step(self) -> Step:
@@ -63,48 +78,67 @@ class Frame:
 
 
 def frames_of(story: Story) -> list[Frame]:
-    frames: list[Frame] = []
-    words = [Word(token, (n,)) for n, token in enumerate(story.analysis.tokens)]
-    for rewrite in story.analysis.rewrites:
-        frames.append(_rewritten(Phase.ANALYSIS, words, rewrite, story.steps[:1]))
-        words = list(rewrite.words)
-    frames += [_searched(story.steps[:count]) for count in range(1, len(story.steps) + 1)]
-    words = list(story.steps[-1].hypothesis.words)
-    for rewrite in story.after:
-        frames.append(_rewritten(Phase.FINISH, words, rewrite, story.steps))
-        words = list(rewrite.words)
-    chips = _grouped(words, [False] * len(words), story.steps[-1].hypothesis.segments)
-    return [*frames, Frame(Phase.RESULT, "Translation", "", chips, unmarked(story.translation), story.steps)]
+    def rules(
+        phase: Phase, words: Sequence[Word], rewrites: Sequence[Rewrite], count: int
+    ) -> Iterator[Frame]:
+        steps = story.steps[:count]
+        for rewrite in rewrites:
+            compose = partial(_rewritten, phase, words, rewrite.words, steps[-1])
+            yield Frame(phase, title_of(rewrite.stage), rewrite.note, steps, compose)
+            words = rewrite.words
+
+    def result() -> Content:
+        words = story.after[-1].words if story.after else found.words
+        return _grouped(words, [False] * len(words), found.segments), unmarked(story.translation)
+
+    typed = [Word(token, (n,)) for n, token in enumerate(story.analysis.tokens)]
+    found = story.steps[-1].hypothesis
+    return [
+        *rules(Phase.ANALYSIS, typed, story.analysis.rewrites, 1),
+        *(
+            Frame(Phase.SEARCH, title_of(s.kind), s.description, story.steps[: n + 1], partial(_searched, s))
+            for n, s in enumerate(story.steps)
+        ),
+        *rules(Phase.FINISH, found.words, story.after, len(story.steps)),
+        Frame(Phase.RESULT, "Translation", "", story.steps, result),
+    ]
 
 
 def title_of(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
-def _searched(steps: tuple[Step, ...]) -> Frame:
-    step, before = steps[-1], steps[max(len(steps) - 2, 0)].hypothesis
-    changed = step.changed if len(steps) > 1 else ()
-    chips = []
-    for n, segment in enumerate(step.hypothesis.segments):
-        chip = Chip(segment.words, segment.source, n, n in changed, _caption(segment), "", segment.locked)
-        chips.append(_with_replaced(chip, before.words))
-    line = compare(_texts(before.words), _texts(step.hypothesis.words))
+def is_unknown(segment: Segment) -> bool:
+    """Numbers and punctuation are copied too, but nobody misses their translation."""
+    return segment.option.origin.kind == "copy" and any(map(str.isalpha, "".join(segment.words)))
+
+
+def _searched(step: Step) -> Content:
+    before = (step.before or step.hypothesis).words
+    chips = tuple(
+        _with_replaced(Chip(s.words, s.source, n, n in step.changed, _caption(s), locked=s.locked), before)
+        for n, s in enumerate(step.hypothesis.segments)
+    )
+    line = compare(_texts(before), _texts(step.hypothesis.words))
     if all(word.mark is Mark.SAME for word in line):  # A merge, split or lock may leave the words alone.
         line = []
         for chip in chips:
             mark = Mark.NEW if chip.changed else Mark.SAME
             line += [Marked("·", mark)] if line and chip.changed and line[-1].mark is mark else []
             line += [Marked(word, mark) for word in chip.words]
-    return Frame(Phase.SEARCH, title_of(step.kind), step.description, tuple(chips), line, steps)
+    return chips, line
 
 
-def _rewritten(phase: Phase, before: Sequence[Word], rewrite: Rewrite, steps: tuple[Step, ...]) -> Frame:
-    line = compare(_texts(before), _texts(rewrite.words))
-    new = [word.mark is Mark.NEW for word in line if word.mark is not Mark.GONE]
-    chips = _grouped(rewrite.words, new, steps[-1].hypothesis.segments)
-    if phase is Phase.FINISH:  # Before the search, the words above are what was replaced.
+def _rewritten(phase: Phase, before: Sequence[Word], after: Sequence[Word], step: Step) -> Content:
+    old, new = _texts(before), _texts(after)
+    if phase is Phase.ANALYSIS:  # Losing its capital is not worth marking.
+        old, new = [*map(fold, old)], [*map(fold, new)]
+    line = compare(old, new)
+    kept = [word for word in line if word.mark is not Mark.GONE]
+    chips = _grouped(after, [word.mark is Mark.NEW for word in kept], step.hypothesis.segments)
+    if phase is Phase.FINISH:  # Before the search, the source words above are what was replaced.
         chips = tuple(_with_replaced(chip, before) for chip in chips)
-    return Frame(phase, title_of(rewrite.stage), rewrite.note, chips, line, steps)
+    return chips, kept if " ".join(old) == " ".join(new) else line  # Chunking takes no word away.
 
 
 def _grouped(words: Sequence[Word], new: Sequence[bool], segments: Sequence[Segment]) -> tuple[Chip, ...]:
@@ -143,7 +177,7 @@ def _caption(segment: Segment) -> str:
         return "inserted"
     if not segment.words:
         return "deleted"
-    return "copied" if segment.option.origin.kind == "copy" else ""
+    return "copied" if is_unknown(segment) else ""
 
 
 def _texts(words: Sequence[Word]) -> list[str]:

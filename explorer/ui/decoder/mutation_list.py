@@ -45,10 +45,10 @@ class MutationList(QWidget):
         def in_brief(n: int) -> str:
             step = steps[n]
             if step.gain < 0:
-                why = "loses on " + title_of(min(step.gains, key=step.gains.__getitem__)).lower()
+                why = "↓ " + title_of(min(step.gains, key=step.gains.__getitem__)).lower()
             else:
                 why = "gains less" if step.gain < best else ""
-            return f"{title_of(step.kind)} {why}"
+            return " · ".join(filter(None, (title_of(step.kind), why)))
 
         self._steps, self._reasons = steps, reasons
         columns = [

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 
 from explorer.engine.decoding.step import Step
 from explorer.ui import theme
+from explorer.ui.decoder.gain_bars import score_text
 from explorer.ui.widgets.basics import explain
 from explorer.ui.widgets.pictures import Plot
 
@@ -18,30 +19,28 @@ _MOST_TICKS = 9
 class ScorePlot(Plot):
     chosen = Signal(int)  # a step of the search
 
-    def __init__(self) -> None:
-        super().__init__("Score by mutation", x="Mutations", y="Score")
-        explain(
-            self, "Score by mutation", "The sum of weight × feature after each mutation. Higher is better."
-        )
+    def __init__(self, name: str) -> None:
+        super().__init__(name, y="Score")
+        explain(self, name, "The sum of weight × feature after each mutation. Higher is better.")
         self._count = 0
         self._ahead, self._climbed = self.plot(), self.plot()
         self._points = pyqtgraph.ScatterPlotItem()
         self.addItem(self._points)
-        self.getAxis("left").setTickDensity(0.6)
+        self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.scene().sigMouseClicked.connect(self._click)
 
     def show_steps(self, steps: Sequence[Step], reached: int) -> None:
         """The steps after the first `reached` are still to come."""
         colors, scores = theme.colors(), [step.score for step in steps]
         self._count = len(steps)
-        self.setFixedHeight(self.fontMetrics().height() * 7)
         low, high = min(scores, default=0), max(scores, default=0)
-        margin = (high - low) * 0.18 or 1
+        margin = (high - low) * 0.2 or 1
         self.setRange(xRange=(0, max(len(steps) - 1, 1)), padding=0.05)
         self.setRange(yRange=(low - margin, high + margin), padding=0)
         ticks = range(0, len(steps), len(steps) // _MOST_TICKS + 1)
-        self.getAxis("bottom").setTicks([[(n, str(n)) for n in ticks]])
+        self.getAxis("bottom").setTicks([[(n, str(n or "gloss")) for n in ticks]])
 
+        self.getAxis("left").setTicks([[(score, score_text(score)) for score in (low, high)]])
         wash = theme.mix(colors.paper, colors.probability, 0.1)
         self._ahead.setData(scores, pen=pyqtgraph.mkPen(colors.line, width=2))
         climbed = pyqtgraph.mkPen(colors.probability, width=2)

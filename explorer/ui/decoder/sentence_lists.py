@@ -36,7 +36,7 @@ class SentenceLists(QWidget):
         self._summary = explain(label(role="muted", wrap=True), "What changed", "")
         self._changes = StackedTable("Changed translations")
         self._changes_page = panel(column(self._summary, (self._changes, 1)))
-        first_page = panel(column((self._typed, 1), (self._paper_part, 2)))
+        first_page = panel(column((self._typed, 1), (self._paper_part, 3)))
         pages = {"Sentences": first_page, "File": self.file, "Changed": self._changes_page}
         self.tabs = Tabs("Lists", "Your sentences, a whole file, and what the last change did.", pages)
         self.setLayout(column(self.tabs))

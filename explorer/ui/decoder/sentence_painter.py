@@ -12,7 +12,7 @@ from explorer.ui.decoder.frames import Chip, Frame
 from explorer.ui.decoder.marks import draw_text
 from explorer.ui.decoder.sentence_layout import Spot, lay_out
 
-_EDGE = 3  # room for outlines, in pixels
+_EDGE = 4  # room for outlines, in pixels
 _LONGEST_CAPTION = 16  # in letters
 
 

@@ -11,7 +11,6 @@ from explorer.ui.decoder.frames import Frame, Phase
 from explorer.ui.decoder.gain_bars import GainBars, score_text, signed
 from explorer.ui.decoder.mutation_list import MutationList
 from explorer.ui.decoder.narrator import Narrator
-from explorer.ui.decoder.score_plot import ScorePlot
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, column, explain, label, row
 
@@ -29,7 +28,6 @@ class StepPane(QWidget):
         self._session, self._narrator = session, narrator
         self._frame: Frame | None = None
         self._rivals_follow: Sequence[Step] = ()
-        self._plot = ScorePlot()
         self._title, self._number = label(role="title"), label(role="large")
         self._title.setMinimumWidth(1)
         self._note = explain(label(wrap=True), "What the step did", "")
@@ -38,11 +36,9 @@ class StepPane(QWidget):
         self._bars = GainBars("Gain by feature")
         self._rivals = MutationList("Rejected mutations", most_rows=5)
         parts = (self._note, self._remark, self._bars_heading, self._bars, self._rivals_heading, self._rivals)
-        self.setLayout(column(self._plot, row((self._title, 1), self._number), *parts, STRETCH, gap=6))
+        self.setLayout(column(row((self._title, 1), self._number), *parts, STRETCH, gap=6))
         self._rivals.applied.connect(lambda step: narrator.steer(self._rivals_follow, lambda _: step))
-        self._plot.chosen.connect(narrator.go_to_step)
         narrator.changed.connect(self._follow)
-        self._plot.hide()
 
     def restyle(self) -> None:
         self._frame = None
@@ -54,11 +50,6 @@ class StepPane(QWidget):
             return
         self._frame = frame
         self._title.setText(frame.title if frame else "")
-        self._plot.setVisible(frame is not None)
-        if frame and telling:
-            self._plot.show_steps(
-                telling.story.steps, 0 if frame.phase is Phase.ANALYSIS else len(frame.steps)
-            )
         if frame is None or telling is None:
             self._describe("", "")
             self._explain()

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame
 from explorer.engine.decoding.story import Story
 from explorer.project.dictionaries import DICTIONARIES, with_titles
 from explorer.project.translation import TRANSLATOR
+from explorer.ui.decoder.frames import is_unknown
 from explorer.ui.decoder.gain_bars import signed
 from explorer.ui.decoder.narrator import Narrator
 from explorer.ui.importing.wikipedia import ask_wikipedia
@@ -86,6 +87,5 @@ class StoryBar(QFrame):
 
 def _unknown_words(story: Story) -> list[str]:
     segments, tokens = story.steps[-1].hypothesis.segments, story.analysis.tokens
-    copied = [segment.source for segment in segments if segment.option.origin.kind == "copy"]
-    words = (" ".join(tokens[position] for position in source) for source in copied)
-    return list(dict.fromkeys(word for word in words if any(map(str.isalpha, word))))
+    unknown = (segment.source for segment in segments if is_unknown(segment))
+    return list(dict.fromkeys(" ".join(tokens[position] for position in source) for source in unknown))

@@ -7,13 +7,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QWidget
 
 from explorer.ui import theme
+from explorer.ui.decoder.frames import Phase
 from explorer.ui.decoder.ladder import Ladder
 from explorer.ui.decoder.narrator import Narrator, Telling
+from explorer.ui.decoder.score_plot import ScorePlot
 from explorer.ui.decoder.sentence_picture import SentencePicture
 from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel
 
 _LONG = 120  # letters, past which a translation is set in ordinary type
 _PICTURE_SHARE = 0.6  # of the height, at most, where the ladder wants the rest
+_PLOT_LINES = (4, 10)  # its least and greatest height: it gets what the others leave
 
 
 class StoryPanel(QWidget):
@@ -30,11 +33,12 @@ class StoryPanel(QWidget):
         self.remarks = explain(label(role="muted", wrap=True), f"Remarks{suffix}", "")
         self.picture = SentencePicture(f"Sentence and translation{suffix}")
         self.ladder = Ladder(f"Story{suffix}")
+        self._plot = ScorePlot(f"Score by mutation{suffix}")
 
         self._above = _scrolling(column(self.translation, self.remarks, self.picture, STRETCH))
         self._below = _scrolling(column(self.ladder))
         rule = panel(column(), "foot")
-        self.setLayout(column(self.heading, self.problem, self._above, rule, (self._below, 1)))
+        self.setLayout(column(self.heading, self.problem, self._above, rule, (self._below, 1), self._plot))
         # The panel takes the room that it is given, so that a long sentence never enlarges the window.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.heading.hide()
@@ -44,6 +48,7 @@ class StoryPanel(QWidget):
         self._settle.timeout.connect(self._reveal)
         self.picture.chosen.connect(narrator.select)
         self.picture.resized.connect(self._share_height)
+        self._plot.chosen.connect(narrator.go_to_step)
         self.ladder.chosen.connect(narrator.go)
         narrator.changed.connect(self._follow)
         self._follow()
@@ -80,9 +85,13 @@ class StoryPanel(QWidget):
             frames = telling.frames if telling else ()
             self.picture.show_story(telling.story.analysis.tokens if telling else (), frames)
             self.ladder.show_story(frames)
-        if narrator.frame and narrator.position != self._position:
+            self._plot.setVisible(bool(telling and len(telling.story.steps) > 1))
+        if telling and (frame := narrator.frame) and narrator.position != self._position:
             self._position = narrator.position
-            self.picture.show_frame(narrator.frame)
+            self.picture.show_frame(frame)
+            self._plot.show_steps(
+                telling.story.steps, 0 if frame.phase is Phase.ANALYSIS else len(frame.steps)
+            )
             self.ladder.show_position(narrator.position)
         self.picture.select(narrator.selected)
         self._settle.start()  # Once the layouts have followed.
@@ -90,8 +99,12 @@ class StoryPanel(QWidget):
     def _share_height(self) -> None:
         texts = [text for text in (self.translation, self.remarks) if text.text()]
         wanted = self.picture.height() + sum(text.heightForWidth(self._room) + theme.GAP for text in texts)
-        spare = self.height() - self.ladder.minimumHeight() - self._above.y() - 3 * theme.GAP
-        self._above.setFixedHeight(min(wanted, max(spare, round(self.height() * _PICTURE_SHARE))))
+        line, ladder = self.fontMetrics().height(), self.ladder.minimumHeight()
+        least_plot = 0 if self._plot.isHidden() else _PLOT_LINES[0] * line
+        room = self.height() - self._above.y() - 4 * theme.GAP - least_plot
+        above = max(min(wanted, max(room - ladder, round(room * _PICTURE_SHARE))), 0)
+        self._above.setFixedHeight(above)
+        self._plot.setFixedHeight(min(least_plot + max(room - above - ladder, 0), _PLOT_LINES[1] * line))
 
     def _reveal(self) -> None:
         self._share_height()

@@ -68,7 +68,7 @@ class DecoderView(View):
         pages = {"Step": self._step, "Word": self._word, "Wanted": self._wanted, "Switches": self._switches}
         self._why = Tabs("Explanations", "About the step, a word, or the translation you wanted.", pages)
         stories = row((self._story, 1), (self._second_story, 1), gap=theme.MARGIN)
-        middle = column(self._field, (stories, 1), StoryBar(session, self.narrator))
+        middle = column(self._field, (stories, 1), StoryBar(session, self.narrator), gap=theme.MARGIN)
         self.setLayout(
             column(Panes(column(self._chooser, (self._lists, 1)), middle, column(self._why), (280, 320)))
         )
