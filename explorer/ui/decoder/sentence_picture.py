@@ -27,7 +27,7 @@ _SCALES = (
     (1.45, 1),
     (1.25, 1),
     (1.1, 1),
-    (1.2, 2),
+    (1.1, 2),
 )  # of the type, with the most bands that it may take
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QWidget
 
 from explorer.ui import theme
@@ -14,8 +14,8 @@ from explorer.ui.decoder.score_plot import ScorePlot
 from explorer.ui.decoder.sentence_picture import SentencePicture
 from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel
 
-_LONG = 120  # letters, past which a translation is set in ordinary type
-_PICTURE_SHARE = 0.6  # of the height, at most, where the ladder wants the rest
+_WHOLE_SHARE = 0.75  # of the height: a picture that needs no more is shown whole
+_SCROLLING_SHARE = 0.6  # what a taller one gets
 _PLOT_LINES = (4, 10)  # its least and greatest height: it gets what the others leave
 
 
@@ -63,6 +63,7 @@ class StoryPanel(QWidget):
         self._follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_translation()
         self.picture.fit(self._room)
         self._settle.start()
 
@@ -76,12 +77,8 @@ class StoryPanel(QWidget):
         self.problem.setVisible(bool(narrator.problem))
         if telling is not self._telling or telling is None:
             self._telling, self._position = telling, -1
-            text = telling.story.translation if telling else ""
-            font = self.font()
-            font.setPointSizeF(font.pointSizeF() * (1.35 if len(text) < _LONG else 1))
-            font.setWeight(font.Weight.DemiBold if len(text) < _LONG else font.Weight.Normal)
-            self.translation.setFont(font)
-            self.translation.setText(text)
+            self.translation.setText(telling.story.translation if telling else "")
+            self._size_translation()
             frames = telling.frames if telling else ()
             self.picture.show_story(telling.story.analysis.tokens if telling else (), frames)
             self.ladder.show_story(frames)
@@ -96,13 +93,21 @@ class StoryPanel(QWidget):
         self.picture.select(narrator.selected)
         self._settle.start()  # Once the layouts have followed.
 
+    def _size_translation(self) -> None:
+        font = self.font()
+        font.setWeight(font.Weight.DemiBold)
+        lines = QFontMetricsF(font).horizontalAdvance(self.translation.text()) / max(self._room, 1)
+        font.setPointSizeF(font.pointSizeF() * next((s for s in (1.35, 1.2) if lines * s < 1), 1.05))
+        self.translation.setFont(font if lines < 3 else self.font())
+
     def _share_height(self) -> None:
         texts = [text for text in (self.translation, self.remarks) if text.text()]
         wanted = self.picture.height() + sum(text.heightForWidth(self._room) + theme.GAP for text in texts)
         line, ladder = self.fontMetrics().height(), self.ladder.minimumHeight()
         least_plot = 0 if self._plot.isHidden() else _PLOT_LINES[0] * line
         room = self.height() - self._above.y() - 4 * theme.GAP - least_plot
-        above = max(min(wanted, max(room - ladder, round(room * _PICTURE_SHARE))), 0)
+        is_whole = wanted <= max(room - ladder, room * _WHOLE_SHARE)
+        above = wanted if is_whole else max(room - ladder, round(room * _SCROLLING_SHARE), 0)
         self._above.setFixedHeight(above)
         self._plot.setFixedHeight(min(least_plot + max(room - above - ladder, 0), _PLOT_LINES[1] * line))
 
@@ -110,6 +115,8 @@ class StoryPanel(QWidget):
         self._share_height()
         if focus := self.picture.focus_rect():
             _scroll_to(self._above, focus.translated(self.picture.pos().toPointF()), 3 * focus.height())
+        elif self._narrator.selected is None:
+            self._above.verticalScrollBar().setValue(0)
         row = self.ladder.row_rect(self.ladder.position)
         _scroll_to(self._below, row, 1.5 * row.height())
 

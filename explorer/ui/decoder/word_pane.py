@@ -44,7 +44,7 @@ class WordPane(QWidget):
         self._dictionaries = button(
             "Dictionaries…",
             "Opens the dictionaries, where an entry in your own glossary wins.",
-            lambda: open_dictionaries(self, session),
+            lambda: open_dictionaries(self, session, self._source),
         )
 
         def tool(icon: str, name: str, keys: str, about: str, act: Callable[[], object]) -> QWidget:
