@@ -11,7 +11,7 @@ from explorer.cli.link_arguments import Bases, Orders, read_both, reconcile
 from explorer.engine.alignment.evaluation import evaluate
 from explorer.engine.errors import InputError
 from explorer.formats.link_file import LinkFile, Reading
-from explorer.formats.link_fitting import Fit, check_fit, lengths_of
+from explorer.formats.link_fitting import POOR_AGREEMENT, Fit, check_fit, lengths_of
 
 
 def score(
@@ -33,6 +33,7 @@ def score(
     """Print the alignment error rate, precision and recall. Files are Pharaoh, NAACL or GIZA++ A3."""
     scored, reference = read_both(links, gold, bases)
     scored, reference = scored.extended(len(reference)), reference.within(len(scored))
+    reference = reference.trimmed() if at else reference
     first = _first_pair(scored, reference, at)
     reference = reconcile(scored, reference, bases, order, first)
     if corpus:
@@ -45,6 +46,10 @@ def score(
     if len(truth.pairs) < len(scored):
         report(f"Scored the {len(truth.pairs):,} of {len(scored):,} pairs that have gold links.")
     accuracy = evaluate(scored.possible, truth)
+    if accuracy.precision < POOR_AGREEMENT:
+        report(
+            "Few links agree. Check that the files hold the same pairs, line for line, in the same tokens."
+        )
     print_lines(
         [f"AER {accuracy.aer:.2%}", f"precision {accuracy.precision:.2%}", f"recall {accuracy.recall:.2%}"]
     )

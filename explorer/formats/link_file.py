@@ -79,6 +79,10 @@ class LinkFile:
             return replace(self, listed=self.listed[:count])
         return self
 
+    def trimmed(self) -> "LinkFile":
+        """For a file that covers only some pairs, where no count says whether empty last lines are pairs."""
+        return self.within(int(self.pairs.max(initial=-1)) + 1)
+
     def gold(self, first: int = 0) -> Gold:
         """`first` is the corpus row of the file's first pair.
 

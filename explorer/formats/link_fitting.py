@@ -16,6 +16,7 @@ from explorer.engine.errors import InputError
 from explorer.formats.link_file import LinkFile, Reading
 from explorer.formats.text import line_error
 
+POOR_AGREEMENT = 0.4  # Even a weak aligner shares more of its links with the gold.
 _SAMPLE = 2000  # pairs are evidence enough
 _PLACES_TRIED = 200
 

@@ -40,7 +40,7 @@ def run(cli, tmp_path):
         (LINKS, NAACL, ()),
         (LINKS, FROM_ONE, ("--bases", 0, 1)),
         (LINKS, REVERSED, ("--order", "opposite")),
-        ("0-0\n" + LINKS, GOLD, ("--at", "end")),
+        ("0-0\n" + LINKS, GOLD + "\n", ("--at", "end")),
         (LINKS + "0-0\n", NAACL, ("--at", "start")),
         ("0-0\n" + LINKS + "0-0\n", GOLD, ("--at", 2)),
         ("0-0\n" * 3 + LINKS, "\n" * 3 + GOLD, ()),

@@ -7,12 +7,12 @@ from enum import Enum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.engine.alignment import links
+from explorer.engine.alignment import links, settings
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import corpus_names, is_right_to_left
 
 Cell = links.Cell
-NULL = -1  # (NULL, j) is in the NULL row, and (i, NULL) in the NULL column
+NULL = settings.NULL  # (NULL, j) is in the NULL row, and (i, NULL) in the NULL column
 Values = NDArray[np.floating]
 
 

@@ -39,7 +39,7 @@ class MatrixLayout:
     def __init__(self, matrix: Matrix, font: QFont, cell: float, room: float = float("inf")) -> None:
         self.matrix, self.cell = matrix, cell
         line = QFontMetricsF(font).height()
-        self.font = scaled(font, min(cell / line * 1.08, 1.0) if cell < 2.8 * line else 1.2)
+        self.font = scaled(font, min(cell / line * 1.08, max(cell / line * 0.35, 1.0), 1.6))
         self.number_font = scaled(self.font, 1.0 if cell > 2.4 * line else 0.82)
         self.title_font = scaled(font, 0.88)
         self.title_font.setWeight(QFont.Weight.DemiBold)
@@ -70,10 +70,10 @@ class MatrixLayout:
         self.size = QSizeF(self.grid.right() + overhang + 3, self.grid.bottom() + 3)
 
     @staticmethod
-    def fitting(matrix: Matrix, font: QFont, room: QSizeF) -> "MatrixLayout":
-        """The largest that fits the room, or else the smallest whose labels are easy to read."""
+    def fitting(matrix: Matrix, font: QFont, room: QSizeF, smallest: int | None = None) -> "MatrixLayout":
+        """The largest that fits the room, or else `smallest`, which by default has labels easy to read."""
         line = QFontMetricsF(font).height()
-        small, large = round(0.78 * line), round(4 * line)
+        small, large = smallest or round(0.78 * line), round(5.4 * line)
         best = MatrixLayout(matrix, font, small, room.width())
         while small < large:
             layout = MatrixLayout(matrix, font, middle := (small + large + 1) // 2, room.width())

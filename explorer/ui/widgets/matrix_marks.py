@@ -30,7 +30,7 @@ def draw_marks(painter: QPainter, cell: QRectF, marks: Sequence[Marks], below_nu
     for mark in marks:
         if mark.shape in _AT_EDGE:
             _draw_at_edge(painter, cell, mark)
-    radius = min(cell.height() * (0.11 if below_number else 0.21), cell.width() / (2.7 * len(glyphs) + 1), 7)
+    radius = min(cell.height() * (0.11 if below_number else 0.18), cell.width() / (2.7 * len(glyphs) + 1), 7)
     y = cell.top() + cell.height() * (0.76 if below_number else 0.5)
     for number, mark in enumerate(glyphs):
         x = cell.center().x() + (number - (len(glyphs) - 1) / 2) * radius * 2.7
@@ -43,7 +43,10 @@ def _draw_at_edge(painter: QPainter, cell: QRectF, mark: Marks) -> None:
         path.addRoundedRect(cell.adjusted(1.5, 1.5, -1.5, -1.5), 2, 2)
         painter.strokePath(path, QPen(named_color(mark.color), 1.6 if side > 20 else 1.2))
         return
-    corner, leg = cell.topLeft() + QPointF(2, 2), min(side * 0.42, 13)
+    corner, leg = (
+        cell.topLeft() + QPointF(2, 2),
+        min(side * (0.42 if mark.shape is Shape.CORNER else 0.3), 15),
+    )
     path.addPolygon(QPolygonF([corner, corner + QPointF(leg, 0), corner + QPointF(0, leg), corner]))
     _draw_with_halo(painter, path, named_color(mark.color), filled=mark.shape is Shape.CORNER)
 
@@ -72,7 +75,7 @@ def _draw_with_halo(painter: QPainter, path: QPainterPath, color: QColor, filled
     painter.fillPath(path, color if filled else paper)
     if not filled:
         pen.setColor(color)
-        pen.setWidthF(1.4)
+        pen.setWidthF(1.2)
         painter.strokePath(path, pen)
 
 

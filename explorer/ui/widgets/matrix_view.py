@@ -1,5 +1,7 @@
 """A matrix to point at, move through, drag on, zoom and scroll."""
 
+from math import ceil, floor
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QSizePolicy, QToolButton
@@ -20,7 +22,7 @@ _MOVES: dict[int, tuple[int, int]] = {
 }
 _ZOOMS: dict[int, float] = {_Key.Key_Plus: 1.25, _Key.Key_Equal: 1.25, _Key.Key_Minus: 0.8}
 _BAR = 11  # the thickness of a scroll bar
-_SMALLEST_CELL, _LARGEST_CELL = 5, 120
+_SMALLEST_CELL, _LARGEST_CELL = 3, 120
 
 
 class MatrixView(Canvas):
@@ -39,6 +41,7 @@ class MatrixView(Canvas):
         self._anchor: Cell | None = None  # where a drag began
         self._pressed = False
         self._cell: float | None = None  # None while the matrix is fitted to the widget
+        self._whole = False
         self._layout: MatrixLayout | None = None
         self._legend = Legend((), self.font(), 0)
         self._corner, self._shown = QPointF(), QSizeF()  # of the picture here, and of the grid in sight
@@ -57,6 +60,7 @@ class MatrixView(Canvas):
         old, self.matrix = self.matrix, matrix
         if not (old and matrix and (old.source, old.target) == (matrix.source, matrix.target)):
             self._cell = self.selected = self._hovered = self._anchor = None
+            self._whole = False
             self._across.setValue(0)
             self._down.setValue(0)
         self.selected, self._hovered, self._anchor = map(
@@ -93,12 +97,15 @@ class MatrixView(Canvas):
                 bar.setValue(round(min(max(bar.value(), low), high)))
 
     def zoom(self, factor: float | None) -> None:
-        """None fits the matrix to the widget again."""
+        """None shows the whole matrix, however small its labels become."""
         if self._layout:
-            cell = factor and round(min(max(self._layout.cell * factor, _SMALLEST_CELL), _LARGEST_CELL))
+            cell = factor and min(
+                max((ceil if factor > 1 else floor)(self._layout.cell * factor), _SMALLEST_CELL),
+                _LARGEST_CELL,
+            )
             middle = self._in_sight(self._layout).center()
             kept = self._layout.nearest(middle)
-            self._cell = cell
+            self._cell, self._whole = cell, True
             self._arrange()
             offset = self._layout.rect(kept).center() - self._layout.grid.topLeft()
             self._across.setValue(round(offset.x() - self._shown.width() / 2))
@@ -113,7 +120,7 @@ class MatrixView(Canvas):
                 "magnify-plus-outline", "Zoom in", "Makes the cells larger (+).", lambda: self.zoom(1.25)
             ),
             icon_button(
-                "fit-to-screen-outline", "Fit", "Fits the matrix to the pane (0).", lambda: self.zoom(None)
+                "fit-to-screen-outline", "Fit", "Shows the whole matrix (0).", lambda: self.zoom(None)
             ),
         ]
 
@@ -263,7 +270,9 @@ class MatrixView(Canvas):
             if self._cell:
                 self._layout = layout = MatrixLayout(matrix, font, self._cell, room.width())
             else:
-                self._layout = layout = MatrixLayout.fitting(matrix, font, room)
+                self._layout = layout = MatrixLayout.fitting(
+                    matrix, font, room, _SMALLEST_CELL if self._whole else None
+                )
             if layout.size.width() > room.width() or layout.size.height() > room.height():
                 room -= QSizeF(_BAR, _BAR)
             hidden = (layout.size - room).expandedTo(hidden)

@@ -11,7 +11,9 @@ from explorer.ui.widgets.basics import explain
 
 
 def menu_button(icon: str, name: str, explanation: str, actions: Sequence[QAction]) -> QToolButton:
-    button = QToolButton(text=name, icon=theme.icon(icon))
+    button = QToolButton()
+    button.setText(name)
+    button.setIcon(theme.icon(icon))
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setStyleSheet("QToolButton::menu-indicator { width: 0; }")

@@ -1,0 +1,95 @@
+"""Everything that the view shows of one pair. It is gathered in a job, since kernels may have to compile."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.alignment.cases import Case, classic_cases
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.alignment.links import Cell, Links
+from explorer.engine.alignment.posteriors import Posteriors, posteriors
+from explorer.engine.alignment.settings import MAX_LENGTH, Direction
+from explorer.engine.arrays import Int64
+from explorer.project.alignment import ALIGNMENT, GOLD
+from explorer.project.inspection import COMPARED
+from explorer.project.links import CORRECTIONS, LINK_SETTINGS, LinkSettings
+from explorer.project.state import Project
+from explorer.ui.widgets.matrix import Sentence, sentences_of
+
+CASE_NAMES = {
+    Case.REORDERING: "Reordering",
+    Case.ONE_TO_MANY: "One-to-many",
+    Case.DROPPED: "Dropped words",
+    Case.INSERTED: "Inserted words",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class PairStudy:
+    pair: int
+    source: Sentence
+    target: Sentence
+    posteriors: Posteriors
+    direction: Direction | None  # the one that is read as a function
+    likeliest: list[int]  # its best function
+    score: float
+    cases: Case
+    settings: LinkSettings
+    links: list[Cell]  # the model's, without corrections
+    forward: list[Cell]
+    reverse: list[Cell]
+    sure_gold: list[Cell]
+    possible_gold: list[Cell]  # without the sure
+    compared: list[Cell]
+
+    def current_links(self, project: Project) -> Correction:
+        """The user's links, if the pair is corrected, or else the model's."""
+        return correction_of(project, self.pair) or Correction(self.pair, tuple(self.links), ())
+
+
+def correction_of(project: Project, pair: int) -> Correction | None:
+    return next((correction for correction in project[CORRECTIONS] if correction.pair == pair), None)
+
+
+def why_left_out(project: Project, pair: int) -> str:
+    """Empty for a pair that was aligned."""
+    if project[ALIGNMENT].used[pair]:
+        return ""
+    lengths = [int(side.tokens.lengths[pair]) for side in (project.corpus.source, project.corpus.target)]
+    if min(lengths) == 0:
+        return f"Pair {pair + 1:,} was left out, because one side is empty."
+    return (
+        f"Pair {pair + 1:,} was left out, because it has {max(lengths):,} words. The limit is {MAX_LENGTH:,}."
+    )
+
+
+def study_pair(project: Project, pair: int, direction: Direction | None) -> PairStudy | str:
+    """Or why there is nothing to show."""
+    if reason := why_left_out(project, pair):
+        return reason
+    alignment, settings, bitext = project[ALIGNMENT], project[LINK_SETTINGS], project.corpus.bitext
+    gold, compared = project[GOLD], project[COMPARED]
+    links = alignment.links(settings.kind, settings.threshold, np.array([pair]))
+    found = posteriors(alignment.model, bitext, pair)
+    sure = _row(gold.pairs, gold.sure, pair) if gold else []
+    return PairStudy(
+        pair,
+        *sentences_of(project.corpus, pair),
+        found,
+        direction,
+        [] if direction is None else found.viterbi(direction),
+        float(alignment.scores[pair]),
+        Case(int(classic_cases(links, bitext.select([pair]))[0])),
+        settings,
+        links[0],
+        alignment.forward[pair],
+        alignment.reverse[pair],
+        sure,
+        sorted(set(_row(gold.pairs, gold.possible, pair)) - set(sure)) if gold else [],
+        _row(compared.pairs, compared.links, pair) if compared else [],
+    )
+
+
+def _row(pairs: Int64, links: Links, pair: int) -> list[Cell]:
+    rows = np.flatnonzero(pairs == pair)
+    return links[int(rows[0])] if len(rows) else []

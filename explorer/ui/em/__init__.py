@@ -1,0 +1,1 @@
+"""The EM view: training, half an iteration at a time."""

@@ -1,0 +1,121 @@
+"""The right pane: what the step does, the selected cell's arithmetic, and where its count came from."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from explorer.engine.alignment.explanation import contributors
+from explorer.ui import theme
+from explorer.ui.alignment.directions import between
+from explorer.ui.em.numbers import written
+from explorer.ui.em.study import StepStudy
+from explorer.ui.em.workings import Working, headline, workings
+from explorer.ui.session import Session
+from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel, row
+from explorer.ui.widgets.table import Column, Table
+
+
+class ArithmeticPanel(QWidget):
+    pair_opened = Signal(int)  # one that gave the count
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._sought: tuple[object, ...] = ()  # whose contributors are shown or on their way
+        self._title, self._purpose = label(role="title", wrap=True), label(role="muted", wrap=True)
+        self._words = explain(
+            label(role="heading", wrap=True), "Selected words", "Click a cell for its arithmetic."
+        )
+        self._workings = [_WorkingBox("Arithmetic"), _WorkingBox("Agreement")]
+        self._caveat = label(
+            "Approximate: small counts of earlier iterations are not kept.", "muted", wrap=True
+        )
+        self._heading = label(role="heading", wrap=True)
+        self._sources = Table("Pairs that gave the count")
+        self._sources.setMinimumHeight(80)
+        self._sources.opened.connect(self.pair_opened)
+        step = column(self._title, self._purpose, gap=2)
+        self.setLayout(
+            column(step, self._words, *self._workings, self._caveat, self._heading, (self._sources, 1))
+        )
+
+    def reset(self) -> None:
+        self._sought = ()
+        self._sources.show_rows((), [])
+
+    def show_study(self, study: StepStudy) -> None:
+        title, purpose = headline(study)
+        self._title.setText(title)
+        self._purpose.setText(purpose)
+        self._words.setText(between(study.words, "→"))
+        sums = workings(study)
+        for number, box in enumerate(self._workings):
+            box.setVisible(number < len(sums))
+            if number < len(sums):
+                box.show_working(sums[number])
+        self._caveat.setVisible(
+            not (study.model.exact and study.alignment.models[study.step.iteration].exact)
+        )
+        if study.arithmetic is None:
+            self._heading.setText("No pair has given a count yet")
+            self._session.jobs.cancel(self)
+            self.reset()
+            return
+        count = (
+            written(study.arithmetic.count, study.on_board) if study.arithmetic.count else "too small to keep"
+        )
+        self._heading.setText(f"Their count, {count}, came from")
+        sought = study.alignment, study.word_ids, study.step.iteration, study.direction
+        if sought != self._sought:
+            self._sought = sought
+            self._sources.show_rows((), [])
+            bitext = self._session.project.corpus.bitext
+            steps = contributors(
+                study.alignment, bitext, *study.word_ids, study.step.iteration, study.direction
+            )
+            self._session.jobs.start(
+                self, "Tracing the count", steps, lambda found: self._show_sources(study, found)
+            )
+
+    def _show_sources(self, study: StepStudy, found: list[tuple[int, float]]) -> None:
+        corpus, counts = self._session.project.corpus, dict(found)
+        most = max(counts.values(), default=0) or 1
+        columns = [
+            Column("Pair", lambda pair: pair + 1, "Double-click to see it.", "d", len(str(len(corpus)))),
+            Column(study.matrix.source.language, corpus.source.lines.__getitem__),
+            Column(
+                "Count",
+                lambda pair: written(counts[pair], study.on_board),
+                "What this pair gave the two words in this iteration's E-step.",
+                "s",
+                6,
+                lambda pair: counts[pair] / most,
+            ),
+        ]
+        self._sources.show_rows(columns, list(counts))
+
+
+class _WorkingBox(QWidget):
+    """A sentence above its fraction."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._words = label(wrap=True)
+        self._above, self._below, self._result = label(), label(), label(role="title")
+        self._bar = QFrame(frameShape=QFrame.Shape.HLine)
+        self._bar.setFixedHeight(1)
+        for part in (self._above, self._below):
+            part.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        fraction = column(self._above, self._bar, self._below, gap=1)
+        self._sum = panel(row(STRETCH, fraction, self._result, STRETCH, margin=theme.GAP - 2), "paper")
+        self._name = name
+        self.setLayout(column(self._words, self._sum, gap=4))
+
+    def show_working(self, working: Working) -> None:
+        self._words.setText(working.words)
+        self._above.setText(working.numerator)
+        self._below.setText(working.denominator)
+        self._result.setText(f"= {working.result}")
+        for part in (self._bar, self._below):
+            part.setVisible(bool(working.denominator))
+        over = f" over {working.denominator}" if working.denominator else ""
+        explain(self._sum, self._name, f"{working.numerator}{over} = {working.result}")

@@ -1,0 +1,174 @@
+"""The plots under the matrix: perplexity, error rate, words' translations, and jumps or positions."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QTabWidget
+
+from explorer.engine.alignment.alignment import Alignment
+from explorer.engine.alignment.evaluation import Accuracy, accuracy_by_iteration
+from explorer.engine.alignment.lexicon import convergence
+from explorer.engine.arrays import Float32
+from explorer.project.alignment import ALIGNMENT, GOLD
+from explorer.project.inspection import PINNED, Pin
+from explorer.project.links import LINK_SETTINGS
+from explorer.ui import theme
+from explorer.ui.alignment.directions import DIRECTION_COLORS, isolated
+from explorer.ui.em.charts import WORDS_PLOTTED, BarChart, IterationChart
+from explorer.ui.em.study import StepStudy
+from explorer.ui.session import Session
+from explorer.ui.widgets.basics import icon_button, label, panel, row
+from explorer.ui.widgets.follower import Follower
+from explorer.ui.widgets.matrix import NULL
+
+MOST_PINS = 12
+_WORD = "The probability t of this word's likeliest translations after each iteration."
+
+Course = tuple[Pin, list[str], Float32]  # a word, its translations, and their (models, translations) t
+
+
+class History(QTabWidget):
+    iteration_chosen = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._study: StepStudy | None = None
+        self._scored: tuple[object, ...] = ()  # what the error rates were last measured from
+        self._followed: tuple[object, ...] = ()  # and the words' courses
+        self._error_rates: list[float] = []
+        self._following = Follower(session.jobs, "Following words", self._show_courses)
+        self._perplexity = IterationChart(
+            "Perplexity",
+            "exp(−log-likelihood per word): among how many words the model is in effect guessing. Lower is "
+            "better. Plain EM never raises it; agreement and smoothing may.",
+        )
+        self._error = IterationChart(
+            "AER by iteration", "The alignment error rate on the gold pairs. Lower is better."
+        )
+        self._error.hide()
+        self._pin = icon_button(
+            "pin-outline", "Pin", "Keeps this word's plot under Pinned words.", self._pin_word
+        )
+        self._word = IterationChart("Selected word", _WORD, self._pin)
+        self._pinned: list[IterationChart] = []
+        self._no_pins = label("Press the pin beside a word's plot, under Learning.", "muted")
+        self._no_pins.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pins = row(self._no_pins)
+        self._places = BarChart(
+            "Jumps or positions",
+            "Where the model expects a word's partner: so far from the last one (HMM), or at "
+            "this position (IBM 2). To IBM 1, all positions are alike.",
+        )
+        for chart in (self._perplexity, self._error, self._word):
+            chart.clicked.connect(self.iteration_chosen)
+        pinned = QScrollArea(widgetResizable=True)
+        pinned.setWidget(panel(self._pins, "paper"))
+        self.addTab(panel(row((self._perplexity, 4), (self._error, 4), (self._word, 5)), "paper"), "Learning")
+        self.addTab(pinned, "Pinned words")
+        self.addTab(panel(row(self._places), "paper"), "Jumps")
+        self.setAccessibleName("Plots")
+
+    def reset(self) -> None:
+        self._study, self._scored, self._followed, self._error_rates = None, (), (), []
+
+    def refresh(self) -> None:
+        project = self._session.project
+        alignment, gold, threshold = project[ALIGNMENT], project[GOLD], project[LINK_SETTINGS].threshold
+        self._study, self._followed = None, ()
+        if (alignment, gold, threshold) != self._scored or not self._error_rates:
+            self._scored = alignment, gold, threshold
+            self._session.jobs.cancel(self)
+            self._show_error_rates([])
+            if gold:
+                steps = accuracy_by_iteration(alignment, project.corpus.bitext, gold, threshold)
+                self._session.jobs.start(self, "Scoring the iterations", steps, self._receive_accuracies)
+        else:
+            self._show_error_rates(self._error_rates)
+
+    def show_study(self, study: StepStudy) -> None:
+        old, self._study = self._study, study
+        if not (old and old.alignment is study.alignment and old.direction is study.direction):
+            color = getattr(theme.colors(), DIRECTION_COLORS[study.direction])
+            self._perplexity.show_series(
+                study.alignment.perplexity[:, study.direction], color, logarithmic=True
+            )
+        pins = Pin(study.direction, study.words[0]), *self._session.project[PINNED]
+        self._pin.setEnabled(pins[0] not in pins[1:] and len(pins) <= MOST_PINS)
+        if (study.alignment, pins) != self._followed:
+            self._followed = study.alignment, pins
+            self._following.request(lambda: [_course(study.alignment, pin) for pin in pins])
+        self._show_places(study)
+        self._mark()
+
+    def _mark(self) -> None:
+        if study := self._study:
+            now = study.step.model
+            for chart in (self._perplexity, self._error, self._word, *self._pinned):
+                chart.mark(now)
+            self._perplexity.heading.setText(
+                f"Perplexity {study.alignment.perplexity[now, study.direction]:,.2f}"
+            )
+            if now < len(self._error_rates):
+                self._error.heading.setText(f"AER {self._error_rates[now]:.1f}%")
+
+    def _show_places(self, study: StepStudy) -> None:
+        (places, probabilities), (given, _) = study.places, study.languages
+        names, jumps = [str(place).replace("-", "−") for place in places], study.model.kind == "hmm"
+        if jumps:
+            names[0], names[-1] = f"≤{names[0]}", f"≥{names[-1]}"
+        axis = f"Jump, in {given} words" if jumps else f"Position in the {given} sentence"
+        self._places.show_bars(places, probabilities, names, axis)
+        word = isolated(study.words[1])
+        self._places.heading.setText(
+            "Probability of each jump" if jumps else f"Where “{word}” expects its partner"
+        )
+        self.setTabText(2, "Jumps" if jumps else "Positions")
+
+    def _receive_accuracies(self, accuracies: list[Accuracy]) -> None:
+        self._show_error_rates([100 * accuracy.aer for accuracy in accuracies])
+
+    def _show_error_rates(self, rates: list[float]) -> None:
+        self._error_rates = rates
+        self._error.setVisible(bool(rates))
+        if rates:
+            self._error.show_series(np.array(rates), theme.colors().reference)
+            self._mark()
+
+    def _show_courses(self, courses: Sequence[Course]) -> None:
+        while len(self._pinned) < len(courses) - 1:
+            number = len(self._pinned)
+            unpin = icon_button(
+                "pin-off-outline", f"Unpin {number + 1}", "Removes this plot.", partial(self._unpin, number)
+            )
+            chart = IterationChart(f"Pinned word {number + 1}", _WORD, unpin)
+            chart.setMinimumWidth(180)
+            chart.clicked.connect(self.iteration_chosen)
+            self._pinned.append(chart)
+            self._pins.addWidget(chart)
+        self._no_pins.setVisible(len(courses) == 1)
+        for number, chart in enumerate(self._pinned, 1):
+            chart.setVisible(number < len(courses))
+        for chart, (pin, words, probabilities) in zip((self._word, *self._pinned), courses, strict=False):
+            chart.heading.setText(f"t( · | {isolated(pin.word)})")
+            chart.show_words(words, probabilities)
+        self._mark()
+
+    def _pin_word(self) -> None:
+        if self._study:
+            pin = Pin(self._study.direction, self._study.words[0])
+            self._session.edit(PINNED, (*self._session.project[PINNED], pin), "Pin a word")
+            self.setCurrentIndex(1)
+
+    def _unpin(self, number: int) -> None:
+        pins = self._session.project[PINNED]
+        self._session.edit(PINNED, pins[:number] + pins[number + 1 :], "Unpin a word")
+
+
+def _course(alignment: Alignment, pin: Pin) -> Course:
+    vocabularies = alignment.model.vocabularies
+    word = vocabularies[pin.direction].index.get(pin.word, NULL)  # Words are folded, so none is spelt NULL.
+    ids, probabilities = convergence(alignment.models, pin.direction, word, WORDS_PLOTTED)
+    return pin, vocabularies[1 - pin.direction].decode(ids), probabilities

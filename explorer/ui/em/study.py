@@ -1,0 +1,165 @@
+"""Everything that the view shows of one pair at one step. It is gathered in a job."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.alignment.alignment import Alignment
+from explorer.engine.alignment.distributions import jump_distribution, position_distribution
+from explorer.engine.alignment.explanation import Arithmetic, arithmetic
+from explorer.engine.alignment.lexicon import counts_of, probabilities_of, translations
+from explorer.engine.alignment.links import Cell
+from explorer.engine.alignment.model import Model
+from explorer.engine.alignment.posteriors import posteriors
+from explorer.engine.alignment.settings import Direction
+from explorer.engine.arrays import Float32, Int64
+from explorer.project.alignment import ALIGNMENT
+from explorer.project.state import Project
+from explorer.ui.alignment.directions import cell_of, direction_matrix, given_first
+from explorer.ui.alignment.study import why_left_out
+from explorer.ui.widgets.matrix import NULL, Matrix, sentences_of
+
+_BOARD_WORDS = 40  # A vocabulary this small is a classroom's: its whole table is shown, in fractions.
+_TRANSLATIONS = 12
+
+
+@dataclass(frozen=True)
+class Step:
+    """Half an iteration. Step 0 is the start, and iteration k is steps 2k − 1 and 2k."""
+
+    number: int
+
+    @property
+    def iteration(self) -> int:
+        return (self.number + 1) // 2
+
+    @property
+    def is_expectation(self) -> bool:
+        return self.number % 2 == 1
+
+    @property
+    def model(self) -> int:
+        """Which parameters are in force."""
+        return self.number // 2
+
+    def label(self, alignment: Alignment) -> str:
+        half = "" if self.number == 0 else ": E-step" if self.is_expectation else ": M-step"
+        return alignment.label(self.iteration) + half
+
+
+@dataclass(frozen=True)
+class Entry:
+    given: str
+    produced: str
+    count: float | None  # None before the first E-step
+    t: float
+
+
+@dataclass(frozen=True, eq=False)
+class StepStudy:
+    alignment: Alignment
+    pair: int
+    step: Step
+    direction: Direction
+    matrix: Matrix  # fractional counts in an E-step, and otherwise t
+    cell: Cell
+    word_ids: tuple[int, int]  # of the cell's source and target word, or NULL
+    arithmetic: Arithmetic | None  # None at the start
+    rivals: list[float]  # t of the cell's produced word from every given word, NULL's last
+    entries: list[Entry]
+    places: tuple[Int64, Float32]  # jump widths or given positions, and their probabilities
+
+    @property
+    def model(self) -> Model:
+        return self.alignment.models[self.step.model]
+
+    @property
+    def on_board(self) -> bool:
+        return _is_on_board(self.model)
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """The cell's given and produced word, as the model sees them."""
+        source, target = (_word(self.model, side, id_) for side, id_ in enumerate(self.word_ids))
+        return given_first(self.direction, source, target)
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return given_first(self.direction, self.matrix.source.language, self.matrix.target.language)
+
+
+def study_step(
+    project: Project, pair: int, cell: Cell | None, step: Step, direction: Direction
+) -> StepStudy | str:
+    """Or why there is nothing to show."""
+    if reason := why_left_out(project, pair):
+        return reason
+    alignment, bitext = project[ALIGNMENT], project.corpus.bitext
+    model, has_null = alignment.models[step.model], alignment.settings.null
+    found = posteriors(model, bitext, pair)
+    values, null = (found.counts, found.null) if step.is_expectation else (found.t, found.t_null)
+    sentences = sentences_of(project.corpus, pair)
+    matrix = direction_matrix(*sentences, direction, values[direction], null[direction] if has_null else None)
+    if cell is None or cell not in matrix:
+        cell = 0, 0
+    source_id, target_id = (
+        NULL if position == NULL else int(text[pair][position])
+        for text, position in zip((bitext.source, bitext.target), cell, strict=True)
+    )
+    produced, given_length = cell[1 - direction], values[direction].shape[direction]
+    rivals = [float(found.t[direction][cell_of(direction, produced, given)]) for given in range(given_length)]
+    if model.kind == "hmm":
+        places = jump_distribution(model, direction)
+    else:
+        positions = position_distribution(model, direction, *values[direction].shape)
+        places = (
+            np.arange(1, given_length + 1, dtype=np.int64),
+            (positions if direction else positions.T)[produced],
+        )
+    return StepStudy(
+        alignment,
+        pair,
+        step,
+        direction,
+        matrix,
+        cell,
+        (source_id, target_id),
+        arithmetic(alignment, bitext, pair, cell, step.iteration, direction) if step.number else None,
+        rivals + [float(found.t_null[direction][produced])] * has_null,
+        _entries(alignment, step, direction, (source_id, target_id)[direction]),
+        places,
+    )
+
+
+def _entries(alignment: Alignment, step: Step, direction: Direction, word: int) -> list[Entry]:
+    """The given word's likeliest translations, or a classroom's whole table, in an order that stays put."""
+    model, counted = alignment.models[step.model], alignment.models[max(step.iteration, 1)]
+    whole = _is_on_board(model)
+    everyone = [*range(len(model.vocabularies[direction])), *[NULL] * alignment.settings.null]
+    entries = []
+    for given in everyone if whole else [word]:
+        if whole:
+            ids = np.array(
+                sorted(dict(translations(alignment.models[1], direction, given, _BOARD_WORDS))), np.int32
+            )
+        else:
+            ids = np.array(list(dict(translations(counted, direction, given, _TRANSLATIONS))), np.int32)
+        counts, t = counts_of(counted, direction, given, ids), probabilities_of(model, direction, given, ids)
+        entries += [
+            Entry(
+                _word(model, direction, given),
+                _word(model, 1 - direction, id_),
+                count if step.number else None,
+                p,
+            )
+            for id_, count, p in zip(ids.tolist(), counts.tolist(), t.tolist(), strict=True)
+        ]
+    return entries
+
+
+def _is_on_board(model: Model) -> bool:
+    return max(map(len, model.vocabularies)) <= _BOARD_WORDS
+
+
+def _word(model: Model, side: int, id_: int) -> str:
+    return "NULL" if id_ == NULL else model.vocabularies[side].words[id_]

@@ -1,0 +1,103 @@
+"""The sums behind a cell, first in words and then in this pair's own numbers."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from explorer.engine.alignment.explanation import Arithmetic
+from explorer.engine.alignment.settings import KIND_NAMES
+from explorer.ui.alignment.directions import isolated
+from explorer.ui.em.numbers import written
+from explorer.ui.em.study import StepStudy
+from explorer.ui.widgets.matrix import NULL
+
+_TERMS_WRITTEN_OUT = 4
+
+
+@dataclass(frozen=True)
+class Working:
+    words: str
+    numerator: str
+    denominator: str  # empty for a plain product
+    result: str
+
+
+def headline(study: StepStudy) -> tuple[str, str]:
+    """What this step does."""
+    given, produced = study.languages
+    if study.step.number == 0:
+        return (
+            "Start: a first guess",
+            "Nothing has been counted yet. The matrix shows the first probabilities t.",
+        )
+    if study.step.is_expectation:
+        kept = (
+            "; what both directions agree on is counted"
+            if study.alignment.settings.agreement
+            else ", as fractional counts"
+        )
+        return "E-step: share out", f"Each {produced} word is shared among the {given} words{kept}."
+    return (
+        "M-step: renormalise",
+        f"Each {given} word's counts, summed over the corpus, become probabilities t.",
+    )
+
+
+def workings(study: StepStudy) -> list[Working]:
+    if study.arithmetic is None:
+        value = written(study.matrix.value(study.cell) or 0, study.on_board)
+        return [Working("The first E-step will start from this.", _t(study), "", value)]
+    return (_expectation if study.step.is_expectation else _maximisation)(study, study.arithmetic)
+
+
+def _t(study: StepStudy) -> str:
+    given, produced = map(isolated, study.words)
+    return f"t({produced} | {given})"
+
+
+def _expectation(study: StepStudy, sums: Arithmetic) -> list[Working]:
+    number, kind = partial(written, fractions=study.on_board), study.model.kind
+    among = f"{study.languages[0]} word here{', and NULL' * study.alignment.settings.null}"
+    if kind == "ibm1":
+        few = len(study.rivals) <= _TERMS_WRITTEN_OUT
+        denominator = " + ".join(map(number, study.rivals)) if few else number(sums.normaliser)
+        share = Working(
+            f"Its share is {_t(study)} over the sum for every {among}.",
+            number(sums.t),
+            denominator,
+            number(sums.share),
+        )
+    else:
+        weight = "its position" if kind == "ibm2" else "its jumps and neighbours"
+        words = (
+            f"{KIND_NAMES[kind]}: {_t(study)} times the weight of {weight}, over the sum for every {among}."
+        )
+        share = Working(
+            words, f"{number(sums.t)} × {number(sums.weight)}", number(sums.normaliser), number(sums.share)
+        )
+    if not study.alignment.settings.agreement or NULL in study.cell:
+        return [share]
+    words = "By agreement, the count is that share times the other direction's."
+    return [
+        share,
+        Working(words, f"{number(sums.share)} × {number(sums.other_share)}", "", number(sums.pair_count)),
+    ]
+
+
+def _maximisation(study: StepStudy, sums: Arithmetic) -> list[Working]:
+    number, given = partial(written, fractions=study.on_board), isolated(study.words[0])
+    words = f"The new {_t(study)} is the count of these two words over all the counts of “{given}”."
+    if not sums.strength:
+        return [Working(words, number(sums.count), number(sums.total), number(sums.new_t))]
+    words += f" Smoothing adds {number(sums.strength)} more, shared by stem, spelling and frequency."
+    count, extra = number(sums.count), number(sums.strength * sums.backoff)
+    if sums.discount:
+        words += " A discount comes off the count."
+        count += f" − {number(sums.discount)}"
+    return [
+        Working(
+            words,
+            f"{count} + {extra}",
+            f"{number(sums.total)} + {number(sums.strength)}",
+            number(sums.new_t),
+        )
+    ]

@@ -1,0 +1,307 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.alignment.settings import AlignmentSettings
+from explorer.engine.steps import drain
+from explorer.formats.alignment_model import read_model
+from explorer.project.alignment import ALIGNMENT, ALIGNMENT_SETTINGS, GOLD
+from explorer.project.file import open_project, save_project
+from explorer.project.importing import import_corpus
+from explorer.project.inspection import COMPARED
+from explorer.project.links import CORRECTIONS, EXCLUDED, LINK_SETTINGS, LINKS
+from explorer.project.resources import SAMPLE
+from explorer.project.state import Project
+from explorer.ui.alignment.import_dialog import ImportDialog
+from explorer.ui.alignment.view import AlignmentView
+from explorer.ui.widgets.matrix import NULL
+from tests.ui.driver import cells, choose_files, click, click_row, dialog, find, settle, type_into
+
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+PAIRS = [
+    ("the house", "la maison"),
+    ("the blue house", "la maison bleue"),
+    ("the flower", "la fleur"),
+    ("the blue flower", "la fleur bleue"),
+    ("a house", "une maison"),
+    ("a flower", "une fleur"),
+] * 4 + [("the blue house", "une fleur"), ("", "rien"), ("<s> house", "<s> maison")]
+MISTRANSLATED, EMPTY, MARKUP = 24, 25, 26
+
+
+@pytest.fixture(scope="module")
+def project(corpus_of):
+    settings = {ALIGNMENT_SETTINGS: AlignmentSettings.textbook(iterations=5, null=False)}
+    return drain(Project(corpus_of(*PAIRS, languages=("en", "fr")), settings).build(ALIGNMENT))
+
+
+class User:
+    def __init__(self, workspace):
+        self.view, self.session = workspace.views["Alignment"], workspace.session
+        self.matrix, self.pairs = self["Alignment matrix"], self["Sentence pairs"]
+
+    def __getitem__(self, name):
+        settle(self.session)
+        return find(self.view, name)
+
+    def get(self, slot):
+        settle(self.session)
+        return self.session.project[slot]
+
+    def open_row(self, row):
+        click_row(self["Sentence pairs"], row, 1)
+        settle(self.session)
+
+    def point_at(self, cell):
+        click(self["Alignment matrix"], self.matrix.centre_of(cell))
+        self.matrix.setFocus()
+
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick(self.matrix, key, modifier)
+        settle(self.session)
+
+    def drag(self, widget, start, end):
+        QTest.mousePress(widget, LEFT, pos=start)
+        QTest.mouseMove(widget, end)
+        QTest.mouseRelease(widget, LEFT, pos=end)
+        settle(self.session)
+
+    def pick(self, name, text):
+        choice = self[name]
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(choice.findText(text), 0))
+        QTest.keyClick(choice.view(), Key.Key_Return)
+        assert choice.currentText() == text
+        self.view.activateWindow()
+        settle(self.session)
+
+    def command(self, text):
+        (action,) = (each for each in self.view.findChildren(QAction) if each.text() == text)
+        assert action.isEnabled()
+        action.trigger()
+
+    def import_links(self, text, path, content):
+        path.write_text(content)
+        self.command(text)
+        choose_files(path)
+        asked = dialog(ImportDialog)
+        settle(self.session)
+        return asked
+
+    def export(self, text, path):
+        self.command(text)
+        choose_files(path)
+        settle(self.session)
+        return path.read_text()
+
+    def marks(self):
+        settle(self.session)
+        return {marks.name: list(marks.cells) for marks in self.matrix.matrix.marks}
+
+    def listed(self):
+        return self["Sentence pairs"].ids.tolist()
+
+
+@pytest.fixture
+def user(open_views, project):
+    return User(open_views(project, AlignmentView))
+
+
+def test_a_pair_shows_its_links_and_why(user):
+    user.open_row(1)
+    assert user.marks() == {"Link": [(0, 0), (1, 2), (2, 1)]}
+    user.point_at((1, 2))
+    assert user.session.place.cell == user["Sentences joined by curves"].selected == (1, 2)
+    rows = dict(cells(user["Link probabilities"]))
+    assert (
+        list(rows) == ["English → French", "French → English", "Combined"] and float(rows["Combined"]) > 0.5
+    )
+    assert user["Verdict"].text().startswith("Linked")
+    assert user["Find pairs"].text() == "Find 8 pairs"
+    click(user["Find pairs"])
+    assert user.listed() == [n for n in range(24) if n % 6 in (1, 3)]
+
+
+def test_the_curves_select_in_the_matrix(user):
+    user.open_row(1)
+    curves = user["Sentences joined by curves"]
+    click(curves, curves.centre_of(1, 1))
+    assert user.matrix.selected == (2, 1)
+
+
+def test_layers(user):
+    click(user["Forward layer"])
+    click(user["Reverse layer"])
+    click(user["Links layer"])
+    assert user.marks() == {"Forward": [(0, 0), (1, 1)], "Reverse": [(0, 0), (1, 1)]}
+
+
+def test_search_gives_translations_and_pairs(user):
+    type_into(user["Search pairs"], "Maison")
+    assert user.listed() == [n for n, (_, french) in enumerate(PAIRS) if "maison" in french]
+    assert cells(user["Translations"])[0][0] == "house"
+
+
+def test_correcting_by_keyboard_and_undoing(user):
+    user.point_at((0, 1))
+    user.press(Key.Key_P)
+    user.press(Key.Key_Left)
+    user.press(Key.Key_Space)
+    assert user.get(CORRECTIONS) == (Correction(0, ((1, 1),), ((0, 1),)),)
+    assert user.marks() == {"Corrected": [(1, 1)], "Corrected, possible": [(0, 1)]}
+    user.session.undo_stack.undo()
+    user.session.undo_stack.undo()
+    assert user.marks() == {"Link": [(0, 0), (1, 1)]}
+    user.press(Key.Key_PageDown)
+    assert user.session.place.pair == 1
+
+
+def test_correcting_by_mouse(user):
+    user.drag(user.matrix, user.matrix.centre_of((0, 0)), user.matrix.centre_of((1, 0)))
+    assert user.marks() == {"Corrected": [(1, 0), (1, 1)]}
+    QTest.mouseDClick(user.matrix, LEFT, pos=user.matrix.centre_of((1, NULL)))
+    assert user.marks() == {}
+    curves = user["Sentences joined by curves"]
+    user.drag(curves, curves.centre_of(1, 1), curves.centre_of(0, 0))
+    click(user["Possible"])
+    assert user.marks() == {"Corrected, possible": [(0, 1)]}
+    click(user["Discard changes"])
+    assert user.get(CORRECTIONS) == ()
+
+
+def test_corrections_survive_retraining_and_export_as_gold(user, tmp_path):
+    user.open_row(2)
+    user.point_at((0, 1))
+    user.press(Key.Key_S)
+    user.press(Key.Key_Down)
+    user.press(Key.Key_P)
+    user.session.edit(ALIGNMENT_SETTINGS, AlignmentSettings(model="ibm2"), "")
+    user.session.build(LINKS)
+    assert user.get(LINKS).links[2] == user.marks()["Corrected"] == [(0, 0), (0, 1)]
+    assert user.export("Export corrections as gold…", tmp_path / "g.links") == "\n\n0-0 0-1 1?1" + "\n" * 25
+    assert user.export("Export links…", tmp_path / "all.links").split("\n")[2] == "0-0 0-1"
+    click(
+        find(
+            user.import_links("Import gold links…", tmp_path / "h.links", (tmp_path / "g.links").read_text()),
+            "Import",
+        )
+    )
+    assert user.get(GOLD).pairs.tolist() == [2]
+
+
+def test_moving_a_link_changes_the_functions_probability(open_views, corpus_of):
+    corpus = corpus_of(("das Haus", "the house"), ("das Buch", "the book"), ("ein Buch", "a book"))
+    project = Project(corpus, {ALIGNMENT_SETTINGS: AlignmentSettings.textbook(iterations=2, null=False)})
+    user = User(open_views(drain(project.build(ALIGNMENT)), AlignmentView))
+    click(tabs := user["Direction"], tabs.tabRect(1).center())
+    the, house = (7 / 11) / (7 / 11 + 3 / 7), (4 / 7) / (4 / 7 + 2 / 11)
+    assert user["Probability of the alignment"].text() == f"{the * house:.3g}"
+    user.drag(user.matrix, user.matrix.centre_of((1, 1)), user.matrix.centre_of((0, 1)))
+    assert cells(user["Alignment function"]) == [["the", "1 → 1", "das"], ["house", "2 → 1", "das"]]
+    assert user["Probability of the alignment"].text() == f"{the * (1 - house):.3g}"
+    assert user.get(CORRECTIONS) == ()
+    click(user["Back to the likeliest"])
+    assert user["Probability of the alignment"].text() == f"{the * house:.3g}"
+
+
+def test_gold_for_some_pairs_and_the_threshold(user, tmp_path):
+    asked = user.import_links("Import gold links…", tmp_path / "g", "1-1 2-2\n1-1 2-3 3-2 3p3\n1-1 2-2 1-2\n")
+    assert find(asked, "Counts from").currentText() == "1" and "pairs 1 to 3" in find(asked, "Verdict").text()
+    click(find(asked, "Import"))
+    assert [user[name].text() for name in ("Precision", "Recall", "AER")] == [
+        "100.0%",
+        "87.5%",
+        f"{1 / 15:.1%}",
+    ]
+    assert user.marks()["Gold"] == [(0, 0), (1, 1)]
+    QTest.keyClick(user["Threshold"], Key.Key_End)
+    found = user.get(ALIGNMENT).links(threshold=0.99).select([0, 1, 2])
+    assert user.get(LINK_SETTINGS).threshold == 0.99 and len(found.cells) < 7
+    assert user["Recall"].text() == f"{len(found.cells) / 8:.1%}"
+    user.pick("Link rule", "union")
+    assert user["Recall"].text() == "87.5%" and not user["Threshold"].isEnabled()
+
+
+def test_links_out_of_range_cannot_be_imported(user, tmp_path):
+    asked = user.import_links("Import gold links…", tmp_path / "g", "0-0\n0-0 9-9\n")
+    assert find(asked, "Verdict").text().startswith("g, line 2: a link is out of range")
+    assert not find(asked, "Import").isEnabled()
+    asked.reject()
+    assert user.get(GOLD) is None
+
+
+def test_comparing_sorts_by_disagreement(user, tmp_path):
+    lines = user.export("Export links…", tmp_path / "ours.links").split("\n")
+    lines[7], lines[3] = "0-0 1-1 2-2", "0-0 1-2"
+    click(
+        find(user.import_links("Import links to compare…", tmp_path / "theirs", "\n".join(lines)), "Import")
+    )
+    assert [(row[0], row[-1]) for row in cells(user["Sentence pairs"])[:3]] == [
+        ("8", "67%"),
+        ("4", "20%"),
+        ("1", "0%"),
+    ]
+    assert user.marks()["Compared"] == [(0, 0), (1, 1), (2, 2)]
+    drain(save_project(user.session.project, tmp_path / "saved"))
+    assert drain(open_project(tmp_path / "saved"))[COMPARED].links[3] == [(0, 0), (1, 2)]
+    user.command("Remove the compared links")
+    assert user.listed() == list(range(len(PAIRS)))
+
+
+def test_cleaning(user, tmp_path):
+    user.session.edit(ALIGNMENT_SETTINGS, AlignmentSettings(), "")
+    user.session.build(ALIGNMENT)
+    user.pick("Order", "Lowest score")
+    assert set(user.listed()[:2]) == {EMPTY, MISTRANSLATED}
+    user.open_row(user.listed().index(MISTRANSLATED))
+    user.pairs.setFocus()
+    QTest.keyClick(user.pairs, Key.Key_Delete)
+    assert user.get(EXCLUDED) == (MISTRANSLATED,)
+    user.command("Exclude this pair and all that score lower")
+    assert user.get(EXCLUDED) == (MISTRANSLATED, EMPTY)
+    user.export("Export the clean corpus…", tmp_path / "clean.tsv")
+    clean = drain(import_corpus([tmp_path / "clean.tsv"])).corpus
+    assert list(zip(clean.source.lines, clean.target.lines, strict=True)) == [*PAIRS[:24], PAIRS[MARKUP]]
+    assert clean.target.language == "fr"
+
+
+def test_exports(user, tmp_path):
+    assert user.export("Export the tokens that links count…", tmp_path / "a.txt").startswith(
+        "the house ||| la maison\n"
+    )
+    assert user.export("Export link probabilities…", tmp_path / "b.txt").startswith("0-0:0.9")
+    assert user.export("Export pair scores…", tmp_path / "c.txt").count("\n") == len(PAIRS)
+    assert user.export("Export the lexicon…", tmp_path / "d.tsv").startswith("the\tla\t")
+    user.command("Export the model…")
+    choose_files(tmp_path / "e.model")
+    settle(user.session)
+    assert drain(read_model(tmp_path / "e.model")).model.settings == user.get(ALIGNMENT_SETTINGS)
+
+
+def test_a_pair_that_was_left_out_says_why(user):
+    user.pick("Filter", "Not aligned")
+    assert user.listed() == [EMPTY]
+    assert any(
+        "one side is empty" in each.text() and each.isVisible() for each in user.view.findChildren(QLabel)
+    )
+
+
+def test_another_project_replaces_everything(user, corpus_of):
+    user.open_row(MARKUP)
+    user.point_at((1, 1))
+    type_into(user["Search pairs"], "house")
+    user.session.open(Project(corpus_of(("a", "b"))))
+    user.session.build(ALIGNMENT)
+    assert user.listed() == [0] and user.matrix.matrix.source.words == ["a"]
+
+
+def test_the_sample_has_every_classic_case(open_views):
+    corpus = drain(import_corpus([SAMPLE / "train.tsv"])).corpus
+    user = User(open_views(drain(Project(corpus).build(ALIGNMENT)), AlignmentView))
+    for case in ("Reordering", "One-to-many", "Dropped words", "Inserted words"):
+        user.pick("Filter", case)
+        assert 10 < len(user.listed()) < len(corpus)
+        assert case.lower() in user["Pair facts"].text().lower()
