@@ -45,7 +45,7 @@ class BoxPage(QWidget):
             )
             for name in (HEURISTIC, JOINT)
         }
-        self.verdict = panel(column(label("THIS BOX", "heading"), *self._verdicts.values(), gap=4))
+        self.verdict = panel(column(*self._verdicts.values(), gap=4))
         self._heading = label(role="heading")
         follow = button(
             "Show in Alignment", "Opens this sentence pair at the box's first link.", self._follow
@@ -176,8 +176,8 @@ class BoxPage(QWidget):
 
         def done(verdicts: dict[str, list[Objection]]) -> None:
             for name, objections in verdicts.items():
-                reasons = " ".join(each.text for each in objections)
-                self._verdicts[name].setText(f"✗ {name}: {reasons}" if objections else f"✓ {name}: Allowed.")
+                head = f"✗ {name}: refused" if objections else f"✓ {name}: allowed"
+                self._verdicts[name].setText("\n".join([head, *(f"• {each.text}" for each in objections)]))
             self.verdict.show()
             self._draw(verdicts.get(self._model, []))
 

@@ -39,8 +39,8 @@ class EntryDetails(QWidget):
         )
         heading = row((label("LEXICAL WEIGHT", "heading"), 1), self._side)
         self._lexical = panel(column(heading, self._factors, self._product, gap=4))
-        translations = column(label("ITS TRANSLATIONS", "heading"), self._translations, gap=4)
-        self._body = panel(column(self._scores, self._lexical, translations))
+        self._others = panel(column(label("ITS TRANSLATIONS", "heading"), self._translations, gap=4))
+        self._body = panel(column(self._scores, self._lexical, self._others))
         self.setLayout(column(column(self._title, self._remark, gap=2), verdict, self._body, STRETCH))
         self.clear()
 
@@ -80,6 +80,7 @@ class EntryDetails(QWidget):
         titles = ["Count", *(score.title for score in scores)]
         self._scores.show_rows([Column("Score", titles.__getitem__), *map(score_column, tables)], range(5))
         self._scores.fit_rows(5)
+        self._scores.setVisible(any(each is not None for each in entries.values()))
         for number in (0, 1):
             self._side.setItemText(number, scores[2 + number].title)
         self._show_factors()
@@ -109,6 +110,7 @@ class EntryDetails(QWidget):
         self._translations.show_rows([phrase, *map(chances, tables)], range(len(rivals)))
         self._translations.choose(rivals.index(phrases) if phrases in rivals else None)
         self._translations.fit_rows(5)
+        self._others.setVisible(bool(rivals))
 
     def _show_factors(self) -> None:
         counts = self._entry and self._entry[0].link_counts

@@ -74,15 +74,11 @@ class PhrasesView(View):
             "Picture",
             "A pair's boxes, the joint model's constraints, or its training.",
         )
-        self._pages, self._whys = QStackedWidget(), QStackedWidget()
-        for title, page, why in (
-            ("Boxes", self._boxes, self._details),
-            ("Funnel", self._funnel, self._funnel.why),
-            ("Joint EM", self._tilings, self._tilings.why),
-        ):
+        self._pages = QStackedWidget()
+        self._whys = self._details, self._funnel.why, self._tilings.why
+        for title, page in (("Boxes", self._boxes), ("Funnel", self._funnel), ("Joint EM", self._tilings)):
             self._tabs.addTab(title)
             self._pages.addWidget(page)
-            self._whys.addWidget(why)
         self._pair = explain(
             QSpinBox(prefix="Pair ", minimum=1), "Sentence pair", "The sentence pair on show."
         )
@@ -94,7 +90,7 @@ class PhrasesView(View):
             "Train", "Trains the joint model.", lambda: session.build(JOINT_MODEL), primary=True
         )
         self._banner = panel(row((self._warning, 1), self._train, margin=theme.GAP), "banner")
-        panes = Panes(left, middle, column(self._whys), (440, 280))
+        panes = Panes(left, middle, column(*self._whys), (440, 280))
         self.setLayout(column(self._banner, (panes, 1), gap=0))
 
         self.file_actions = [
@@ -175,7 +171,8 @@ class PhrasesView(View):
             self._pair.setValue(pair + 1)
         self._pair.setEnabled(page != _FUNNEL)
         self._pages.setCurrentIndex(page)
-        self._whys.setCurrentIndex(page)
+        for number, why in enumerate(self._whys):  # In a stack, the tallest would make them all scroll.
+            why.setVisible(number == page)
         self._list.choose(table.find(*phrases) if table and phrases else None)
         self._boxes.show_pair(self._model, phrases, pair, seek)
         if page == _FUNNEL:

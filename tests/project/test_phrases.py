@@ -1,0 +1,59 @@
+import numpy as np
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.lexicon.dictionary import Dictionary, Entry
+from explorer.engine.phrases.confident import LinkSource, LinkSources
+from explorer.engine.steps import drain
+from explorer.formats.moses_table import phrase_table_lines
+from explorer.project.dictionaries import DICTIONARIES
+from explorer.project.file import open_project, save_project
+from explorer.project.links import CORRECTIONS, EXCLUDED
+from explorer.project.phrases import (
+    CONFIDENT_LINKS,
+    HEURISTIC_TABLE,
+    IMPORTED_TABLE,
+    JOINT_MODEL,
+    LINK_SOURCES,
+)
+from explorer.project.state import Project, Status
+
+PAIRS = (("das Haus", "the house"), ("das Buch", "the book"), ("ein Buch", "a book"), ("ein Hund", "a dog"))
+
+
+def test_corrections_and_exclusions_reach_both_tables(corpus_of):
+    project = drain(Project(corpus_of(*PAIRS)).build(HEURISTIC_TABLE, JOINT_MODEL))
+    project = project.with_input(CORRECTIONS, (Correction(0, ((0, 1), (1, 0)), ()),)).with_input(
+        EXCLUDED, (3,)
+    )
+    assert project.status(HEURISTIC_TABLE) is project.status(JOINT_MODEL) is Status.OUT_OF_DATE
+    project = drain(project.build(HEURISTIC_TABLE, JOINT_MODEL))
+    for table in (project[HEURISTIC_TABLE], project[JOINT_MODEL].table):
+        assert table.find(["haus"], ["the"]) is not None
+        assert not table.entries_of(["hund"])
+
+
+def test_a_dictionary_gives_links_in_either_direction(corpus_of):
+    project = Project(corpus_of(*PAIRS)).with_input(LINK_SOURCES, LinkSources(intersection=False))
+    forward = Dictionary.of("one", "glossary", ("", ""), [Entry("Haus", "house")])
+    backward = Dictionary.of("other", "glossary", ("", ""), [Entry("dog", "Hund")]).turned()
+    confident = drain(project.with_input(DICTIONARIES, (forward, backward)).build(CONFIDENT_LINKS))[
+        CONFIDENT_LINKS
+    ]
+    link = {(1, 1): LinkSource.DICTIONARY}
+    assert [confident.of_pair(pair) for pair in range(4)] == [link, {}, {}, link]
+
+
+def test_the_tables_and_tilings_survive_saving(corpus_of, tmp_path):
+    project = drain(Project(corpus_of(*PAIRS)).build(HEURISTIC_TABLE, JOINT_MODEL))
+    project = project.with_input(IMPORTED_TABLE, project[HEURISTIC_TABLE])
+    drain(save_project(project, tmp_path / "saved"))
+    again = drain(open_project(tmp_path / "saved"))
+    assert again.status(HEURISTIC_TABLE) is again.status(JOINT_MODEL) is Status.READY
+    for table_of in (
+        lambda p: p[HEURISTIC_TABLE],
+        lambda p: p[IMPORTED_TABLE],
+        lambda p: p[JOINT_MODEL].table,
+    ):
+        assert list(phrase_table_lines(table_of(again))) == list(phrase_table_lines(table_of(project)))
+        assert np.array_equal(table_of(again).orientations, table_of(project).orientations)
+    assert [t[1] for t in again[JOINT_MODEL].history] == [t[1] for t in project[JOINT_MODEL].history]

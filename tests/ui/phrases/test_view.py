@@ -1,0 +1,245 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QLabel, QTabBar
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.phrases.constraints import Constraints
+from explorer.engine.steps import drain
+from explorer.project.links import CORRECTIONS
+from explorer.project.phrases import CONSTRAINTS, HEURISTIC_TABLE, IMPORTED_TABLE, JOINT_MODEL
+from explorer.project.state import Project, Status
+from explorer.project.translation import SYSTEM
+from explorer.ui.phrases.view import PhrasesView
+from explorer.ui.widgets.table import Table
+from tests.ui.driver import cells, choose_files, click, click_row, find, settle, type_into
+
+PAIRS = (
+    ("the red house", "la maison rouge", ((0, 0), (1, 2), (2, 1))),
+    ("the house", "la maison", ((0, 0), (1, 1))),
+    ("the house is old", "la maison est vieille", ((0, 0), (1, 1), (3, 3))),
+    ("the <s>", "le <s>", ((0, 0), (1, 1))),
+    ("", "rien", ()),
+    ("paris", "paris", None),
+)
+
+
+@pytest.fixture(scope="module")
+def untrained(corpus_of):
+    """The links are given as corrections, so that these tests do not depend on the aligner's."""
+    project = Project(corpus_of(*(pair[:2] for pair in PAIRS), languages=("en", "fr")))
+    corrections = tuple(Correction(n, links, ()) for n, (_, _, links) in enumerate(PAIRS) if links)
+    project = project.with_input(CORRECTIONS, corrections).with_input(
+        CONSTRAINTS, Constraints(min_phrase_count=2)
+    )
+    return drain(project.build(HEURISTIC_TABLE))
+
+
+@pytest.fixture(scope="module")
+def trained(untrained):
+    return drain(untrained.build(JOINT_MODEL))
+
+
+@pytest.fixture
+def window(open_views, trained):
+    return open_views(trained, PhrasesView)
+
+
+def rows(window, name="Phrase pairs"):
+    settle(window.session)
+    return cells(find(window, name, Table))
+
+
+def text(window, name):
+    settle(window.session)
+    return find(window, name, QLabel).text()
+
+
+def choose(window, source, target):
+    click_row(find(window, "Phrase pairs"), [row[:2] for row in rows(window)].index([source, target]))
+    settle(window.session)
+
+
+def pick(window, name, choice):
+    box = find(window, name, QComboBox)
+    QTest.keyClick(box, Qt.Key.Key_Home)
+    for _ in range(box.findText(choice)):
+        QTest.keyClick(box, Qt.Key.Key_Down)
+    settle(window.session)
+
+
+def open_tab(window, number):
+    tabs = find(window, "Picture", QTabBar)
+    click(tabs, tabs.tabRect(number).center())
+    settle(window.session)
+
+
+def enter(window, name, value):
+    type_into(find(window, name), str(value), enter=True)
+    settle(window.session)
+
+
+def drag(window, start, end):
+    matrix = find(window, "Phrase boxes")
+    QTest.mousePress(matrix, Qt.MouseButton.LeftButton, pos=matrix.centre_of(start))
+    QTest.mouseMove(matrix, matrix.centre_of(end))
+    QTest.mouseRelease(matrix, Qt.MouseButton.LeftButton, pos=matrix.centre_of(end))
+    return text(window, "Heuristic verdict"), text(window, "Joint verdict")
+
+
+def test_searching_filtering_and_sorting(window):
+    assert rows(window)[0] == ["the", "la", "3", "0.750", "1"]
+    type_into(find(window, "Search source phrases"), "The hou")
+    assert {row[0] for row in rows(window)} == {"the house", "the house is", "the house is old"}
+    type_into(find(window, "Search source phrases"), "")
+    click(find(window, "Filters"))
+    enter(window, "Least confident links", 3)
+    assert {row[0] for row in rows(window)} == {"the red house", "the house is old"}
+    enter(window, "Greatest length", 3)
+    assert [row[0] for row in rows(window)] == ["the red house"]
+    click(find(window, "Filters"))
+    click(find(window, "Filters"))
+    pick(window, "Link source", "Identical")
+    assert {row[0] for row in rows(window)} == {"<s>", "the <s>", "paris"}
+
+    header = find(window, "Phrase pairs").horizontalHeader()
+    for expected in (["<s>", "paris", "the <s>"], ["the <s>", "paris", "<s>"]):
+        click(header.viewport(), QPoint(20, 10))
+        assert [row[0] for row in rows(window)] == expected
+    QTest.keyClick(find(window, "All four scores"), Qt.Key.Key_Space)
+    assert len(rows(window)[0]) == 8
+
+
+def test_a_pair_shows_its_arithmetic_its_rivals_and_its_occurrences(window):
+    choose(window, "the house", "la maison")
+    assert window.session.place.phrase == ("the house", "la maison")
+    assert text(window, "Probability") == "p(fr|en) = 2 ÷ 3 = 0.667"
+    assert rows(window, "Factors of the lexical weight") == [
+        ["la | the", "3 ÷ 4"],
+        ["maison | house", "3 ÷ 3"],
+    ]
+    assert text(window, "Product") == "0.750 × 1.000 = 0.750"
+    pick(window, "Lexical weight", "lex(en|fr)")
+    assert rows(window, "Factors of the lexical weight")[0] == ["the | la", "3 ÷ 3"]
+    assert [row[:2] for row in rows(window, "Translations of the phrase")] == [
+        ["la maison", "0.667"],
+        ["la maison est", "0.333"],
+    ]
+    assert [bool(row[2]) for row in rows(window, "Translations of the phrase")] == [True, False]
+
+    assert [row[0] for row in rows(window, "Concordance")] == ["2", "3"]
+    assert window.session.place.pair == 1
+    click_row(find(window, "Concordance"), 1)
+    settle(window.session)
+    matrix = find(window, "Phrase boxes").matrix
+    assert matrix.source.words == ["the", "house", "is", "old"]
+    assert [(box.source, box.target) for box in matrix.boxes] == [(range(2), range(2))]
+    assert [marks.name for marks in matrix.marks] == ["Correction"]
+    click(find(window, "Show in Alignment"))
+    assert (window.session.place.view, window.session.place.cell) == ("Alignment", (0, 0))
+
+
+def test_a_dragged_box_is_judged_by_both_models(window):
+    heuristic, joint = drag(window, (0, 0), (1, 1))
+    assert "refused" in heuristic and "“red” – “rouge” leaves the box" in heuristic
+    assert "Too rare: “the red” occurs once" in joint
+    assert find(window, "Phrase boxes").matrix.boxes[0].color == "loss"
+    heuristic, joint = drag(window, (1, 1), (2, 2))
+    assert "allowed" in heuristic and "Too rare" in joint
+    assert text(window, "Phrase pair") == "red house ↔ maison rouge"
+    enter(window, "Sentence pair", "3")
+    assert "holds no confident link" in drag(window, (2, 2), (2, 2))[1]
+    assert all("allowed" in verdict for verdict in drag(window, (0, 0), (1, 1)))
+
+
+def test_the_funnel_follows_the_constraints_and_the_model_goes_out_of_date(window):
+    def counts():
+        settle(window.session)
+        return {level.title: level.count for level in find(window, "Funnel").levels}
+
+    open_tab(window, 1)
+    before = counts()
+    assert before["All possible pairs"] == 36 + 9 + 100 + 9 + 1
+    assert before["In the table"] == len(window.session.project[JOINT_MODEL].table)
+    enter(window, "Least phrase count", 1)
+    assert counts()["Phrases seen once or more"] == before["All possible pairs"]
+    assert "In the table" not in counts()
+    linked = counts()["Hold a confident link"]
+    for source in ("Both directions agree", "Identical words"):
+        QTest.keyClick(find(window, source), Qt.Key.Key_Space)
+    assert counts()["Hold a confident link"] == linked - 1
+    click(find(window, "Train"))
+    assert counts()["In the table"] > before["In the table"]
+
+
+def test_the_transport_bar_steps_through_the_tilings(window):
+    history = window.session.project[JOINT_MODEL].history
+    enter(window, "Sentence pair", "3")
+    click(find(window, "First step"))
+    for step, tilings in enumerate(history):
+        if step:
+            click(find(window, "Step forward"))
+        boxes = find(window, "Tiling").matrix.boxes
+        assert [(box.source, box.target) for box in boxes] == [(c.source, c.target) for c in tilings[2]]
+        assert f"{tilings.scores[2]:.1f}" in text(window, "Probability of the tiling")
+    first = rows(window, "Concepts")[0]
+    click_row(find(window, "Concepts"), 0)
+    QTest.keyClick(find(window, "Concepts"), Qt.Key.Key_Return)
+    assert text(window, "Phrase pair") == f"{first[0]} ↔ {first[1]}"
+    enter(window, "Sentence pair", "5")
+    open_tab(window, 2)
+    assert rows(window, "Concepts") == []
+
+
+def test_the_joint_model_is_trained_on_request(open_views, untrained):
+    window = open_views(untrained, PhrasesView)
+    pick(window, "Table", "Joint")
+    assert rows(window) == []
+    click(find(window, "Train"))
+    assert ["house", "maison"] in [row[:2] for row in rows(window)]
+    assert window.session.project.status(JOINT_MODEL) is Status.READY
+
+
+def test_a_pair_from_another_view_is_brought_into_sight(window):
+    type_into(find(window, "Search source phrases"), "old")
+    open_tab(window, 1)
+    window.session.set(SYSTEM, "joint")
+    window.session.go(phrase=("the", "le"))
+    assert len(rows(window)) == len(window.session.project[JOINT_MODEL].table)
+    table = find(window, "Phrase pairs")
+    assert rows(window)[table.currentIndex().row()][:2] == ["the", "le"]
+    assert window.session.place.pair == 3
+    window.session.go(phrase=("the red house", "la maison rouge"))
+    assert find(window, "Table", QComboBox).currentText() == "Heuristic"
+
+
+def test_what_is_listed_is_exported_and_can_be_imported(window, tmp_path):
+    type_into(find(window, "Search target phrases"), "rouge")
+    listed = [row[:2] for row in rows(window)]
+    click(find(window, "Export"))
+    choose_files(tmp_path / "table.txt")
+    settle(window.session)
+    lines = (tmp_path / "table.txt").read_text(encoding="utf-8").splitlines()
+    assert [line.split(" ||| ")[:2] for line in lines] == listed
+
+    window.views["Phrases"].file_actions[0].trigger()
+    choose_files(tmp_path / "table.txt")
+    choose(window, "red", "rouge")
+    assert len(rows(window)) == len(window.session.project[IMPORTED_TABLE]) == len(listed)
+    assert rows(window, "Scores")[1] == ["p(fr|en)", "1.000", "1.000", "1.000"]
+    assert len(rows(window, "Concordance")) == 1
+    window.session.undo_stack.undo()
+    assert "Imported" not in find(window, "Table", QComboBox).currentText()
+    assert rows(window)
+
+
+def test_another_project_replaces_everything(window, corpus_of):
+    choose(window, "old", "vieille")
+    open_tab(window, 1)
+    other = Project(corpus_of(("a", "x")))
+    window.session.open(
+        drain(other.with_input(CORRECTIONS, (Correction(0, ((0, 0),), ()),)).build(HEURISTIC_TABLE))
+    )
+    window.session.go(view="Phrases")
+    assert [row[:2] for row in rows(window)] == [["a", "x"]]
+    assert find(window, "Funnel").levels[0].count == 1
