@@ -140,20 +140,21 @@ class _Entries:
         source_counts, target_counts = np.zeros(len(source), np.float32), np.zeros(len(target), np.float32)
         np.maximum.at(source_counts, sources, counts[:, 1])
         np.maximum.at(target_counts, targets, counts[:, 0])
+        seen = counts[kept, 2]
         return PhraseTable(
             source=source,
             target=target,
             offsets=offsets_of(np.bincount(sources[kept])),
             target_ids=targets[kept],
             scores=scores[kept].clip(SMALLEST_SCORE, 1),
-            counts=counts[kept, 2],
+            counts=seen,
+            sightings=seen if (seen >= 1).all() else None,
             source_counts=source_counts,
             target_counts=target_counts,
             orientations=np.zeros((len(kept), 2, 3), np.float32),
             links=Links(np.reshape(self._cells, (-1, 2)), offsets_of(self.sizes)).select(kept),
             examples=np.full((len(kept), 3), -1, np.int32),
             link_counts=None,
-            counted=False,  # Its scores may be smoothed already.
         )
 
 

@@ -29,7 +29,7 @@ class PhraseSource:
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        rarity = (RARITY,) if self.table.counted else ()
+        rarity = (RARITY,) if self.table.sightings is not None else ()
         return (*TRANSLATION, *rarity, *(ORIENTATIONS if self.orientation_priors else ()))
 
     def options(self, analysis: Analysis, known: Bool) -> Options:
@@ -40,8 +40,8 @@ class PhraseSource:
         spans = np.repeat(np.column_stack((starts, starts + extra + 1)), np.diff(offsets), axis=0)
         entries = self.entries[positions]
         columns = [_log_scores(table, entries, self.discounts)]
-        if table.counted:
-            columns.append(1 / table.counts[entries, None])
+        if table.sightings is not None:
+            columns.append(1 / table.sightings[entries, None])
         if self.orientation_priors:
             by_source, by_target = self.orientation_priors
             prior = (by_source[table.source_ids[entries]] + by_target[table.target_ids[entries]]) / 2
@@ -55,16 +55,16 @@ class PhraseSource:
         )
 
     def _origin(self, entry: int) -> Origin:
-        count = self.table.counts[entry]
+        if self.table.sightings is None:
+            return Origin("phrase", "A phrase pair.", entry)
+        count = self.table.sightings[entry]
         seen = "once" if count == 1 else f"{count:,.0f} times"
-        return Origin(
-            "phrase", f"A phrase pair seen {seen}." if self.table.counted else "A phrase pair.", entry
-        )
+        return Origin("phrase", f"A phrase pair seen {seen}.", entry)
 
 
 def phrase_source(table: PhraseTable) -> Steps[PhraseSource]:
     yield Progress(_TASK, 0)
-    taken = discounts(table.counts.astype(np.int64))
+    taken = discounts((table.counts if table.sightings is None else table.sightings).astype(np.int64))
     sizes = np.diff(table.offsets)
     crowded, offsets = select_rows(table.offsets, np.flatnonzero(sizes > MOST_TRANSLATIONS))
     merit = np.einsum(
@@ -84,8 +84,8 @@ def phrase_source(table: PhraseTable) -> Steps[PhraseSource]:
 def _log_scores(table: PhraseTable, entries: Int64, taken: Float64) -> Float64:
     """(entries, 4). Relative frequencies flatter rare pairs, so counts lose Kneser-Ney's discounts."""
     scores = np.log(table.scores[entries], dtype=np.float64)
-    if table.counted:
-        counts = table.counts[entries]
+    if table.sightings is not None:
+        counts = table.sightings[entries]
         kept = np.log1p(-taken[np.minimum(counts, 3).astype(np.int64)] / counts)
         scores[:, P_SOURCE] += kept
         scores[:, P_TARGET] += kept

@@ -21,7 +21,7 @@ class Constraints:
 
     linked: bool = True  # A pair holds a confident link, and none leaves it.
     max_length: int = 6
-    min_phrase_count: int = 5
+    min_phrase_count: int = 2
     min_pair_count: int = 1
 
 
@@ -59,14 +59,28 @@ def find_candidates(
         all_boxes(bitext.source.offsets, bitext.target.offsets, *reaches, boxes)
     found = yield from group_boxes(boxes, inventories)
     if constraints.min_pair_count > 1:
-        kept = found.totals() >= constraints.min_pair_count
-        kept[found.entries[(boxes[:, 1] - boxes[:, 0] == 1) & (boxes[:, 3] - boxes[:, 2] == 1)]] = True
-        found = found.keeping(kept)
+        found = found.keeping(frequent_enough(found, constraints, inventories))
     lengths = (
         np.column_stack((bitext.source.lengths, bitext.target.lengths)) * tiled_pairs(confident)[:, None]
     )
     offsets = np.searchsorted(found.boxes[:, 0], bitext.source.offsets.astype(np.int32))
     return Candidates(found, offsets, lengths, len(boxes))
+
+
+def frequent_enough(
+    found: Occurrences, constraints: Constraints, inventories: tuple[Inventory, Inventory]
+) -> Bool:
+    """(entries,) those that pass both count thresholds."""
+    passing, single_words = (
+        found.totals() >= constraints.min_pair_count,
+        np.ones(len(found.phrases), np.bool_),
+    )
+    for phrases, inventory in zip(found.phrases.T, inventories, strict=True):
+        is_word = np.zeros(inventory.size, np.bool_)
+        is_word[inventory.ids[:, 0]] = True
+        passing &= (is_word | (inventory.frequencies >= constraints.min_phrase_count))[phrases]
+        single_words &= is_word[phrases]
+    return passing | single_words
 
 
 def count_survivors(

@@ -1,12 +1,12 @@
 """The joint phrase model, trained by EM over tilings with concepts (Marcu and Wong 2002)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.engine.arrays import Float32, Float64
 from explorer.engine.phrases.confident import ConfidentLinks
-from explorer.engine.phrases.constraints import Candidates, Constraints, find_candidates
+from explorer.engine.phrases.constraints import Candidates, Constraints, find_candidates, frequent_enough
 from explorer.engine.phrases.occurrences import blocks, take_inventories
 from explorer.engine.phrases.scoring import score_phrases
 from explorer.engine.phrases.stirling import log_tilings
@@ -25,6 +25,7 @@ class JointSettings:
     iterations: int = 3
     prior: float = 0.1  # the share of each count that comes from the links rather than from the tilings
     lexical_weights: bool = True
+    keep_rare: bool = False  # Pairs that are only too rare compete as fillers, but enter the table.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +40,19 @@ def train_joint(
 ) -> Steps[JointModel]:
     bitext = confident.bitext
     inventories = yield from as_part(take_inventories(bitext, constraints.max_length), _TASK, 0, 0.05)
-    candidates = yield from as_part(find_candidates(confident, constraints, inventories), _TASK, 0.05, 0.15)
-    del inventories
+    loose = replace(constraints, min_phrase_count=1, min_pair_count=1)
+    listed = loose if settings.keep_rare and constraints.linked else constraints
+    candidates = yield from as_part(find_candidates(confident, listed, inventories), _TASK, 0.05, 0.15)
     found = candidates.found
+    competing = frequent_enough(found, constraints, inventories)
+    del inventories
     first, prior = yield from first_counts(confident, candidates, constraints.linked)
 
     counts, d = (1 - settings.prior) * first + settings.prior * prior, FIRST_DISTORTION
     history = []
     marks = np.linspace(0.15, 0.9, settings.iterations + 2).tolist()
     for iteration in range(settings.iterations + 1):
-        t = found.totals(counts)
+        t = found.totals(counts) * competing
         steps = expect(bitext, candidates, t / (t.sum() or 1), d, iteration > 0, threads)
         expected = yield from as_part(steps, _TASK, marks[iteration], marks[iteration + 1])
         history.append(expected.tilings)

@@ -27,7 +27,7 @@ def score_phrases(
 ) -> Steps[PhraseTable]:
     """Without weights, each occurrence counts once. Without `lexical`, the lexical weights are all 1."""
     yield Progress(_TASK, 0)
-    counted = weights is None
+    weighted = weights is not None
     weights = np.ones(len(found.boxes), np.float32) if weights is None else weights
     scores = np.ones((len(found.phrases), 4), np.float32)
     link_counts = count_links(links) if lexical else None
@@ -60,22 +60,23 @@ def score_phrases(
         ids.append(numbers)
         totals.append(total.astype(np.float32))
 
-    orientations = yield from _count_orientations(found, links, weights)
+    orientations = yield from _count_orientations(found, links)
     inner_links, examples = yield from _describe(best, links)
+    stored = counts.astype(np.float32)
     return PhraseTable(
         source=texts[0],
         target=texts[1],
         offsets=offsets_of(np.bincount(ids[0])),
         target_ids=ids[1],
         scores=scores,
-        counts=counts.astype(np.float32),
+        counts=stored,
+        sightings=found.totals().astype(np.float32) if weighted else stored,
         source_counts=totals[0],
         target_counts=totals[1],
         orientations=orientations,
         links=inner_links,
         examples=examples,
         link_counts=link_counts,
-        counted=counted,
     )
 
 
@@ -102,12 +103,12 @@ def _distinct_phrases(text: Text, ids: Int32, spans: Int32) -> tuple[Text, Int32
     return phrases, (np.cumsum(used, dtype=np.int32) - 1)[ids]
 
 
-def _count_orientations(found: Occurrences, links: TokenLinks, weights: Float32) -> Steps[Float32]:
+def _count_orientations(found: Occurrences, links: TokenLinks) -> Steps[Float32]:
     counts = np.zeros(len(found.phrases) * 6, np.float32)
-    for block in blocks(len(weights)):
-        yield Progress(_TASK, 0.5 + 0.25 * block.start / len(weights))
+    for block in blocks(len(found.boxes)):
+        yield Progress(_TASK, 0.5 + 0.25 * block.start / len(found.boxes))
         for direction, kinds in enumerate(links.orientations(found.boxes[block]).T):
-            np.add.at(counts, found.entries[block] * np.int64(6) + 3 * direction + kinds, weights[block])
+            np.add.at(counts, found.entries[block] * np.int64(6) + 3 * direction + kinds, np.float32(1))
     return counts.reshape(-1, 2, 3)
 
 

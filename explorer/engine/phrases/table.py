@@ -25,14 +25,16 @@ class PhraseTable:
     offsets: Int64  # (source phrases + 1,) each one's entries, which are sorted by target id
     target_ids: Int32  # (entries,)
     scores: Float32  # (entries, 4)
-    counts: Float32  # (entries,)
+    counts: Float32  # (entries,) what the probabilities were computed from; the joint model's are fractional
+    sightings: (
+        Float32 | None
+    )  # (entries,) how many allowed boxes hold each pair, which says how far to trust it
     source_counts: Float32  # (source phrases,)
     target_counts: Float32  # (target phrases,)
     orientations: Float32  # (entries, 2, 3) counts: to the previous, next phrase; monotone, swapped, apart
     links: Links  # within each entry
     examples: Int32  # (entries, 3) pair, source start and target start of the occurrence with these links
     link_counts: LinkCounts | None  # what the lexical weights were computed from
-    counted: bool  # the counts are whole numbers of sightings, not expectations
 
     def __len__(self) -> int:
         return len(self.target_ids)

@@ -196,6 +196,19 @@ def test_only_candidates_enter_the_table_and_every_pair_is_tiled(pairs, rules):
             assert sorted(j for c in tilings[pair] for j in c.target) == list(range(len(target) * tiled))
 
 
+@given(corpora, constraints)
+def test_rare_pairs_can_be_kept_but_do_not_compete(pairs, rules):
+    rules = replace(rules, linked=True)
+    model = drain(train_joint(confident_of(pairs), rules, JointSettings(iterations=1, keep_rare=True)))
+    consistent = survivors(pairs, replace(rules, min_phrase_count=1, min_pair_count=1))[-1]
+    sightings = {phrases: model.table.sightings[entry] for phrases, entry in entries_of(model.table).items()}
+    assert sightings == Counter(phrases_in(box, *pairs[pair][:2]) for pair, box in consistent)
+    allowed = survivors(pairs, rules)[-1]
+    for pair in range(len(pairs)):
+        for concept in model.history[-1][pair]:
+            assert (concept.probability > 0) == ((pair, *boxes_of([concept])) in allowed)
+
+
 def test_long_and_lopsided_pairs_and_any_number_of_threads(monkeypatch):
     monkeypatch.setattr(tiling, "_PAIRS_A_CHUNK", 1)
     pairs = [
