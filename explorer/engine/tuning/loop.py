@@ -98,7 +98,7 @@ class Tuner:
             last, least = run.rounds[-1], least_gain(before, self.settings)
             assert tried and last.climb
             changes = last.climb.end.score - last.climb.score, last.score - tried.score
-            if len(run.pool.texts) == len(before.texts) or max(map(abs, changes)) < least:
+            if len(run.pool.texts) == len(before.texts) or max(map(abs, changes)) < 2 * least:
                 break
             weights = last.weights
         return run

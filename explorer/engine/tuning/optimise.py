@@ -10,7 +10,7 @@ from explorer.engine.steps import Progress, Steps
 from explorer.engine.tuning.directions import Directions
 from explorer.engine.tuning.pool import Pool
 from explorer.engine.tuning.settings import TuningSettings
-from explorer.engine.tuning.smoothing import towards_smoothed_optimum
+from explorer.engine.tuning.smoothing import Smoothing
 from explorer.engine.tuning.surface import Point, Surface
 
 Kind = Literal["axis", "random", "smoothed"]
@@ -18,7 +18,9 @@ Kind = Literal["axis", "random", "smoothed"]
 # These two are shares of the weights' spread.
 _MARGIN = 0.1  # how far past its edge an unbounded interval is entered
 _KICKS = (1.0, 0.5, 0.25)  # how far restarts begin from the best weights so far, in turn
-_LUCK = 50.0  # A cautious step gains as much as one sentence would by scoring this much more.
+# A cautious step must gain as much as one sentence would by scoring _LUCK more, and a share of its cost.
+_LUCK = 25.0
+_SHARE_OF_COST = 0.1
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,10 @@ def least_gain(pool: Pool, settings: TuningSettings) -> float:
 def optimise(pool: Pool, weights: Float64, locked: Bool, settings: TuningSettings) -> Steps[Climb]:
     """The climb that ends highest. The weights keep their sum of magnitudes, unless one is locked."""
     size = None if locked.any() else float(np.abs(weights).sum()) or 1.0
-    climber = _Climber(
-        pool, Directions.of(pool, locked), settings, np.random.default_rng(settings.seed), size
-    )
-    if not len(climber.directions.axes):
+    directions = Directions.of(pool, locked)
+    if not len(directions.axes):
         return Climb(0, tuple(weights.tolist()), pool.score(weights), ())
+    climber = _Climber(pool, directions, settings, np.random.default_rng(settings.seed), size)
     best = yield from climber.climb(0, weights)
     for restart in range(1, settings.restarts + 1):
         climb = yield from climber.climb(restart, climber.kicked(np.array(best.end.weights), restart))
@@ -81,10 +82,10 @@ class _Climber:
         point = start = Point.at(self.pool, weights)
         searches: list[LineSearch] = []
         sweep, before = 0, None
-        if self.settings.cautious:
-            smoothed = yield from towards_smoothed_optimum(self.pool, weights, self.directions)
-            if self.directions.spread(smoothed):
-                point = self._search(point, sweep, "smoothed", smoothed, searches)
+        smoothing = Smoothing.around(self.pool, self.directions, weights) if self.settings.cautious else None
+        if smoothing and self.directions.spread(smoothed := (yield from smoothing.towards_optimum())):
+            point, search = self._search(point, sweep, "smoothed", smoothed, None)
+            searches.append(search)
         while point is not before:
             before = point
             lines: list[tuple[Kind, Float64]] = [
@@ -98,7 +99,8 @@ class _Climber:
                 yield Progress(
                     "Searching the lists", (restart + 1 - 0.6**sweep) / (self.settings.restarts + 1)
                 )
-                point = self._search(point, sweep, kind, direction, searches)
+                point, search = self._search(point, sweep, kind, direction, smoothing)
+                searches.append(search)
             sweep += 1
         return Climb(restart, tuple(weights.tolist()), start.score, tuple(searches))
 
@@ -108,24 +110,23 @@ class _Climber:
         return kicked * self._scale(kicked)
 
     def _search(
-        self, point: Point, sweep: int, kind: Kind, direction: Float64, searches: list[LineSearch]
-    ) -> Point:
-        best, sign, spread = (
-            Surface.along(self.pool, point, direction).best(),
-            self.pool.metric.sign,
-            self.directions.spread,
-        )
-        least = 0.0 if kind == "smoothed" else least_gain(self.pool, self.settings)
-        taken = 0.0
-        if sign * (best.score - point.score) > least:
-            step = best.inside(_MARGIN * (spread(point.weights) or 1.0) / spread(direction))
-            weights = point.weights + step * direction
-            moved = Point.at(self.pool, weights * self._scale(weights))
-            if sign * (moved.score - point.score) > least:  # Rounding can miss a very narrow interval.
-                point, taken = moved, step * self._scale(weights)
+        self, point: Point, sweep: int, kind: Kind, direction: Float64, caution: Smoothing | None
+    ) -> tuple[Point, LineSearch]:
+        best, sign, taken = Surface.along(self.pool, point, direction).best(), self.pool.metric.sign, 0.0
+        if sign * (best.score - point.score) > 0:
+            margin = (
+                _MARGIN * (self.directions.spread(point.weights) or 1.0) / self.directions.spread(direction)
+            )
+            step = best.inside(margin)
+            weights, least = point.weights + step * direction, 0.0
+            if caution:
+                least = least_gain(self.pool, self.settings) + _SHARE_OF_COST * caution.cost(step * direction)
+            if sign * (best.score - point.score) > least:
+                moved = Point.at(self.pool, weights * self._scale(weights))
+                if sign * (moved.score - point.score) > least:  # Rounding can miss a very narrow interval.
+                    point, taken = moved, step * self._scale(weights)
         along, after = tuple(direction.tolist()), tuple(point.weights.tolist())
-        searches.append(LineSearch(sweep, kind, along, best.score, taken, after, point.score))
-        return point
+        return point, LineSearch(sweep, kind, along, best.score, taken, after, point.score)
 
     def _scale(self, weights: Float64) -> float:
         total = float(np.abs(weights).sum())

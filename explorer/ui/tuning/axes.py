@@ -66,7 +66,7 @@ class Axes:
         """`marks` gives the number to write at each value, for a scale that is not linear."""
         colors, box, height = theme.colors(), self.box, painter.fontMetrics().height()
         write(painter, QRectF(box.left(), box.top() - height - 3, box.width(), height), title, colors.muted)
-        values = ticks(self.bottom, self.top, box.height() / (1.3 * height))
+        values = ticks(self.bottom, self.top, box.height() / (1.05 * height))
         for value, mark in (marks or {value: value for value in values}).items():
             y = self.y(value)
             painter.setPen(pen(colors.line, opacity=0.5))

@@ -25,6 +25,8 @@ class CandidatePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._candidates, self._features = Table("Candidates"), Table("Features of the candidate")
+        self._candidates.lines_a_row = 2
+        self._candidates.setWordWrap(True)
         self._text = label(wrap=True)
         self._whole_text = ""
         self._open = button(
@@ -49,8 +51,9 @@ class CandidatePanel(QWidget):
         shown, ranked = winner if chosen is None else chosen, candidates[np.argsort(-models, kind="stable")]
         scrolled = self._candidates.verticalScrollBar().value()
         columns = [
-            Column("", letters.get, "Its name on the envelope.", digits=1),
-            Column("Candidate", pool.texts.__getitem__),
+            Column(
+                "Candidate", lambda n: f"({letters[n]}) {pool.texts[n]}" if n in letters else pool.texts[n]
+            ),
             Column("Model", lambda n: models[n - first], MODEL_SCORE, ".2f", 5),
             Column(pool.metric.value, lambda n: scores[n - first], SENTENCE_SCORE, ".1f", 4),
         ]

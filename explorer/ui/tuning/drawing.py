@@ -42,7 +42,7 @@ class Drawing:
         height = (1.5 if overlay else 1) * highest or depth or 1.0
         self.lines = Axes(boxes[0], *frame, -(0.3 if overlay else 0.8) * height, 1.12 * height)
         self.own = Axes(boxes[1], *frame, *_padded(self._own_scores[self._shown]))
-        self.whole = Axes(boxes[2], *frame, *_padded(line.surface.scores[placed.visible(line.edges)]))
+        self.whole = Axes(boxes[2], *frame, *_padded(_summit(line, placed)))
         box = QRectF(0, 0, boxes[0].right(), ROWS * row)
         self.winner_list = WinnerList(line, sentence, self._winners[self._shown], box, font)
 
@@ -120,6 +120,7 @@ class Drawing:
             painter.setPen(pen(colors.ink, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             middle = self.whole.y(line.surface.scores[edge - 1 : edge + 1].mean())
+            middle = min(max(middle, self.whole.box.top()), self.whole.box.bottom())
             painter.drawEllipse(QPointF(self.whole.x(line.edges[edge]), middle), 7, 7)
         if not self.whole.left <= position <= self.whole.right:
             return
@@ -133,7 +134,8 @@ class Drawing:
             painter.drawLine(QLineF(x, axes.box.top(), x, axes.box.bottom()))
             painter.setPen(pen(colors.paper, 1.2))
             painter.setBrush(QColor(colors.forward))
-            painter.drawEllipse(QPointF(x, axes.y(value)), 4.5, 4.5)
+            if axes.bottom <= value <= axes.top:
+                painter.drawEllipse(QPointF(x, axes.y(value)), 4.5, 4.5)
         text = f"{score:.2f} at {number(position)}"
         self._flag(painter, x, 1, text, colors.ink, (line.course.came_from or 0) <= 0)
 
@@ -231,6 +233,18 @@ class Drawing:
         paper.setAlphaF(0.85)
         painter.fillRect(flag, paper)
         write(painter, flag, text, color, Align.AlignHCenter)
+
+
+def _summit(line: Line, axes: Axes) -> Float64:
+    """The scores to fit in. The worst fifth of a long curve may run out, or it would flatten the steps."""
+    scores, sign = line.surface.scores[axes.visible(line.edges)], line.pool.metric.sign
+    if len(scores) < 50:
+        return scores
+    across = line.surface.scores[
+        line.edges.searchsorted(np.linspace(axes.left, axes.right, 200), "right") - 1
+    ]
+    worst = min(np.quantile(sign * across, 0.2), sign * line.surface.origin.score)
+    return np.append(scores[sign * scores >= worst], sign * worst)
 
 
 def _padded(values: Float64) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from explorer.engine.tuning.pool import Pool
 from explorer.engine.tuning.surface import Interval, Point, Surface
 
 _FRAMED = (0.05, 0.95)  # Breakpoints have long tails, which would squeeze the rest together.
-_NEAR_THE_TOP = 0.2  # of the range of the scores; far from the top, the weights are absurd
+_NEAR_THE_TOP = 0.15  # of the range of the scores; far from the top, the weights are absurd
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from explorer.ui.widgets.basics import explain, label
 SCORES = {
     "On the lists": "The score of the candidates that win in the n-best lists: what a line search sees.",
     "Decoded": "The score after decoding the set with these weights, which may find other translations.",
-    "Held out": "The decoded score on sentences never tuned on. If only the others rise, that is overfitting.",
+    "Held out": "The decoded score on sentences never tuned on. Overfitting raises only the other two.",
 }
 
 

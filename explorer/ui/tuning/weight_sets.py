@@ -45,7 +45,10 @@ class WeightSetsPanel(QWidget):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         explanation = f"Scores both on {SAMPLES:,} redraws of the sentences, to tell a difference from luck."
         self._compare_button = button("Compare", explanation, self._compare)
-        self._verdict, self._histogram = label(wrap=True), _Histogram()
+        self._verdict = explain(
+            label(wrap=True), "Verdict", "A difference is trusted if its 95% interval leaves out zero."
+        )
+        self._histogram = _Histogram()
         keep = button("Keep", "Keeps the present weights under this name, in the project.", self._keep)
         self.setLayout(
             column(

@@ -44,7 +44,7 @@ class WinnerList:
             and metrics.horizontalAdvance(" ".join(["…", *longest[skipped:]])) > width
         ):
             skipped += 1
-        texts = [["…", *words[skipped:]] if skipped else words for words in texts]
+        texts = [["…", *words[skipped:]] if skipped > 1 else words for words in texts]
         whole = [line.pool.texts[winner] for winner in self._winners]
         self._is_repeat = [n > 0 and text == whole[n - 1] for n, text in enumerate(whole)]
         self._layouts = [
@@ -80,7 +80,7 @@ class WinnerList:
             start = self._indent + self._layouts[n].lineAt(0).naturalTextWidth() + theme.GAP
             rest = box.adjusted(start, 0, -2.6 * self._height, 0)
             if self._is_repeat[n] and rest.width() > 3 * self._height:
-                write(painter, rest, "(same words, other features)", colors.muted)
+                write(painter, rest, "(same words)", colors.muted)
 
 
 def _layout(words: list[str], neighbour: list[str], font: QFont, width: float) -> QTextLayout:

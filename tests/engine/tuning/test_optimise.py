@@ -1,0 +1,135 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.engine.arrays import offsets_of
+from explorer.engine.steps import drain
+from explorer.engine.tuning.loop import Round, Run, tune
+from explorer.engine.tuning.metrics import Metric, Scorer
+from explorer.engine.tuning.nbest import NBestLists
+from explorer.engine.tuning.optimise import optimise
+from explorer.engine.tuning.pool import merge
+from explorer.engine.tuning.settings import CAUTIOUS, THOROUGH
+from explorer.engine.tuning.smoothing import expected_merit
+from explorer.engine.tuning.surface import Point, Surface
+from tests.engine.tuning.pools import made_up, made_up_pool
+
+QUICK = replace(THOROUGH, restarts=2, random_directions=2)
+FREE = np.zeros(4, bool)
+
+
+def rescored(pool, scorer, weights):
+    scores = np.array(weights) @ pool.features
+    winners = [max(pool.candidates(sentence), key=scores.__getitem__) for sentence in range(len(pool))]
+    return scorer.corpus_score([pool.texts[winner] for winner in winners])
+
+
+@given(st.integers(0, 999), st.sampled_from(Metric), st.sampled_from([QUICK, CAUTIOUS]), st.booleans())
+def test_every_step_taken_gains_what_it_says(seed, metric, settings, lock):
+    pool, scorer = made_up_pool(seed, metric=metric)
+    start = np.array([1.0, -2.0, 0.5, 0.5])
+    climb = drain(optimise(pool, start, np.array([False, lock, False, False]), replace(settings, seed=seed)))
+    assert metric.sign * (climb.end.score - pool.score(start)) >= 0
+    for before, search in pairwise((climb, *climb.searches)):
+        if search.step:
+            assert metric.sign * (search.score - before.score) > 0
+            assert search.score == pytest.approx(rescored(pool, scorer, search.weights))
+            came_from = np.array(search.weights) - search.step * np.array(search.direction)
+            assert pool.score(came_from) == before.score
+        else:
+            assert (search.weights, search.score) == (before.weights, before.score)
+        assert search.weights[1] == -2 if lock else np.abs(search.weights).sum() == pytest.approx(4)
+
+
+def test_a_thorough_search_ends_where_no_axis_gains_and_repeats_with_its_seed():
+    pool, _ = made_up_pool(1)
+    climb = drain(optimise(pool, np.ones(4), FREE, QUICK))
+    top = Point.at(pool, np.array(climb.end.weights))
+    assert max(Surface.along(pool, top, axis).best().score for axis in np.eye(4)) == top.score
+    assert climb == drain(optimise(pool, np.ones(4), FREE, QUICK))
+    assert climb != drain(optimise(pool, np.ones(4), FREE, replace(QUICK, seed=1)))
+
+
+@pytest.mark.parametrize("settings", [QUICK, CAUTIOUS])
+def test_it_starts_from_zero_and_leaves_alone_what_cannot_move(settings):
+    pool, _ = made_up_pool(2)
+    assert drain(optimise(pool, np.zeros(4), FREE, settings)).end.score > pool.score(np.zeros(4))
+    assert drain(optimise(pool, np.ones(4), ~FREE, settings)).end.weights == (1, 1, 1, 1)
+    single, _ = made_up_pool(2, candidates=1)
+    assert drain(optimise(single, np.ones(4), FREE, settings)).end.weights == (1, 1, 1, 1)
+
+
+@pytest.mark.parametrize("metric", Metric)
+def test_the_smoothed_score_and_its_gradient(metric):
+    pool, _ = made_up_pool(3, metric=metric)
+    weights = np.array([0.3, -0.2, 0.1, 0.4])
+
+    def by_definition(weights):
+        shares = np.exp(weights @ pool.features).reshape(len(pool), -1)
+        totals = (shares / shares.sum(axis=1, keepdims=True)).ravel() @ pool.statistics
+        return metric.sign * metric.scores([totals])[0]
+
+    merit, gradient = expected_merit(pool, weights)
+    assert merit == pytest.approx(by_definition(weights))
+    slopes = [(by_definition(weights + h) - by_definition(weights - h)) / 2e-5 for h in 1e-5 * np.eye(4)]
+    assert gradient == pytest.approx(slopes, rel=0.01, abs=0.01)
+
+
+def test_merging_keeps_each_way_to_a_text_once_and_scores_each_text_once():
+    scored = []
+
+    class Counting(Scorer):
+        def statistics(self, texts, sentences):
+            scored.extend(texts)
+            return super().statistics(texts, sentences)
+
+    scorer = Counting(Metric.TER, [["a", "b"]], True)
+    first = NBestLists(["a", "b", "a"], np.array([[0.0], [1.0], [0.0]]), np.array([0, 2, 3]))
+    second = NBestLists(["a", "a", "c", "b"], np.array([[-0.0], [2.0], [1.0], [1.0]]), np.array([0, 3, 4]))
+    earlier = drain(merge(None, first, scorer))
+    pool = drain(merge(earlier, second, scorer))
+    assert pool.texts == ["a", "b", "a", "c", "a", "b"]
+    assert pool.features.tolist() == [[0, 1, 2, 1, 0, 1]]
+    assert pool.statistics[:, 0].tolist() == [0, 1, 0, 1, 1, 0]
+    assert scored == ["a", "b", "a", "c", "b"]
+    assert (pool.score(np.ones(1)), pool.earlier(earlier.sizes).score(np.ones(1))) == (0, 100)
+
+
+def decoder_over(everything, calls):
+    """An exact decoder, whose whole search space is these lists."""
+
+    def decode(weights, size):
+        yield None
+        calls.append(tuple(weights))
+        scores = (everything.features @ weights).reshape(len(everything.offsets) - 1, -1)
+        rows = (np.argsort(-scores)[:, :size] + everything.offsets[:-1, None]).ravel()
+        texts = [everything.texts[row] for row in rows]
+        return NBestLists(texts, everything.features[rows], offsets_of([size] * len(scores)))
+
+    return decode
+
+
+@pytest.mark.parametrize("metric", Metric)
+def test_the_loop_finds_what_the_first_lists_lack_and_keeps_the_best_decoded(metric):
+    everything, scorer = made_up(4, sentences=30, candidates=60, metric=metric)
+    calls, start = [], np.array([-1.0, 0.2, 0.2, 0.2])
+    decode = decoder_over(everything, calls)
+    run = drain(tune(decode, scorer, start, replace(CAUTIOUS, candidates=5)))
+    assert len(calls) == len(set(calls)) > 2
+    decoded = [scorer.corpus_score(drain(decode(round_.weights, 1)).firsts) for round_ in run.rounds]
+    assert [round_.score for round_ in run.rounds] == decoded
+    assert metric.sign * run.best.score == max(metric.sign * score for score in decoded)
+    assert metric.sign * (run.best.score - run.rounds[1].climb.end.score) > 5
+
+
+def test_a_better_round_is_passed_over_if_it_breaks_a_lock():
+    pool, _ = made_up_pool(5)
+    rounds = [
+        Round(None, np.array(w), s, None, pool.sizes) for w, s in (((1, 1), 9), ((2, 1), 7), ((2, 3), 5))
+    ]
+    run = Run(pool, tuple(rounds))
+    assert (run.best, run.best_holding(np.array([True, False]))) == (rounds[0], rounds[1])

@@ -1,0 +1,35 @@
+"""A small system to tune, and n-best lists on disk."""
+
+from functools import cache
+
+from explorer.engine.steps import drain
+from explorer.project.importing import ImportOptions, import_corpus
+from explorer.project.resources import SAMPLE
+from explorer.project.state import Project
+from explorer.project.translation import TRANSLATOR
+from tests.engine.tuning.pools import made_up
+
+
+def sample_part(name, pairs):
+    return drain(import_corpus([SAMPLE / name], ImportOptions(tokenized=False, limit=pairs))).corpus
+
+
+@cache
+def trained():
+    return drain(Project(sample_part("train.tsv", 500)).build(TRANSLATOR))
+
+
+def write_part(folder, name, pairs):
+    lines = (SAMPLE / name).read_text(encoding="utf-8").splitlines(keepends=True)
+    (folder / name).write_text("".join(lines[: pairs + 1]), encoding="utf-8")
+    return folder / name
+
+
+def write_lists(folder, **options):
+    """An n-best list that was made with all weights at 1, and its references."""
+    lists, scorer = made_up(0, **options)
+    rows = zip(lists.sentences, lists.texts, lists.features.round(4), strict=True)
+    lines = (f"{n} ||| {text} ||| f= {' '.join(map(str, row))} ||| {row.sum()}\n" for n, text, row in rows)
+    (folder / "nbest").write_text("".join(lines))
+    (folder / "reference").write_text("\n".join(scorer.references[0]) + "\n")
+    return folder / "nbest", folder / "reference"
