@@ -17,7 +17,7 @@ def first_sentence(decoder: Decoder, corpus: Corpus) -> Steps[str]:
     """Of a few, one that comes out right after mutations of several kinds."""
     lengths = corpus.source.tokens.lengths
     misfits = np.where(lengths > 0, np.maximum(abs(lengths - _LENGTH), 1), np.inf)
-    merits = {}
+    merits: dict[int, tuple[bool, float]] = {}
     for n, pair in enumerate(np.argsort(misfits, kind="stable")[:_TRIED].tolist()):
         yield Progress("Choosing an example", n / _TRIED)
         if merits and lengths[pair] > 4 * _LENGTH:

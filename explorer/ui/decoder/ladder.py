@@ -13,7 +13,7 @@ from explorer.ui.decoder.sentence_painter import accent
 from explorer.ui.widgets.basics import explain
 from explorer.ui.widgets.pictures import Canvas
 
-_NARROW = 27  # in line heights: below this width, a row takes two lines
+_NARROW = 22  # in line heights: below this width, a row takes two lines
 
 
 class Ladder(Canvas):

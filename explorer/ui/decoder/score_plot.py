@@ -27,6 +27,7 @@ class ScorePlot(Plot):
         self._points = pyqtgraph.ScatterPlotItem()
         self.addItem(self._points)
         self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
+        self.getPlotItem().setContentsMargins(0, 0, 0, 3)
         self.scene().sigMouseClicked.connect(self._click)
 
     def show_steps(self, steps: Sequence[Step], reached: int) -> None:
@@ -45,15 +46,17 @@ class ScorePlot(Plot):
         self._ahead.setData(scores, pen=pyqtgraph.mkPen(colors.line, width=2))
         climbed = pyqtgraph.mkPen(colors.probability, width=2)
         self._climbed.setData(scores[:reached], pen=climbed, fillLevel=low - margin, brush=wash)
-        size = 7 if len(steps) < 30 else 4
+        is_sparse = len(steps) < 30  # A dense line is clearer without its points.
         spots = []
         for n, step in enumerate(steps):
             color = colors.line if n >= reached else colors.reference if step.by_user else colors.probability
+            if not (is_sparse or step.by_user or n == reached - 1):
+                continue
             spots.append(
                 {
                     "pos": (n, step.score),
                     "symbol": "d" if step.by_user else "o",
-                    "size": (12 if n == reached - 1 else size) + 4 * step.by_user,
+                    "size": (12 if n == reached - 1 else 7) + 4 * step.by_user,
                     "brush": color,
                     "pen": colors.paper,
                 }

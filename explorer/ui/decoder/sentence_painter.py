@@ -65,30 +65,36 @@ class SentencePainter:
         self.bands = layout.bands
         self.bounds = QRectF(0, 0, extent + 2 * _EDGE, layout.bands * self._band)
 
-    def draw(self, painter: QPainter, places: Places, selected: int | None, hovered: int | None) -> None:
-        """`places` are its own, or those of a moment on the way to them. The numbers are segments'."""
+    def draw(
+        self, painter: QPainter, places: Places, area: QRectF, selected: int | None, hovered: int | None
+    ) -> None:
+        """Draws what reaches into `area`, at its own places or on the way. The numbers are segments'."""
         colors, chips = theme.colors(), self.frame.chips
         lit = {n for n in (selected, hovered) if n is not None}
+        area = area.adjusted(0, -self._band, 0, self._band)
 
         def color(chip: Chip) -> str | None:
             return colors.probability if chip.segment in lit else accent(self.frame) if chip.changed else None
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for chip, rect in sorted(zip(chips, places.chips, strict=True), key=lambda c: bool(color(c[0]))):
-            for position in chip.source:
-                self._draw_link(painter, places.source[position], rect, color(chip), dashed=not chip.words)
+            for word in (places.source[position] for position in chip.source):
+                if area.intersects(word.united(rect)):
+                    self._draw_link(painter, word, rect, color(chip), dashed=not chip.words)
 
         inks = {p: colors.ink for chip in chips if chip.words for p in chip.source}
         inks |= {p: accent(self.frame) for chip in chips if chip.changed for p in chip.source}
         inks |= {p: colors.probability for n in lit for p in self.frame.segments[n].source}
         painter.setFont(self._font)
         for position, (token, rect) in enumerate(zip(self.tokens, places.source, strict=True)):
-            draw_text(painter, rect, token, inks.get(position, colors.muted), "center")
+            if area.intersects(rect):
+                draw_text(painter, rect, token, inks.get(position, colors.muted), "center")
         for chip, rect in zip(chips, places.chips, strict=True):
-            self.draw_chip(
-                painter, chip, rect, selected is not None and chip.segment == selected, color(chip)
-            )
-            self._draw_caption(painter, chip, rect)
+            if area.intersects(rect):
+                self.draw_chip(
+                    painter, chip, rect, selected is not None and chip.segment == selected, color(chip)
+                )
+                self._draw_caption(painter, chip, rect)
 
     def draw_chip(
         self, painter: QPainter, chip: Chip, rect: QRectF, selected: bool, outline: str | None

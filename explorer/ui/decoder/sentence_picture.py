@@ -29,6 +29,7 @@ _SCALES = (
     (1.1, 1),
     (1.1, 2),
 )  # of the type, with the most bands that it may take
+_MOST_MEASURED = 40  # tokens
 
 
 class SentencePicture(Canvas):
@@ -73,11 +74,13 @@ class SentencePicture(Canvas):
 
     def fit(self, room: int) -> None:
         """The width is given, since one that followed a scroll bar could make the bar come and go."""
+        if room == self._room:
+            return
         self._room = room
+        shown, self._painter = self._painter, None
         self._measure()
-        if self._painter:
-            frame, self._painter = self._painter.frame, None
-            self.show_frame(frame)
+        if shown:
+            self.show_frame(shown.frame)
 
     def select(self, segment: int | None) -> None:
         self.selected = segment
@@ -106,7 +109,7 @@ class SentencePicture(Canvas):
 
     def draw(self, painter: QPainter) -> None:
         if self._painter:
-            self._painter.draw(painter, self._painter.places, self.selected, None)
+            self._painter.draw(painter, self._painter.places, self._painter.bounds, self.selected, None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painter:
@@ -120,7 +123,7 @@ class SentencePicture(Canvas):
             )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._painter.draw(painter, places, self.selected, self._hovered)
+            self._painter.draw(painter, places, QRectF(event.rect()), self.selected, self._hovered)
             if self._pressed and self._pointer:
                 color, (chip, start) = theme.colors().probability, self._pressed
                 painter.setPen(QPen(QColor(color), 3))
@@ -178,10 +181,13 @@ class SentencePicture(Canvas):
 
     def _measure(self) -> None:
         """Settles the type and the height for a whole story, so that they hold still while it plays."""
-        samples = [*self._frames[:: len(self._frames) // 8 + 1], *self._frames[-1:]]
+        # A long sentence has the smallest type anyway, and scrolls, so it needs no measuring.
+        frames = self._frames if len(self._tokens) <= _MOST_MEASURED else ()
+        samples = [*frames[:: len(frames) // 8 + 1], *frames[-1:]]
         fitting = (s for s, most in _SCALES if all(self._painter_of(f, s).bands <= most for f in samples))
-        self._scale = next(fitting, 1.0)
-        self.setFixedHeight(0)
+        self._scale = next(fitting, 1.0) if samples else 1.0
+        if samples or not self._painter:
+            self.setFixedHeight(0)
         self._grow(max((self._painter_of(f, self._scale).bounds.height() for f in samples), default=0))
         self.update()
 

@@ -1,6 +1,5 @@
 """Why this step: its gain by feature, and the mutations that lost to it."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
@@ -27,12 +26,19 @@ class StepPane(QWidget):
         super().__init__()
         self._session, self._narrator = session, narrator
         self._frame: Frame | None = None
+        self._story: Story | None = None
         self._rivals_follow: Sequence[Step] = ()
         self._title, self._number = label(role="title"), label(role="large")
         self._title.setMinimumWidth(1)
+        explain(self._number, "Score", "A score is Σ weight × feature, and a gain is the change in it.")
         self._note = explain(label(wrap=True), "What the step did", "")
         self._remark = label(role="muted", wrap=True)
         self._bars_heading, self._rivals_heading = label(role="heading"), label(role="heading")
+        explain(
+            self._rivals_heading,
+            "About the rivals",
+            "Each has its gain, and ↓ the feature that it loses most on.",
+        )
         self._bars = GainBars("Gain by feature")
         self._rivals = MutationList("Rejected mutations", most_rows=5)
         parts = (self._note, self._remark, self._bars_heading, self._bars, self._rivals_heading, self._rivals)
@@ -46,68 +52,70 @@ class StepPane(QWidget):
 
     def _follow(self) -> None:
         frame, telling = self._narrator.frame, self._narrator.telling
-        if frame is self._frame:
+        if frame and frame is self._frame:
             return
-        self._frame = frame
+        story = telling.story if telling else None
+        self._session.jobs.cancel(self)
+        # Within a story the last rivals stay for the moment that the next take, or playing would flicker.
+        if not (frame and story is self._story and (frame.is_mutation or frame.phase is Phase.RESULT)):
+            self._rivals.show_steps(())
+            self._rivals_heading.clear()
+        self._frame, self._story = frame, story
         self._title.setText(frame.title if frame else "")
-        if frame is None or telling is None:
-            self._describe("", "")
-            self._explain()
+        if frame is None or story is None:
+            self._describe("")
+            self._score("", "", {})
         elif frame.phase in _RULES:
             self._describe(frame.note, _RULES[frame.phase])
-            self._explain()
+            self._score("", "", {})
         elif frame.phase is Phase.RESULT:
-            self._show_result(telling.story)
+            self._show_result(story)
         elif frame.is_mutation:
-            step, self._rivals_follow = frame.step, frame.steps[:-1]
-            course = f"The score goes from {score_text(frame.steps[-2].score)} to {score_text(step.score)}."
-            self._describe(frame.note, f"Not the search's own choice. {course}" if step.by_user else course)
-            self._explain(signed(step.gain), "Gain by feature", step.gains, "Rejected", lambda: step.rejected)
+            self._show_mutation(frame.steps)
         else:
-            starts = telling.story.starts
-            ends = "".join(f"\n{name}: {score_text(score)}" for name, score in starts.items())
-            remark = f"Where each gloss leads; the first is shown.{ends}" if len(starts) > 1 else ""
+            ends = "".join(f"\n{name}: {score_text(score)}" for name, score in story.starts.items())
+            remark = f"Where each gloss leads; the first is shown.{ends}" if len(story.starts) > 1 else ""
             self._describe(_GIVEN if self._narrator.request.gloss else _GLOSS, remark)
-            self._explain(score_text(frame.step.score), "Score by feature", frame.step.gains)
+            self._score(score_text(frame.step.score), "Score by feature", frame.step.gains)
+
+    def _show_mutation(self, steps: Sequence[Step]) -> None:
+        *before, step = steps
+        course = f"The score goes from {score_text(before[-1].score)} to {score_text(step.score)}."
+        self._describe(step.description, f"Not the search's own choice. {course}" if step.by_user else course)
+        self._score(signed(step.gain), "Gain by feature", step.gains)
+        self._find_rivals("Rejected", lambda: step.rejected, before, step.gain)
 
     def _show_result(self, story: Story) -> None:
-        gloss, *mutations = self._rivals_follow = story.steps
-        gains: Counter[str] = Counter()
-        for step in mutations:
-            gains.update(step.gains)
+        gloss, *mutations = story.steps
         score, count = story.steps[-1].score, len(mutations)
-        note = f"{count} mutation{'s' * (count != 1)}, {signed(score - gloss.score)} on the gloss."
-        self._describe(note if mutations else "The gloss stands: no mutation was made.", "")
-        heading, bars = (
-            ("Gain over the gloss", dict(gains)) if mutations else ("Score by feature", gloss.gains)
-        )
-        self._explain(score_text(score), heading, bars, "Best mutations left", lambda: story.rejected)
+        if mutations:
+            self._describe(
+                f"{count} mutation{'s' * (count != 1)}, {signed(score - gloss.score)} on the gloss."
+            )
+            gains = {name: sum(step.gains[name] for step in mutations) for name in gloss.gains}
+            self._score(score_text(score), "Gain over the gloss", gains)
+        else:
+            self._describe("The gloss stands: no mutation was made.")
+            self._score(score_text(score), "Score by feature", gloss.gains)
+        self._find_rivals("Best mutations left", lambda: story.rejected, story.steps, 0)
 
-    def _describe(self, note: str, remark: str) -> None:
+    def _describe(self, note: str, remark: str = "") -> None:
         for widget, text in ((self._note, note), (self._remark, remark)):
             widget.setText(text)
             widget.setVisible(bool(text))
 
-    def _explain(
-        self,
-        number: str = "",
-        bars_heading: str = "",
-        gains: dict[str, float] | None = None,
-        rivals_heading: str = "",
-        find_rivals: Callable[[], Sequence[Rejected]] | None = None,
-    ) -> None:
-        def show_rivals(rivals: Sequence[Rejected]) -> None:
-            self._rivals.show_steps([r.step for r in rivals], [r.reason for r in rivals], best)
-            self._rivals_heading.setText(rivals_heading if rivals else "")
-
-        best = self._frame.step.gain if self._frame and self._frame.is_mutation else 0
-        features = self._frame.step.decoder.translator.features if self._frame else ()
+    def _score(self, number: str, heading: str, gains: dict[str, float]) -> None:
         self._number.setText(number)
-        explain(self._number, "Score", f"{bars_heading}, summed: Σ weight × feature.")
-        self._bars.show_gains(gains or {}, features)
-        self._bars_heading.setText(bars_heading if self._bars.bars else "")
+        self._bars.show_gains(gains, self._story.decoder.translator.features if self._story else ())
+        self._bars_heading.setText(heading if self._bars.bars else "")
         self._bars.setVisible(bool(self._bars.bars))
-        show_rivals(())
-        self._session.jobs.cancel(self)
-        if find_rivals:
-            self._session.jobs.call(self, "Scoring the other mutations", find_rivals, show_rivals)
+
+    def _find_rivals(
+        self, heading: str, find: Callable[[], Sequence[Rejected]], before: Sequence[Step], best: float
+    ) -> None:
+        def show(rivals: Sequence[Rejected]) -> None:
+            self._rivals_follow = before
+            self._rivals.show_steps([r.step for r in rivals], [r.reason for r in rivals], best)
+            self._rivals_heading.setText(heading if rivals else "")
+
+        self._session.jobs.call(self, "Scoring the other mutations", find, show)

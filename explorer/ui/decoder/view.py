@@ -94,7 +94,7 @@ class DecoderView(View):
         session.changed.connect(self._watch)
 
     def reset(self) -> None:
-        self._off, self._example, self._last = frozenset(), None, None
+        self._off, self._example, self._last, self._entered = frozenset(), None, None, ""
         self._typing.stop()
         self._field.clear()
         self._chooser.reset()
@@ -179,7 +179,8 @@ class DecoderView(View):
             self.session.go(sentence=text, candidate="")
 
     def _enter(self) -> None:
-        self._take_text()
+        if self._typing.isActive():
+            self._take_text()
         if self._field.isModified() and self._field.text().strip():
             self._field.setModified(False)
             self._entered = self.session.place.sentence

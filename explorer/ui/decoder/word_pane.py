@@ -27,7 +27,7 @@ class WordPane(QWidget):
     def __init__(self, session: Session, narrator: Narrator, picture: QWidget) -> None:
         """The tools' keys work while `picture` has the focus."""
         super().__init__()
-        self._session, self._narrator = session, narrator
+        self._session, self._narrator, self._picture = session, narrator, picture
         self._shown: tuple[Step, int] | None = None
         self._segment: Segment | None = None
         self._source = ""
@@ -161,6 +161,7 @@ class WordPane(QWidget):
     def _apply(self, step: Step) -> None:
         if frame := self._narrator.frame:
             self._narrator.steer(frame.steps, lambda _: step)
+            self._picture.setFocus()  # The list is about to be replaced.
 
     def _shift(self, by: int) -> None:
         frame, selected = self._narrator.frame, self._narrator.selected
