@@ -7,6 +7,10 @@ from pathlib import Path
 def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (len(arguments) == 1 and _names_a_project(arguments[0])):
+        from explorer.ui.platform_check import what_is_missing
+
+        if message := what_is_missing():
+            sys.exit(message)
         from explorer.ui.application import run
 
         run(Path(arguments[0]) if arguments else None)

@@ -139,6 +139,7 @@ QScrollArea { border: none; background: transparent; }
 [role="paper"] { background: $paper; }
 QFrame[role="rail"] { border: none; border-right: 1px solid $line; }
 QFrame[role="foot"] { border: none; border-top: 1px solid $line; }
+QFrame[role="tour"] { background: $selection; border: none; border-bottom: 1px solid $line; }
 QFrame[role="banner"] { background: $warning; border: none; border-bottom: 1px solid $line; }
 QLabel[role="title"] { font-size: $large; font-weight: 600; }
 QLabel[role="large"], QLineEdit[role="large"] { font-size: $large; }

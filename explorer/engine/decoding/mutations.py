@@ -13,7 +13,9 @@ KINDS = (
     Switch("split", "Translates a phrase in parts."),
     Switch("rephrase", f"Translates up to {WINDOW} neighbouring words afresh, when nothing simpler gains."),
 )
-SEVERAL_STARTS = Switch("several starts", "Climbs from a word-by-word gloss too, and keeps the better result.")
+SEVERAL_STARTS = Switch(
+    "several starts", "Climbs from a word-by-word gloss too, and keeps the better result."
+)
 
 
 def kind_bits(off: frozenset[str]) -> int:

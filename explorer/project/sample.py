@@ -1,0 +1,40 @@
+"""The projects that come with the application."""
+
+from dataclasses import replace
+
+from explorer.engine.alignment.settings import AlignmentSettings
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.steps import Steps
+from explorer.project.alignment import ALIGNMENT_SETTINGS
+from explorer.project.dictionaries import DICTIONARIES, sample_glossary
+from explorer.project.importing import ImportOptions, import_corpus
+from explorer.project.phrases import HEURISTIC_TABLE, JOINT_MODEL
+from explorer.project.place import PLACE, Place
+from explorer.project.resources import SAMPLE
+from explorer.project.state import Project
+from explorer.project.translation import TRANSLATOR
+from explorer.project.tuning import DEVELOPMENT, HELD_OUT, TUNING
+
+SAMPLE_NAME = "Sample (model-written)"
+# These give every view something to show.
+SAMPLE_STAGES = (HEURISTIC_TABLE, TRANSLATOR, TUNING, JOINT_MODEL)
+
+
+def sample_project() -> Steps[Project]:
+    """Model-written English and French, with nothing built yet."""
+    project = Project((yield from _read("train.tsv", SAMPLE_NAME)))
+    project = project.with_input(DEVELOPMENT, (yield from _read("dev.tsv", "Sample development set")))
+    project = project.with_input(HELD_OUT, (yield from _read("test.tsv", "Sample held-out set")))
+    return project.with_input(DICTIONARIES, ((yield from sample_glossary()),))
+
+
+def textbook_project() -> Steps[Project]:
+    """Three pairs, set up to give the numbers that textbooks print."""
+    project = Project((yield from _read("textbook.tsv", "Textbook")))
+    project = project.with_input(ALIGNMENT_SETTINGS, AlignmentSettings.textbook("ibm1", null=False))
+    return project.with_input(PLACE, Place(view="EM"))
+
+
+def _read(file: str, name: str) -> Steps[Corpus]:
+    imported = yield from import_corpus([SAMPLE / file], ImportOptions(tokenized=False))
+    return replace(imported.corpus, name=name)

@@ -1,0 +1,69 @@
+"""Starts the window."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from platformdirs import user_state_path
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from explorer.project.resources import ICONS
+from explorer.ui.session import Session
+from explorer.ui.window.main_window import MainWindow
+from explorer.ui.window.menus import Menus
+
+_NAME = "alignment-explorer"
+
+
+def run(path: Path | None) -> None:
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName(_NAME)
+    application.setApplicationName(_NAME)
+    application.setWindowIcon(QIcon(str(ICONS / "application.svg")))
+    application.setStyle("Fusion")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved inputs are recovered as after a crash.
+    window = open_window(user_state_path(_NAME, appauthor=False) / "recovery")
+    share_the_interpreter(window.session)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        traceback.print_exception(error)
+        if not window.findChildren(QMessageBox):  # An error in painting would otherwise come without end.
+            QTimer.singleShot(0, window, lambda: window.findChildren(QMessageBox) or window.report(error))
+
+    sys.excepthook = report
+    window.begin(path)
+    code = application.exec()
+    QSettings().sync()
+    window.session.jobs.join(3)  # Cancelled writes remove their drafts.
+    os._exit(code)  # A kernel that is compiling cannot be interrupted, and need not be waited for.
+
+
+def open_window(recovery_folder: Path) -> MainWindow:
+    window = MainWindow(recovery_folder)
+    Menus(window)
+    window.show()
+    return window
+
+
+def share_the_interpreter(session: Session) -> None:
+    """Sets Python up so that workers neither stall the window nor destroy its objects."""
+    # Painting needs the GIL hundreds of times a frame, and may wait this long for it each time.
+    sys.setswitchinterval(0.0001)
+    # Garbage is collected only on this thread, since collecting a QObject on a worker can crash.
+    gc.disable()
+    # A full collection takes a noticeable time, so it waits until a project is let go.
+    session.opened.connect(lambda: gc.collect())
+    timer = QTimer(session, interval=200)
+    timer.timeout.connect(_collect)
+    timer.start()
+
+
+def _collect() -> None:
+    young_passes = gc.get_count()[1]
+    gc.collect(int(young_passes >= 5))

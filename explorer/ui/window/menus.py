@@ -1,0 +1,140 @@
+"""The menu bar. Parts of File and Model belong to the current view."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
+
+from explorer import __version__
+from explorer.ui.dictionaries.dialog import add_dictionary, open_dictionaries
+from explorer.ui.importing.get_data import get_data
+from explorer.ui.widgets.dialogs import action, message_box
+from explorer.ui.window.exports import export_animation, fill_picture_menu, fill_table_menu
+from explorer.ui.window.main_window import MainWindow
+
+_Key = QKeySequence.StandardKey
+_ABOUT = f"""Alignment Explorer {__version__}
+
+Statistical machine translation with glass walls: every number can be opened to see where it came from.
+
+The sample's text is model-written."""
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self._need_project: list[QAction] = []
+        self._borrowed: list[tuple[QMenu, QAction]] = []
+        self._add_file()
+        self._add_edit()
+        self._add_model()
+        self._add_view()
+        self._add_help()
+        window.setMenuBar(self)
+        self._session.changed.connect(self._update)
+        self._session.moved.connect(self._update)
+        self._update()
+
+    def _add_file(self) -> None:
+        window, document = self._window, self._window.document
+        add = partial(add_dictionary, window, self._session)
+        menu = self._file = self.addMenu("&File")
+        menu.addAction(action(menu, "Open &Corpus…", window.choose_corpus, "Ctrl+N"))
+        menu.addAction(action(menu, "&Open Project…", document.choose_and_open, "Ctrl+O"))
+        self._recent = menu.addMenu("Open &Recent")
+        samples = menu.addMenu("Open Sa&mple")
+        samples.addAction(action(menu, "&Parliament and Daily Life", window.open_sample))
+        samples.addAction(action(menu, "&Textbook", window.open_textbook))
+        menu.addAction(action(menu, "&Get Data…", lambda: get_data(window, self._session, window.start, add)))
+        menu.addSeparator()
+        saving = [
+            action(menu, "&Save", document.save, "Ctrl+S"),
+            action(menu, "Save &As…", document.save_as, "Ctrl+Shift+S"),
+        ]
+        menu.addActions(saving)
+        menu.addSeparator()
+        self._after_view_files = menu.addSeparator()
+        self._pictures, self._tables = menu.addMenu("Export &Picture"), menu.addMenu("Export &Table")
+        self._film = action(menu, "Export A&nimation…", lambda: export_animation(window.workspace.frame.view))
+        menu.addAction(self._film)
+        menu.addSeparator()
+        menu.addAction(action(menu, "&Quit", window.close, "Ctrl+Q"))
+        menu.aboutToShow.connect(self._fill_file)
+        self._need_project += saving
+
+    def _add_edit(self) -> None:
+        menu, stack = self.addMenu("&Edit"), self._session.undo_stack
+        undo, redo = stack.createUndoAction(menu, "&Undo"), stack.createRedoAction(menu, "&Redo")
+        undo.setShortcuts(_Key.Undo)
+        redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
+        menu.addActions([undo, redo])
+
+    def _add_model(self) -> None:
+        window, session = self._window, self._session
+        menu = self._model = self.addMenu("&Model")
+        self._rebuild = action(menu, "&Rebuild What Is Out of Date", session.rebuild, "Ctrl+R")
+        self._cancel = action(menu, "&Cancel Running Work", window.workspace.cancel, "Ctrl+.")
+        dictionaries = action(menu, "&Dictionaries…", lambda: open_dictionaries(window, session))
+        menu.addActions([self._rebuild, self._cancel, dictionaries])
+        menu.addSeparator()
+        self._after_view_models = menu.addSeparator()
+        transport = window.workspace.transport
+        menu.addActions([transport.first, transport.back, transport.play, transport.forward, transport.last])
+        menu.aboutToShow.connect(self._fill_model)
+        session.jobs.changed.connect(self._update)
+        self._need_project.append(dictionaries)
+
+    def _add_view(self) -> None:
+        menu, workspace = self.addMenu("&View"), self._window.workspace
+        for number, name in enumerate(workspace.views, 1):
+            menu.addAction(action(menu, name, partial(self._session.go, view=name), f"Ctrl+{number}"))
+        menu.addSeparator()
+        menu.addActions([workspace.rail.back, workspace.rail.forward])
+        menu.addSeparator()
+        self._window.appearance.add_to(menu)
+        full_screen = action(menu, "F&ull Screen", self._toggle_full_screen)
+        full_screen.setShortcuts(_Key.FullScreen)
+        menu.addAction(full_screen)
+
+    def _add_help(self) -> None:
+        menu, window = self.addMenu("&Help"), self._window
+        menu.addAction(action(menu, "Take the &Tour", window.take_tour, "F1"))
+        menu.addAction(
+            action(menu, "&About", lambda: message_box(window, QMessageBox.Icon.NoIcon, _ABOUT).open())
+        )
+
+    def _update(self) -> None:
+        session = self._session
+        for each in self._need_project:
+            each.setEnabled(len(session.project.corpus) > 0)
+        self._rebuild.setEnabled(bool(session.project.out_of_date))
+        self._cancel.setEnabled(bool(session.jobs.running))
+
+    def _fill_file(self) -> None:
+        frame, document = self._window.workspace.frame, self._window.document
+        view = frame.view
+        self._borrow(self._file, self._after_view_files, view.file_actions if view.isVisible() else [])
+        fill_picture_menu(self._pictures, view)
+        fill_table_menu(self._tables, view)
+        self._film.setEnabled(view.isVisible() and bool(view.timeline and len(view.timeline.labels) > 1))
+        self._recent.clear()
+        for path in document.recent():
+            self._recent.addAction(str(path).replace("&", "&&"), partial(document.open, path))
+        self._recent.setEnabled(not self._recent.isEmpty())
+
+    def _fill_model(self) -> None:
+        frame = self._window.workspace.frame
+        self._borrow(
+            self._model, self._after_view_models, frame.view.model_actions if frame.isVisible() else []
+        )
+
+    def _borrow(self, menu: QMenu, before: QAction, actions: list[QAction]) -> None:
+        for lender, each in self._borrowed:
+            lender.removeAction(each)
+        self._borrowed = [(menu, each) for each in actions]
+        menu.insertActions(before, actions)
+
+    def _toggle_full_screen(self) -> None:
+        window = self._window
+        window.showNormal() if window.isFullScreen() else window.showFullScreen()
