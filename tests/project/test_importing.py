@@ -144,6 +144,7 @@ def test_a_guessed_encoding_is_reported(load):
         ("manythings-fra-eng.zip", 3000, ("en", "fr")),
         ("omegat/ImportTest2A.tmx", 7, ("en-US", "fr-CA")),
         ("omegat/ImportTest2B.tmx", 7, ("en-US", "fr-CA")),
+        ("omegat/ImportTest2C.tmx", 1, ("en-US", "fr")),
         ("omegat/ex.9.5.xlf", 7, ("en", "")),
         ("omegat/file-POFilter-be.po", 941, ("en", "be")),
         ("omegat/test-match-stat-en-ca.tmx", 259, ("en", "ca")),

@@ -171,7 +171,11 @@ def pairs_of_units(path: object, units: Iterable[dict[str, str]], reading: Readi
                 columns[key(code)] = Column(code, code)
     if len(columns) < 2:
         raise InputError(f"{path}: has text in only one language.")
-    chosen = reading.choose(path, list(columns.values()), (0, 1) if len(columns) == 2 else None)
+    # Another variety of the source language is the target only when no other language is.
+    others = [n for n, code in enumerate(columns) if not same_language(code, codes[0])] or range(
+        1, len(columns)
+    )
+    chosen = reading.choose(path, list(columns.values()), (0, others[0]) if len(others) == 1 else None)
     source, target = (list(columns)[n] for n in chosen)
     for unit in chain(sample, units):
         texts = {key(code): text for code, text in unit.items() if text}

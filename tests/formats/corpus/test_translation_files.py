@@ -30,6 +30,12 @@ def test_tmx_may_translate_one_variety_into_another(read):
     assert read({"a.tmx": text}) == [("colour", "color")]
 
 
+def test_tmx_prefers_another_language_to_another_variety(read):
+    files = {"a.tmx": tmx({"en-GB": "colour", "fr": "couleur", "en-US": "color"}, source="en-US")}
+    assert read(files) == read(files, languages=("en", "fr")) == [("color", "couleur")]
+    assert read(files, languages=("fr", "en-GB")) == [("couleur", "colour")]
+
+
 def test_tmx_with_three_languages_needs_a_choice(read):
     files = {"a.xml": tmx({"en-US": "house", "de": "Haus", "fr": "maison"})}
     assert read(files, languages=("fr", "en")) == [("maison", "house")]
