@@ -1,11 +1,13 @@
 """How the window feels at 100,000 Hansards pairs: python -m tests.benchmarks.window
 
-A change is timed from the click until everything that follows from it is computed and painted. A stall is the
-time between two turns of the event loop, measured by a timer that asks to run every millisecond.
+A change is timed until all that follows from it is computed and painted, except the list of pairs that gave a
+count, which the EM view fills in afterwards and which has its own row. A stall is the time between two turns of
+the event loop, seen by a timer that asks to run every millisecond. CPU is that of the window's thread.
 """
 
 import os
 import time
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -17,6 +19,7 @@ from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project
 from explorer.ui import theme
 from explorer.ui.alignment.view import AlignmentView
+from explorer.ui.em.arithmetic_panel import ArithmeticPanel
 from explorer.ui.em.view import EMView
 from explorer.ui.session import Session
 from explorer.ui.window.workspace import Workspace
@@ -26,19 +29,16 @@ from tests.ui.driver import find
 CHANGES = 40
 
 
-def measure(workspace, change):
-    """The milliseconds that a change takes, and its longest stall."""
-    loop, timer, turns = (
-        QEventLoop(),
-        QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer),
-        [time.perf_counter()],
-    )
+def measure(workspace, change, trace=False):
+    """The milliseconds that a change takes, its CPU time, and its longest stall."""
+    jobs, loop, turns, cpu = workspace.session.jobs, QEventLoop(), [time.perf_counter()], time.thread_time()
 
     def turn():
         turns.append(time.perf_counter())
-        if not workspace.session.jobs.running:
+        if not any(trace or not isinstance(key, ArithmeticPanel) for key in jobs.running):
             loop.quit()
 
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(turn)
     change()
     timer.start()
@@ -46,12 +46,13 @@ def measure(workspace, change):
     timer.stop()
     QApplication.processEvents()  # the last paint
     turns.append(time.perf_counter())
-    return 1000 * (turns[-1] - turns[0]), 1000 * np.diff(turns).max()
+    return 1000 * np.array([turns[-1] - turns[0], time.thread_time() - cpu, np.diff(turns).max()])
 
 
-def report(name, workspace, change, values=(None,)):
-    times, stalls = np.array([measure(workspace, lambda value=value: change(value)) for value in values]).T
-    print(f"{name:<42}{np.median(times):>10,.0f}{times.max():>10,.0f}{stalls.max():>15,.0f}", flush=True)
+def report(name, workspace, change, values=(None,), trace=False):
+    times, cpu, stalls = np.array([measure(workspace, partial(change, value), trace) for value in values]).T
+    figures = np.median(times), times.max(), np.median(cpu), stalls.max()
+    print(f"{name:<42}" + "".join(f"{figure:>15,.0f}" for figure in figures), flush=True)
 
 
 def main():
@@ -73,7 +74,10 @@ def main():
     measure(workspace, lambda: session.open(Project(corpus)))
 
     random = np.random.default_rng(0)
-    print(f"{f'{len(corpus):,} pairs; milliseconds':<42}{'median':>10}{'slowest':>10}{'longest stall':>15}")
+    headings = "median", "slowest", "median CPU", "longest stall"
+    print(
+        f"{len(corpus):,} pairs; milliseconds".ljust(42) + "".join(f"{heading:>15}" for heading in headings)
+    )
     report("Training, until the first pair is shown", workspace, lambda _: session.build(ALIGNMENT))
     pairs = random.integers(len(corpus), size=CHANGES).tolist()
     report("Alignment: another pair", workspace, lambda pair: session.go(pair=pair), pairs)
@@ -91,6 +95,14 @@ def main():
     timeline = workspace.frame.view.timeline
     steps = [*range(2, len(timeline.labels)), *reversed(range(len(timeline.labels) - 1))]
     report("EM: another half iteration", workspace, timeline.go, steps)
+    timeline.go(len(timeline.labels))
+    report(
+        "EM: the pairs that gave a count",
+        workspace,
+        lambda pair: session.go(pair=pair),
+        pairs[:10],
+        trace=True,
+    )
 
 
 if __name__ == "__main__":

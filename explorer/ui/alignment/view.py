@@ -90,7 +90,7 @@ class AlignmentView(View):
         self.browser.pairs.locate()
         if pair != self._requested:
             self._request()
-        if self._study and self._study.pair == pair:
+        elif self._study and self._study.pair == pair:
             self._show()
 
     def _request(self) -> None:

@@ -116,7 +116,8 @@ class BarChart(Chart):
     def show_bars(self, places: Int64, heights: Values, names: Sequence[str], axis: str) -> None:
         heights = heights.astype(float)  # pyqtgraph overflows on single precision.
         self._bars.setOpts(x=places, height=heights, brush=theme.colors().probability)
-        self.plot.label_axes(axis, "")
+        if axis != self.plot.getAxis("bottom").labelText:
+            self.plot.label_axes(axis, "")
         self.plot.getAxis("bottom").setTicks(
             [list(zip(places.tolist(), names, strict=True))[:: len(names) // 22 + 1]]
         )

@@ -65,8 +65,8 @@ class MatrixLayout:
                 end = self.columns.start[j] + wide / 2 + metrics.height() / 2
                 end += metrics.horizontalAdvance(text) * cos(radians(self.angle))
                 overhang = max(overhang, end - self.columns.length)
-        corner = QPointF(round(left), round(self.title_height + top + PAD))
-        self.grid = QRectF(corner, QSizeF(self.columns.length, self.rows.length))
+        self._left, self._top = round(left), round(self.title_height + top + PAD)
+        self.grid = QRectF(self._left, self._top, self.columns.length, self.rows.length)
         self.size = QSizeF(self.grid.right() + overhang + 3, self.grid.bottom() + 3)
 
     @staticmethod
@@ -84,8 +84,8 @@ class MatrixLayout:
         return best
 
     def rect(self, cell: Cell) -> QRectF:
-        x, y = self.columns.start[cell[1]], self.rows.start[cell[0]]
-        return QRectF(x, y, self.columns.step, self.rows.step).translated(self.grid.topLeft())
+        x, y = self._left + self.columns.start[cell[1]], self._top + self.rows.start[cell[0]]
+        return QRectF(x, y, self.columns.step, self.rows.step)
 
     def nearest(self, point: QPointF) -> Cell:
         point = point - self.grid.topLeft()
@@ -105,8 +105,11 @@ def scaled(font: QFont, factor: float) -> QFont:
 
 def _labels(sentence: Sentence, positions: list[int], metrics: QFontMetricsF) -> tuple[dict[int, str], float]:
     most = _LONGEST_LABEL * metrics.height()
+    words = {position: sentence.word(position)[:80] for position in positions}
+    right = Qt.TextElideMode.ElideRight
     labels = {
-        p: metrics.elidedText(sentence.word(p)[:80], Qt.TextElideMode.ElideRight, most) for p in positions
+        p: metrics.elidedText(word, right, most) if len(word) > _LONGEST_LABEL else word
+        for p, word in words.items()
     }
     # The label under the pointer is bold, and so a little wider.
     return labels, 1.06 * max(map(metrics.horizontalAdvance, labels.values()), default=0.0)

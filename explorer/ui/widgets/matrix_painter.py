@@ -137,6 +137,8 @@ def _draw_cells(
             painter.fillRect(rect, fill)
             here = marks.get((i, j), ())
             text = matrix.number(value) if has_room and matrix.number and value is not None else ""
+            if not (text or here):
+                continue
             if text and metrics.horizontalAdvance(text) > rect.width() - 4:
                 text = f"{value:.2f}"
             if has_glyph(here) and layout.cell < 2.2 * metrics.height():
