@@ -1,8 +1,8 @@
 """How the window feels at 100,000 Hansards pairs: python -m tests.benchmarks.window
 
-A change is timed until all that follows from it is computed and painted, except the list of pairs that gave a
-count, which the EM view fills in afterwards and which has its own row. A stall is the time between two turns of
-the event loop, seen by a timer that asks to run every millisecond. CPU is that of the window's thread.
+A change is timed until all that follows from it is computed and painted, except the list of pairs that gave
+a count, which the EM view fills in afterwards and which has its own row. A stall is the time between two
+turns of the event loop, seen by a timer that asks to run every millisecond. CPU is the window's thread's.
 """
 
 import os
