@@ -80,7 +80,7 @@ class Curves(Canvas):
     def arrange(self) -> None:
         """Shrinks the words a little if they then fit, and otherwise scrolls."""
         room, line = self.area.width(), self.fontMetrics().height()
-        for factor in (1.2, 1.1, 1.0, 0.9):
+        for factor in (1.2, 1.1, 1.0, 0.9, 0.82):
             self._font = scaled(self.font(), factor)
             metrics = QFontMetricsF(self._font)
             widths = [

@@ -144,10 +144,10 @@ class PairPanel(QWidget):
             "length. A mistranslated pair scores low.",
         )
         self._confirm = button(
-            "Confirm links", "Keeps these links as your own, through any retraining.", self._keep
+            "Confirm", "Keeps these links as your own, through any retraining.", self._keep
         )
         self._discard = button(
-            "Discard changes",
+            "Discard",
             "Goes back to the model's links for this pair.",
             lambda: editing.discard_correction(session, self._links.pair),
         )

@@ -39,7 +39,9 @@ class Picture(QWidget):
 
     def __init__(self, compare_actions: Sequence[QAction]) -> None:
         super().__init__()
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs = QTabBar(
+            drawBase=False, expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideMiddle
+        )
         explain(self.tabs, "Direction", "Shows both directions together, or one as an alignment function.")
         for text in ("Links", "Forward", "Reverse"):
             self.tabs.addTab(text)

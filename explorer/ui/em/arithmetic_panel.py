@@ -1,7 +1,7 @@
 """The right pane: what the step does, the selected cell's arithmetic, and where its count came from."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from explorer.engine.alignment.explanation import contributors
 from explorer.ui import theme
@@ -12,6 +12,8 @@ from explorer.ui.em.workings import Working, headline, workings
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel, row
 from explorer.ui.widgets.table import Column, Table
+
+_USUAL_WIDTH = 250  # of the pane; a longer sum has its result on a line of its own
 
 
 class ArithmeticPanel(QWidget):
@@ -103,10 +105,11 @@ class _WorkingBox(QWidget):
         self._above, self._below, self._result = label(), label(), label(role="title")
         self._bar = QFrame(frameShape=QFrame.Shape.HLine)
         self._bar.setFixedHeight(1)
-        for part in (self._above, self._below):
+        for part in (self._above, self._below, self._result):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
         fraction = column(self._above, self._bar, self._below, gap=1)
-        self._sum = panel(row(STRETCH, fraction, self._result, STRETCH, margin=theme.GAP - 2), "paper")
+        self._equation = row(fraction, self._result)
+        self._sum = panel(row(STRETCH, self._equation, STRETCH, margin=theme.GAP - 2, gap=0), "paper")
         self._name = name
         self.setLayout(column(self._words, self._sum, gap=4))
 
@@ -117,5 +120,10 @@ class _WorkingBox(QWidget):
         self._result.setText(f"= {working.result}")
         for part in (self._bar, self._below):
             part.setVisible(bool(working.denominator))
+        width = max(self._above.sizeHint().width(), self._below.sizeHint().width())
+        fits = width + self._result.sizeHint().width() + 4 * theme.GAP < _USUAL_WIDTH
+        self._equation.setDirection(
+            QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom
+        )
         over = f" over {working.denominator}" if working.denominator else ""
         explain(self._sum, self._name, f"{working.numerator}{over} = {working.result}")

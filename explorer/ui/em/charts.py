@@ -62,11 +62,11 @@ class IterationChart(Chart):
         self._draw(series[:, None], color)
 
     def show_words(self, words: Sequence[str], probabilities: Values) -> None:
-        """(iterations + 1, words) probabilities. Each line is named at its end."""
+        """(iterations + 1, words) probabilities. The first is picked out, and each is named at its end."""
         order = np.argsort(-probabilities[-1], kind="stable")
-        probabilities = probabilities[:, order].astype(float)
+        probabilities = probabilities.astype(float)
         top = next(top for top in (0.1, 0.2, 0.5, 1) if top == 1 or probabilities.max(initial=0) <= top)
-        heights = probabilities[-1] / top
+        heights = probabilities[-1, order] / top
         for n in reversed(range(len(order) - 1)):
             heights[n] = max(heights[n], heights[n + 1] + _LABEL_PITCH)
         heights = top * np.minimum(heights, 1 - _LABEL_PITCH * np.arange(len(order)))
@@ -121,6 +121,6 @@ class BarChart(Chart):
         self.plot.getAxis("bottom").setTicks(
             [list(zip(places.tolist(), names, strict=True))[:: len(names) // 22 + 1]]
         )
-        self.plot.setRange(
-            xRange=(places[0] - 0.6, places[-1] + 0.6), yRange=(0, max(0.5, heights.max()) * 1.1), padding=0
-        )
+        top = 0.5 if heights.max() <= 0.5 else 1
+        self.plot.getAxis("left").setTicks([[(tick, f"{tick:g}") for tick in (0, top / 2, top)]])
+        self.plot.setRange(xRange=(places[0] - 0.6, places[-1] + 0.6), yRange=(0, top * 1.15), padding=0)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget
 
 from explorer.engine.alignment.alignment import Alignment
 from explorer.engine.alignment.evaluation import Accuracy, accuracy_by_iteration
-from explorer.engine.alignment.lexicon import convergence
+from explorer.engine.alignment.lexicon import convergence, probabilities_of
 from explorer.engine.arrays import Float32
 from explorer.project.alignment import ALIGNMENT, GOLD
 from explorer.project.inspection import PINNED, Pin
@@ -97,9 +97,15 @@ class History(QTabWidget):
             )
         pins = Pin(study.direction, study.words[0]), *self._session.project[PINNED]
         self._pin.setEnabled(pins[0] not in pins[1:] and len(pins) <= MOST_PINS)
-        if (study.alignment, pins) != self._followed:
-            self._followed = study.alignment, pins
-            self._following.request(lambda: [_course(study.alignment, pin) for pin in pins])
+        alignment, produced = study.alignment, study.word_ids[1 - study.direction]
+        if (alignment, pins, produced) != self._followed:
+            self._followed = alignment, pins, produced
+            self._following.request(
+                lambda: [
+                    _course(alignment, pins[0], produced),
+                    *(_course(alignment, pin) for pin in pins[1:]),
+                ]
+            )
         self._show_places(study)
         self._mark()
 
@@ -167,8 +173,19 @@ class History(QTabWidget):
         self._session.edit(PINNED, pins[:number] + pins[number + 1 :], "Unpin a word")
 
 
-def _course(alignment: Alignment, pin: Pin) -> Course:
-    vocabularies = alignment.model.vocabularies
-    word = vocabularies[pin.direction].index.get(pin.word, NULL)  # Words are folded, so none is spelt NULL.
-    ids, probabilities = convergence(alignment.models, pin.direction, word, WORDS_PLOTTED)
-    return pin, vocabularies[1 - pin.direction].decode(ids), probabilities
+def _course(alignment: Alignment, pin: Pin, first: int | None = None) -> Course:
+    """`first` is a translation to put first, however unlikely it is."""
+    vocabularies, direction = alignment.model.vocabularies, pin.direction
+    word = vocabularies[direction].index.get(pin.word, NULL)  # Words are folded, so none is spelt NULL.
+    ids, probabilities = convergence(alignment.models, direction, word, WORDS_PLOTTED)
+    if first is not None:
+        own = [
+            probabilities_of(model, direction, word, np.array([first], np.int32))
+            for model in alignment.models
+        ]
+        others = np.flatnonzero(ids != first)[: WORDS_PLOTTED - 1]
+        ids, probabilities = (
+            np.append(np.int32(first), ids[others]),
+            np.hstack((own, probabilities[:, others])),
+        )
+    return pin, vocabularies[1 - direction].decode(ids), probabilities

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-_LARGEST_DENOMINATOR = 60
+_LARGEST_DENOMINATOR = 24
 _TOLERANCE = 5e-7  # relative; the models keep about seven digits
 
 

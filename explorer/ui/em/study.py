@@ -126,13 +126,13 @@ def study_step(
         (source_id, target_id),
         arithmetic(alignment, bitext, pair, cell, step.iteration, direction) if step.number else None,
         rivals + [float(found.t_null[direction][produced])] * has_null,
-        _entries(alignment, step, direction, (source_id, target_id)[direction]),
+        _entries(alignment, step, direction, *given_first(direction, source_id, target_id)),
         places,
     )
 
 
-def _entries(alignment: Alignment, step: Step, direction: Direction, word: int) -> list[Entry]:
-    """The given word's likeliest translations, or a classroom's whole table, in an order that stays put."""
+def _entries(alignment: Alignment, step: Step, direction: Direction, word: int, produced: int) -> list[Entry]:
+    """A word's likeliest translations and the selected one; or a classroom's whole table, in a fixed order."""
     model, counted = alignment.models[step.model], alignment.models[max(step.iteration, 1)]
     whole = _is_on_board(model)
     everyone = [*range(len(model.vocabularies[direction])), *[NULL] * alignment.settings.null]
@@ -143,7 +143,9 @@ def _entries(alignment: Alignment, step: Step, direction: Direction, word: int) 
                 sorted(dict(translations(alignment.models[1], direction, given, _BOARD_WORDS))), np.int32
             )
         else:
-            ids = np.array(list(dict(translations(counted, direction, given, _TRANSLATIONS))), np.int32)
+            ids = np.array(
+                list(dict([*translations(counted, direction, given, _TRANSLATIONS), (produced, 0)])), np.int32
+            )
         counts, t = counts_of(counted, direction, given, ids), probabilities_of(model, direction, given, ids)
         entries += [
             Entry(

@@ -93,7 +93,7 @@ class EMView(View):
         self._arithmetic.pair_opened.connect(self._open_contributor)
         self._more = button("Iterate again", "Trains for one more iteration.", self._iterate)
         back = button(
-            "See the links", "Shows this pair as training leaves it.", lambda: session.go(view="Alignment")
+            "See links", "Shows this pair as training leaves it.", lambda: session.go(view="Alignment")
         )
         right = column((self._arithmetic, 100), STRETCH, row(back, self._more, gap=4))
         self.setLayout(column(Panes(left, column(self._middle), right, (290, 280))))

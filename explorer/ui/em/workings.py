@@ -91,7 +91,7 @@ def _maximisation(study: StepStudy, sums: Arithmetic) -> list[Working]:
     words += f" Smoothing adds {number(sums.strength)} more, shared by stem, spelling and frequency."
     count, extra = number(sums.count), number(sums.strength * sums.backoff)
     if sums.discount:
-        words += " A discount comes off the count."
+        words += " The count is discounted."
         count += f" − {number(sums.discount)}"
     return [
         Working(

@@ -168,8 +168,10 @@ def test_correcting_by_mouse(user):
     user.drag(curves, curves.centre_of(1, 1), curves.centre_of(0, 0))
     click(user["Possible"])
     assert user.marks() == {"Corrected, possible": [(0, 1)]}
-    click(user["Discard changes"])
+    click(user["Discard"])
     assert user.get(CORRECTIONS) == ()
+    click(user["Confirm"])
+    assert user.marks() == {"Corrected": [(0, 0), (1, 1)]}
 
 
 def test_corrections_survive_retraining_and_export_as_gold(user, tmp_path):
@@ -249,6 +251,8 @@ def test_comparing_sorts_by_disagreement(user, tmp_path):
     assert drain(open_project(tmp_path / "saved"))[COMPARED].links[3] == [(0, 0), (1, 2)]
     user.command("Remove the compared links")
     assert user.listed() == list(range(len(PAIRS)))
+    user.command("Keep these links to compare")
+    assert user.marks()["Compared"] == user.marks()["Link"]
 
 
 def test_cleaning(user, tmp_path):

@@ -109,6 +109,11 @@ def test_iterating_again(textbook):
     assert (textbook["Step"].maximum(), textbook["Step"].value()) == (steps + 1, steps)
 
 
+def test_the_selected_translation_is_picked_out(textbook):
+    textbook.point_at((1, 0))
+    assert textbook["Selected word"].listDataItems()[3].yData[:3] == pytest.approx([1 / 4, 1 / 2, 3 / 7])
+
+
 def test_pins(textbook, tmp_path):
     textbook.point_at((1, 1))
     click(textbook["Pin"])
@@ -184,7 +189,7 @@ def test_the_plots(teach):
 def test_the_selection_follows_between_the_views(teach):
     teacher = teach()
     teacher.point_at((1, 1))
-    click(teacher["See the links"])
+    click(teacher["See links"])
     assert teacher["Alignment matrix"].selected == (1, 1)
     click(matrix := teacher["Alignment matrix"], matrix.centre_of((0, NULL)))
     click(teacher["See in EM"])
@@ -193,7 +198,7 @@ def test_the_selection_follows_between_the_views(teach):
     assert teacher.table() == {}
 
 
-@given(st.integers(0, 60), st.integers(1, 60))
+@given(st.integers(0, 60), st.integers(1, 24))
 def test_simple_fractions(numerator, denominator):
     assert simple_fraction(float(np.float32(numerator / denominator))) == str(
         Fraction(numerator, denominator)
