@@ -132,7 +132,7 @@ def study_step(
 
 
 def _entries(alignment: Alignment, step: Step, direction: Direction, word: int, produced: int) -> list[Entry]:
-    """A word's likeliest translations and the selected one; or a classroom's whole table, in a fixed order."""
+    """A word's likeliest translations and the selected one; or a classroom's whole table, in fixed order."""
     model, counted = alignment.models[step.model], alignment.models[max(step.iteration, 1)]
     whole = _is_on_board(model)
     everyone = [*range(len(model.vocabularies[direction])), *[NULL] * alignment.settings.null]

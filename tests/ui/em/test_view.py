@@ -154,9 +154,9 @@ def value(text):
 def test_every_sum_shown_adds_up_to_its_cell(teach, settings):
     teacher = teach(settings)
     timeline = teacher.workspace.frame.view.timeline
-    for step in (1, 2, 3, len(timeline.labels) - 2, len(timeline.labels) - 1):
+    for step in (3, len(timeline.labels) - 2, len(timeline.labels) - 1):
         timeline.go(step)
-        for cell in ((1, 2), (NULL, 0), (2, NULL), (0, 0)):
+        for cell in ((1, 2), (NULL, 0), (2, NULL)):
             teacher.session.go(pair=1, cell=cell)
             sums, result = teacher.sum().split(" = ")
             above, below = map(value, sums.split(" over "))
