@@ -32,7 +32,7 @@ class Block:
         """(pairs + 1,) where each pair's cells start."""
         return offsets_of(self.sides[0].lengths * self.sides[1].lengths)
 
-    @cached_property
+    @property
     def segments(self) -> Int32:
         """(source tokens, 3) each one's row of cells: first target token, first cell, length."""
         source, target = self.sides
@@ -52,13 +52,13 @@ class Block:
         ids = [side.ids for side in self.sides]
         letters = [words.letters for words in self.words]
         bigrams = [words.bigrams[tokens] for words, tokens in zip(self.words, ids, strict=True)]
-        room, size = -1, len(ids[0])
+        segments, room, size = self.segments, -1, len(ids[0])
         while size > room:
             room = size
             tokens, similarities = np.empty((room, 2), np.int32), np.empty(room, np.float32)
-            size = find_look_alikes(self.segments, *ids, *letters, *bigrams, tokens, similarities)
+            size = find_look_alikes(segments, *ids, *letters, *bigrams, tokens, similarities)
         sources, targets = tokens[:size].T
-        cells = self.segments[sources, 1] + targets - self.segments[sources, 0]
+        cells = segments[sources, 1] + targets - segments[sources, 0]
         return cells, np.stack((ids[0][sources], ids[1][targets]), axis=1), similarities[:size].copy()
 
     @property
@@ -66,12 +66,10 @@ class Block:
         """The length of an array of cells, with some to spare for the last lanes."""
         return int(self.offsets[-1]) + LANES
 
-    def grouped(self, level: int) -> Segments:
-        (source, target), (rows, columns) = self.sides, self.words
-        shape = rows.size(level), columns.size(level)
-        return Segments(
-            rows.levels[level].take(source.ids), self.segments, columns.levels[level].take(target.ids), shape
-        )
+    @cached_property
+    def grouped(self) -> Segments:
+        shape = len(self.words[0]), len(self.words[1])
+        return Segments(self.sides[0].ids, self.segments, self.sides[1].ids, shape)
 
     def layout(self, direction: Direction) -> tuple[Int64, Int64, Int64, bool]:
         """How the E-step kernels find a direction's given and produced words among the cells."""

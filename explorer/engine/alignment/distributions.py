@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.alignment.hmm import BUCKETS, START, fill_weights
+from explorer.engine.alignment.hmm import BUCKETS, START, STRAY, fill_weights
 from explorer.engine.alignment.ibm import visit_positions
 from explorer.engine.alignment.lanes import LANES
 from explorer.engine.alignment.model import Model
@@ -27,7 +27,7 @@ def transition_matrix(jumps: Float32, classes: Int32) -> Float32:
     matrix: Float32 = weights[START + states[:, None], tabled - WIDTHS[0], 0] * DECAY ** np.abs(
         widths - tabled
     )
-    return matrix
+    return matrix + STRAY / len(states)
 
 
 def position_distribution(

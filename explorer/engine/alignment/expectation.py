@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.block import Block
-from explorer.engine.alignment.hmm import BUCKETS, START, expect_hmm
+from explorer.engine.alignment.hmm import BUCKETS, FIRST
+from explorer.engine.alignment.hmm_batches import expect_hmm
 from explorer.engine.alignment.ibm import share_out, visit_positions
 from explorer.engine.alignment.lanes import LANES, aligned
 from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.places import TAILS, longest_in
 from explorer.engine.alignment.settings import MAX_LENGTH, Direction
-from explorer.engine.alignment.table_kernels import mix_levels
+from explorer.engine.alignment.table_kernels import LEVELS, look_up
 from explorer.engine.arrays import Float32, Float64
 
 
@@ -27,51 +28,57 @@ class Expectation:
 
 def translation_probabilities(model: Model, block: Block) -> list[Float32]:
     """(cells,) t for each direction."""
-    levels = len(model.estimates[0].tables)
-    counts = np.empty((levels, block.room), np.float32)
-    counts[:, -LANES:] = 0
-    probabilities = []
-    for direction, mixture in zip(Direction, model.mixtures, strict=True):
-        if direction == Direction.FORWARD or not model.settings.agreement:
-            for level, table in enumerate(model.estimates[direction].tables):
-                block.grouped(level).look_up(table, model.discount, counts[level])
-        source, target = (mixture.given, mixture.produced)[:: -1 if direction else 1]
-        tokens = block.sides[0].ids, np.pad(block.sides[1].ids, (0, LANES))
-        t = np.zeros(block.room, np.float32)
-        mix_levels(block.segments, counts, source.take(tokens[0], axis=1), target.take(tokens[1], axis=1), t)
+    source, target = model.words
+    t = [np.empty(block.room, np.float32) for _ in Direction]
+    # One look-up serves both directions if they share their counts.
+    for direction in [Direction.FORWARD] if model.settings.agreement else Direction:
+        tables = tuple(
+            (each.offsets, each.columns, each.counts) for each in model.estimates[direction].tables
+        )
+        scratch = np.zeros((LEVELS, len(target)), np.float32), np.full(LEVELS, -1, np.int32)
+        filled = t if direction == Direction.FORWARD else [np.empty_like(t[0]), t[1]]
+        look_up(
+            *block.grouped.arrays, source.by_stem, *model.factors, tables, model.discount, *scratch, *filled
+        )
+    for direction in Direction:
+        t[direction][-LANES:] = 0
         if model.settings.smoothing:
-            cells, words, similarities = block.look_alikes
-            t[cells] += model.spelling_bonus(direction, words[:, direction], similarities)
-        probabilities.append(t)
-    return probabilities
+            cells, ids, similarities = block.look_alikes
+            t[direction][cells] += model.spelling_bonus(direction, ids[:, direction], similarities)
+    return t
 
 
-def expect(model: Model, block: Block, direction: Direction, t: Float32) -> Expectation:
-    """The posteriors take the place of t."""
+def expect(
+    model: Model, block: Block, direction: Direction, t: Float32, counting: bool = False
+) -> Expectation:
+    """The posteriors take the place of t. Jumps and positions are counted only on request."""
     given, produced = block.sides[direction], block.sides[1 - direction]
     null = model.mixtures[direction].null.take(produced.ids)
     places = model.estimates[direction].places
     counts, log_likelihoods = np.zeros_like(places), np.zeros(len(given))
     cells = t, *block.layout(direction), null
     if model.kind == "hmm":
-        places_, steps = given.lengths.max() + 2 + 2 * START, produced.lengths.max() + 2
-        scratch = aligned(3, steps * places_), aligned(8, max(steps, places_ * BUCKETS))
+        width, steps = given.lengths.max() + 2 * FIRST, produced.lengths.max() + 2
+        scratch = aligned(3, steps * width), aligned(8, max(steps, width * BUCKETS))
         classes = model.words[direction].jump_classes.take(given.ids)
-        jumps = model.mixtures[direction].fertility.take(given.ids), classes, places, TAILS, counts
+        jumps = model.mixtures[direction].fertility.take(given.ids), classes, places, TAILS, counts, counting
         expect_hmm(*cells, block.by_shape, model.null_probability, *jumps, log_likelihoods, *scratch)
     elif model.kind == "ibm2":
         visit_positions(*cells, places, longest_in(places), False)
         share_out(*cells, log_likelihoods, np.zeros(MAX_LENGTH + LANES, np.float32))
-        visit_positions(*cells, counts, longest_in(places), True)
+        if counting:
+            visit_positions(*cells, counts, longest_in(places), True)
     else:
         share_out(*cells, log_likelihoods, np.zeros(MAX_LENGTH + LANES, np.float32))
         log_likelihoods -= produced.lengths * np.log(given.lengths + model.settings.null)
     return Expectation(t, null, log_likelihoods, counts)
 
 
-def expect_both(model: Model, block: Block) -> tuple[Expectation, Expectation]:
+def expect_both(model: Model, block: Block, counting: bool = False) -> tuple[Expectation, Expectation]:
     forward, reverse = translation_probabilities(model, block)
-    return expect(model, block, Direction.FORWARD, forward), expect(model, block, Direction.REVERSE, reverse)
+    return expect(model, block, Direction.FORWARD, forward, counting), expect(
+        model, block, Direction.REVERSE, reverse, counting
+    )
 
 
 def fractional_counts(model: Model, forward: Float32, reverse: Float32) -> list[Float32]:

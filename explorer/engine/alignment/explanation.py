@@ -122,7 +122,7 @@ def _contributions(model: Model, block: Block, words: tuple[int, int], direction
     tokens = np.flatnonzero(source.ids == words[0])
     owners = source.sentences_of(tokens)
     others, rows = select_rows(target.offsets, owners)
-    cells = others + (block.segments[tokens, 1] - block.segments[tokens, 0]).repeat(np.diff(rows))
+    cells = others + np.diff(block.segments[tokens, :2])[:, 0].repeat(np.diff(rows))
     counts = fractional_counts(model, both[0].links[cells], both[1].links[cells])[-direction]
     given = np.bincount(owners.repeat(np.diff(rows)), counts * (target.ids[others] == words[1]), len(source))
     return given.astype(np.float64)

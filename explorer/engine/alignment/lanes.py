@@ -76,10 +76,21 @@ def _total(_: Any, lanes: Any) -> Any:
     return types.float32(_lanes), generate
 
 
+def _prefetch(_: Any, array: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, integer = _address(context, builder, signature, arguments), ir.IntType(32)
+        type_ = ir.FunctionType(ir.VoidType(), [address.type, integer, integer, integer])
+        fetch = cgutils.get_or_insert_function(builder.module, type_, "llvm.prefetch.p0")
+        builder.call(fetch, [address, integer(0), integer(3), integer(1)])  # data to read, into every cache
+
+    return types.none(array, types.int64), generate
+
+
 load: Any = intrinsic(_load)  # load(array, start)
 store: Any = intrinsic(_store)  # store(array, start, lanes)
 spread: Any = intrinsic(_spread)  # spread(number): the same in every lane
 first: Any = intrinsic(_first)  # first(lanes, count): the other lanes become zero
+prefetch: Any = intrinsic(_prefetch)  # prefetch(array, start): a hint, harmless out of bounds
 total: Any = intrinsic(_total)  # total(lanes)
 
 

@@ -26,7 +26,7 @@ def word_table(model: Model, direction: Direction, minimum: float = 1e-4) -> Wor
     """Each word's counts over its total. Without smoothing, that is t."""
     table = model.estimates[direction].tables[0]
     given = table.ids(direction)
-    probabilities = table.counts / table.totals(direction)[given]
+    probabilities = table.counts / table.totals()[direction][given]
     kept = np.flatnonzero(probabilities >= minimum)
     produced = table.ids(1 - direction)
     kept = kept[np.lexsort((produced[kept], -probabilities[kept], given[kept]))]

@@ -1,6 +1,6 @@
 """The M-step: gather the blocks' counts, and make the next model of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from explorer.engine.alignment.model import Estimates, Model
 from explorer.engine.alignment.places import estimate_places, first_places
 from explorer.engine.alignment.settings import AlignmentSettings, Direction, Kind
 from explorer.engine.alignment.table import Table, sum_tables
+from explorer.engine.alignment.table_kernels import LEVELS
 from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Float32, Float64
 
-LEAST_COUNT = 0.01  # with smoothing, a cell's count is dropped below this
+LEAST_COUNT = 0.01  # in a smoothed HMM, a cell's count is dropped below this
 LEAST_SHARE = 1e-3  # and a word pair's, below this share of both words' totals
 
 
@@ -35,16 +36,15 @@ class Counts:
         self.log_likelihoods += other.log_likelihoods
 
 
-def least_count(model: Model) -> float:
-    return LEAST_COUNT if model.settings.smoothing and model.kind == "hmm" else 0.0
+def _decides(model: Model) -> bool:
+    return model.settings.smoothing and model.kind == "hmm"
 
 
 def count(model: Model, block: Block) -> Counts:
-    both = expect_both(model, block)
-    grouped = block.grouped(0)
+    both = expect_both(model, block, counting=True)
     cells = fractional_counts(model, both[0].links, both[1].links)
     return Counts(
-        [[grouped.add_up(counts, least_count(model))] for counts in cells],
+        [[block.grouped.add_up(counts, LEAST_COUNT * _decides(model))] for counts in cells],
         [np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])) for d in Direction],
         [each.place_counts for each in both],
         np.array([each.log_likelihoods.sum() for each in both]),
@@ -64,8 +64,7 @@ def maximise(model: Model, counts: Counts, kind: Kind, longest: int) -> Model:
         places = [estimate_places(kind, model.settings, each) for each in counts.places]
     else:
         places = [first_places(kind, model.settings, longest)] * 2
-    estimated = _model(model.settings, kind, model.words, counts.tables, counts.null, places)
-    return replace(estimated, decided=model.kind == "hmm" and model.settings.smoothing)
+    return _model(model.settings, kind, model.words, counts.tables, counts.null, places, _decides(model))
 
 
 def _model(
@@ -75,13 +74,14 @@ def _model(
     parts: list[list[Table]],
     null: list[Float64],
     places: list[Float32],
+    decided: bool = False,
 ) -> Model:
     levels = [_levels(sum_tables(each), words, settings.smoothing) for each in parts]
     forward, reverse = (
         Estimates(tables, tuple(each[d] for each in totals), null[d].astype(np.float32), places[d])
         for d, (tables, totals) in enumerate((levels[0], levels[-1]))
     )
-    return Model(settings, kind, words, (forward, reverse))
+    return Model(settings, kind, words, (forward, reverse), decided)
 
 
 def _levels(
@@ -90,10 +90,13 @@ def _levels(
     """The tables of words and of stems, and the totals of their rows and columns."""
     source, target = words
     tables = [table]
-    for level in range(1, len(source.levels) if smoothing else 1):
-        shape = source.size(level), target.size(level)
-        tables.append(table.pooled(source.levels[level], target.levels[level], shape))
-    totals = [(each.totals(0), each.totals(1)) for each in tables]
+    for level in range(1, LEVELS):
+        shape, parents = (
+            (source.size(level), target.size(level)),
+            (source.parents(level), target.parents(level)),
+        )
+        tables.append(tables[-1].pooled(*parents, shape) if smoothing else Table.empty(*shape))
+    totals = [each.totals() for each in tables]
     if smoothing:
         tables = [
             each.where(each.shares(*sums) > LEAST_SHARE) for each, sums in zip(tables, totals, strict=True)

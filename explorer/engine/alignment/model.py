@@ -8,9 +8,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from explorer.engine.alignment.places import are_places
 from explorer.engine.alignment.settings import AlignmentSettings, Direction, Kind
 from explorer.engine.alignment.table import Table
+from explorer.engine.alignment.table_kernels import FACTORS, LEVELS
 from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Float32, Float64, Int32
 from explorer.engine.corpus.text import Vocabulary
@@ -20,6 +23,7 @@ STRENGTHS = (30.0, 8.0, 3.0)  # at each level, the frequency at which its own co
 DISCOUNT = 1.5  # a decided count c is believed in the proportion c / (c + DISCOUNT)
 NULL_STRENGTH = 300.0  # in counts; in a small corpus, NULL gives words by their frequency
 SPELLING = 1.0  # the weight of a word spelt the same, in sightings
+UNSEEN_SPELLING = 0.2  # and its share of t for a word that was never seen
 CLOSED_VOCABULARY = 200  # words in both languages; at this size, strengths and the discount are halved
 FLOOR = 1e-12  # so that no sentence is impossible
 
@@ -56,6 +60,20 @@ class Model:
     decided: bool = False  # the counts are a smoothed HMM's, so that they can be read as numbers of links
     exact: bool = True  # False where small counts were dropped to keep the history small
 
+    def __post_init__(self) -> None:
+        """Kernels check no bounds, so a model from a file must fit together before one sees it."""
+        sizes = [tuple(words.size(level) for words in self.words) for level in range(LEVELS)]
+        for direction, each in enumerate(self.estimates):
+            if not (
+                [table.shape for table in each.tables] == sizes
+                and all(table.is_sound() for table in each.tables)
+                and [len(totals) for totals in each.totals] == [size[direction] for size in sizes]
+                and len(each.null_counts) == sizes[0][1 - direction]
+                and are_places(self.kind, each.places)
+                and self.words[direction].is_sound()
+            ):
+                raise ValueError("The parts of the alignment model do not fit together.")
+
     @property
     def vocabularies(self) -> tuple[Vocabulary, Vocabulary]:
         return self.words[0].vocabulary, self.words[1].vocabulary
@@ -71,6 +89,16 @@ class Model:
     @cached_property
     def mixtures(self) -> tuple[Mixture, Mixture]:
         return self._mixture(Direction.FORWARD), self._mixture(Direction.REVERSE)
+
+    @cached_property
+    def factors(self) -> list[NDArray[np.void]]:
+        """For each side, what the look-up needs of each word, in one place."""
+        sides = [np.empty(len(words), FACTORS) for words in self.words]
+        forward, reverse = self.mixtures
+        sides[0]["forward"], sides[1]["forward"] = forward.given.T, forward.produced.T
+        sides[1]["reverse"], sides[0]["reverse"] = reverse.given.T, reverse.produced.T
+        sides[0]["ids"], sides[1]["ids"] = (words.levels.T for words in self.words)
+        return sides
 
     def spelling_bonus(self, direction: Direction, given: Int32, similarities: Float32) -> Float32:
         return self.mixtures[direction].spelling[given] * (2 * similarities - 1) ** 2
@@ -111,7 +139,9 @@ class Model:
             else np.full(len(produced), 1 / np.count_nonzero(produced.frequencies))
         )
 
-        spelling = smoothing * SPELLING / (given.frequencies + STRENGTHS[0])
+        spelling = smoothing * np.where(
+            given.frequencies, SPELLING / (given.frequencies + STRENGTHS[0]), UNSEEN_SPELLING
+        )
         left = 1 - spelling  # the weight that no level has taken yet
         given_factors, produced_factors, weights = [], [], []
         for level, totals in enumerate(estimates.totals):

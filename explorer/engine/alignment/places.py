@@ -14,25 +14,27 @@ DECAY = 0.9  # each of those is this much less likely than the one before
 TAILS = np.cumsum([0, *DECAY ** np.arange(MAX_LENGTH)]).astype(np.float32)
 LONGEST_TABLED = 32  # Model 2's table grows with the fourth power of this
 JUMP_STRENGTH = 20.0  # a word needs this many jumps for its own to count as much as those of all words
-OVERALL_STRENGTH = 30.0
+OVERALL_STRENGTH = 30.0  # the weight of the first guess, which keeps a tiny corpus from ruling a jump out
 _FIRST_JUMPS = 1 / (1 + np.abs(WIDTHS - 1))
 
 
 def first_places(kind: Kind, settings: AlignmentSettings, longest: int) -> Float32:
-    if kind == "hmm":
-        shape = (JUMP_CLASSES, BUCKETS)
-        return estimate_places(kind, settings, np.zeros(shape, np.float32))
-    if kind == "ibm2":
-        longest = min(longest, LONGEST_TABLED)
-        rows = longest * (longest + 1) // 2
-        return estimate_places(kind, settings, np.zeros((rows, rows + longest), np.float32))
-    return np.zeros((0, 0), np.float32)
+    return estimate_places(kind, settings, np.zeros(_shape(kind, min(longest, LONGEST_TABLED)), np.float32))
 
 
 def estimate_places(kind: Kind, settings: AlignmentSettings, counts: Float32) -> Float32:
     if kind == "hmm":
         return _estimate_jumps(counts, settings.smoothing)
     return _estimate_positions(counts, settings) if kind == "ibm2" else counts
+
+
+def are_places(kind: Kind, places: Float32) -> bool:
+    return places.shape == _shape(kind, max(1, longest_in(places)))
+
+
+def _shape(kind: Kind, longest: int) -> tuple[int, int]:
+    rows = longest * (longest + 1) // 2
+    return {"ibm1": (0, 0), "ibm2": (rows, rows + longest), "hmm": (JUMP_CLASSES, BUCKETS)}[kind]
 
 
 def longest_in(positions: Float32) -> int:

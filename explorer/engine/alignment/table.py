@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.alignment.table_kernels import add_up, group_segments, look_up
+from explorer.engine.alignment.table_kernels import add_margins, add_up, group_segments
 from explorer.engine.arrays import Bool, Float32, Int32, Int64
 
 
@@ -29,6 +29,13 @@ class Table:
     def shape(self) -> tuple[int, int]:
         return len(self.offsets) - 1, self.width
 
+    def is_sound(self) -> bool:
+        return bool(
+            self.columns.shape == self.counts.shape == (self.offsets[-1],)
+            and np.diff(self.offsets, prepend=0).min() >= 0
+            and self.columns.view(np.uint32).max(initial=0) < self.width
+        )
+
     def ids(self, side: int) -> Int32:
         """(entries,) the source words for side 0, and the target words for side 1."""
         return (
@@ -43,8 +50,11 @@ class Table:
         entries = np.flatnonzero(self.columns == word)
         return (np.searchsorted(self.offsets, entries, "right") - 1).astype(np.int32), self.counts[entries]
 
-    def totals(self, side: int) -> Float32:
-        return np.bincount(self.ids(side), self.counts, self.shape[side]).astype(np.float32)
+    def totals(self) -> tuple[Float32, Float32]:
+        """Of the rows, and of the columns."""
+        by_row, by_column = np.zeros(self.shape[0]), np.zeros(self.width)
+        add_margins(self.offsets, self.columns, self.counts, by_row, by_column)
+        return by_row.astype(np.float32), by_column.astype(np.float32)
 
     def shares(self, row_totals: Float32, column_totals: Float32) -> Float32:
         """(entries,) each count as a share of its row's total or of its column's, whichever is more."""
@@ -64,7 +74,7 @@ class Table:
 
     def pooled(self, rows: Int32, columns: Int32, shape: tuple[int, int]) -> "Table":
         """Adds up the counts by classes of words, given each row's class and each column's."""
-        return Segments(rows, _segments(self.offsets), columns[self.columns], shape).add_up(self.counts)
+        return Segments(rows, _segments(self.offsets), columns.take(self.columns), shape).add_up(self.counts)
 
 
 class Segments:
@@ -72,19 +82,15 @@ class Segments:
 
     def __init__(self, rows: Int32, segments: Int32, columns: Int32, shape: tuple[int, int]) -> None:
         self._shape = shape
-        self._arrays = np.zeros(shape[0] + 2, np.int64), np.empty_like(segments), columns
-        group_segments(rows, segments, *self._arrays[:2])
-
-    def look_up(self, table: Table, discount: float, values: Float32) -> None:
-        dense = np.zeros(table.width, np.float32)
-        look_up(*self._arrays, values, table.offsets, table.columns, table.counts, discount, dense)
+        self.arrays = np.zeros(shape[0] + 2, np.int64), np.empty_like(segments), columns
+        group_segments(rows, segments, *self.arrays[:2])
 
     def add_up(self, values: Float32, least: float = 0.0) -> Table:
         height, width = self._shape
         offsets = np.zeros(height + 1, np.int64)
         # Room for the worst case costs nothing until it is touched, and is given back.
         columns, counts = np.empty(len(values) + 1, np.int32), np.empty(len(values) + 1, np.float32)
-        add_up(*self._arrays, values, least, offsets, columns, counts, np.zeros(width, np.float32))
+        add_up(*self.arrays, values, least, offsets, columns, counts, np.zeros(width, np.float32))
         columns.resize(offsets[-1], refcheck=False)
         counts.resize(offsets[-1], refcheck=False)
         return Table(offsets, columns, counts, width)

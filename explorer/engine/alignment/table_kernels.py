@@ -4,11 +4,19 @@ The work goes source word by source word, through one dense row of scratch. A *s
 that belong to one source word: (where its columns start, where its values start, its length).
 """
 
-from numba import float32, uint32
+import numpy as np
+from numba import float32, uint32, uint64
+from numpy.typing import NDArray
 
-from explorer.engine.alignment.lanes import LANES, load, spread, store
-from explorer.engine.arrays import Float32, Int32, Int64
+from explorer.engine.alignment.lanes import LANES, prefetch
+from explorer.engine.arrays import Float32, Float64, Int32, Int64
 from explorer.engine.kernels import inner_kernel
+
+LEVELS = 3  # words, stems and roots
+FACTORS = np.dtype(
+    [("forward", "f4", LEVELS + 1), ("reverse", "f4", LEVELS + 1), ("ids", "i4", LEVELS)], align=True
+)
+_AHEAD = 6  # Segments lie all over memory, so each is fetched this long before its turn.
 
 
 @inner_kernel
@@ -29,29 +37,52 @@ def look_up(
     groups: Int64,
     segments: Int32,
     columns: Int32,
-    values: Float32,
-    table_offsets: Int64,
-    table_columns: Int32,
-    table_counts: Float32,
+    order: Int64,
+    sources: NDArray[np.void],
+    targets: NDArray[np.void],
+    tables: tuple[tuple[Int64, Int32, Float32], ...],
     discount: float,
     dense: Float32,
+    loaded: Int32,
+    forward: Float32,
+    reverse: Float32,
 ) -> None:
-    """Fills the segments' values from a table, each count c as c × c / (c + discount)."""
-    for row in range(len(table_offsets) - 1):
-        if groups[row] == groups[row + 1]:
+    """Fills cells with t = Σ over levels of count × source factor × target factor; one last level counts 1.
+
+    `sources` and `targets` are FACTORS, by word. `order` keeps the source words of a stem together, so that
+    the stem's row, noted in `loaded`, stays in `dense` (LEVELS, target words).
+    """
+    words, stems, roots = dense[0], dense[1], dense[2]
+    for word in order:
+        if groups[word] == groups[word + 1]:
             continue
-        listed = table_columns[table_offsets[row] : table_offsets[row + 1]]
-        counts = table_counts[table_offsets[row] : table_offsets[row + 1]]
-        for k in range(len(listed)):
-            dense[uint32(listed[k])] = (
-                counts[k] * (counts[k] / (counts[k] + float32(discount))) if discount else counts[k]
-            )
-        for segment in range(groups[row], groups[row + 1]):
-            wanted, found = columns[segments[segment, 0] :], values[segments[segment, 1] :]
+        for level in range(LEVELS):
+            (offsets, listed, counts), row, old = tables[level], sources[word].ids[level], loaded[level]
+            if row != old:
+                line = dense[level]
+                for entry in range(offsets[max(old, 0)], offsets[old + 1]):
+                    line[uint32(listed[uint64(entry)])] = 0
+                for entry in range(offsets[row], offsets[row + 1]):
+                    count = counts[uint64(entry)]
+                    kept = count * (count / (count + float32(discount))) if discount else count
+                    line[uint32(listed[uint64(entry)])] = kept
+                loaded[level] = row
+        # At the level of words, only the given side has a factor.
+        (f0, f1, f2, f3), (_, r1, r2, r3) = sources[word].forward, sources[word].reverse
+        for segment in range(groups[word], groups[word + 1]):
+            coming = segments[min(segment + _AHEAD, len(segments) - 1)]
+            for k in range(0, 4 * LANES, LANES):
+                prefetch(columns, coming[0] + k)
+                prefetch(forward, coming[1] + k)
+                prefetch(reverse, coming[1] + k)
+            token, cell = segments[segment, 0], segments[segment, 1]
             for k in range(segments[segment, 2]):
-                found[k] = dense[uint32(wanted[k])]
-        for k in range(len(listed)):
-            dense[uint32(listed[k])] = 0
+                other = uint32(columns[uint64(token + k)])
+                ids, f, r = targets[other].ids, targets[other].forward, targets[other].reverse
+                a, b, c = words[other], stems[uint32(ids[1])], roots[uint32(ids[2])]
+                in_forward = a * f0 + b * f1 * f[1] + c * f2 * f[2] + f3 * f[3]
+                in_reverse = a * r[0] + b * r1 * r[1] + c * r2 * r[2] + r3 * r[3]
+                forward[uint64(cell + k)], reverse[uint64(cell + k)] = in_forward, in_reverse
 
 
 @inner_kernel
@@ -70,6 +101,10 @@ def add_up(
     size = 0
     for row in range(len(table_offsets) - 1):
         for segment in range(groups[row], groups[row + 1]):
+            coming = segments[min(segment + _AHEAD, len(segments) - 1)]
+            for k in range(0, 4 * LANES, LANES):
+                prefetch(columns, coming[0] + k)
+                prefetch(values, coming[1] + k)
             given, counts = columns[segments[segment, 0] :], values[segments[segment, 1] :]
             for k in range(segments[segment, 2]):
                 if counts[k] > least:
@@ -85,20 +120,10 @@ def add_up(
 
 
 @inner_kernel
-def mix_levels(
-    segments: Int32, counts: Float32, source_factors: Float32, target_factors: Float32, mixed: Float32
-) -> None:
-    """mixed = Σ over levels of count × source factor × target factor, where one last level counts 1.
-
-    `counts` is (levels, cells) and the factors are (levels + 1, tokens). What lanes write past the end of a
-    segment, the next segment overwrites.
-    """
-    levels = len(counts)
-    for token in range(len(segments)):
-        target, cell = segments[token, 0], segments[token, 1]
-        for k in range(0, segments[token, 2], LANES):
-            lanes = spread(source_factors[levels, token]) * load(target_factors[levels], target + k)
-            for level in range(levels):
-                factors = spread(source_factors[level, token]) * load(target_factors[level], target + k)
-                lanes += load(counts[level], cell + k) * factors
-            store(mixed, cell + k, lanes)
+def add_margins(offsets: Int64, columns: Int32, counts: Float32, by_row: Float64, by_column: Float64) -> None:
+    for row in range(len(by_row)):
+        total = 0.0
+        for entry in range(offsets[row], offsets[row + 1]):
+            total += counts[uint64(entry)]
+            by_column[uint32(columns[uint64(entry)])] += counts[uint64(entry)]
+        by_row[row] = total

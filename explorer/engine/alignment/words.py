@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import regex
@@ -10,7 +11,7 @@ from explorer.engine.alignment.spelling import LETTERS
 from explorer.engine.arrays import Int32, Int64
 from explorer.engine.corpus.text import Text, Vocabulary
 
-PREFIXES = (5, 3)  # the lengths of the stems that a word backs off to
+PREFIXES = (5, 3)  # the lengths of the stem and the root that a word backs off to
 JUMP_CLASSES = 256  # the start, the rare words, and one for each frequent word
 
 _ACCENTS = regex.compile("[\u0300-\u036f]")
@@ -47,8 +48,30 @@ class Words:
     def __len__(self) -> int:
         return len(self.frequencies)
 
+    def is_sound(self) -> bool:
+        size = len(self.vocabulary)
+        return bool(
+            self.frequencies.shape == self.jump_classes.shape == self.bigrams.shape == (size,)
+            and self.letters.shape == (size, LETTERS)
+            and self.levels.shape == (1 + len(PREFIXES), size)
+            and np.array_equal(self.levels[0], np.arange(size))
+            and self.levels.min() >= 0
+            and self.jump_classes.view(np.uint32).max() < JUMP_CLASSES
+        )
+
     def size(self, level: int) -> int:
         return int(self.levels[level].max(initial=-1)) + 1
+
+    def parents(self, level: int) -> Int32:
+        """For each id at the level before, its id at this one."""
+        parents = np.empty(self.size(level - 1), np.int32)
+        parents[self.levels[level - 1]] = self.levels[level]
+        return parents
+
+    @cached_property
+    def by_stem(self) -> Int64:
+        """The ids, with those of a stem together."""
+        return np.lexsort(self.levels)
 
     def extended(self, vocabulary: Vocabulary) -> "Words":
         unseen = [word for word in vocabulary.words if word not in self.vocabulary.index]

@@ -1,0 +1,137 @@
+"""The HMM's E-step over a block: packs its pairs into lanes, and unpacks what forward-backward finds."""
+
+from math import log
+
+from numba import uint64
+
+from explorer.engine.alignment.hmm import (
+    BUCKETS,
+    FIRST,
+    START,
+    STRAY,
+    backward,
+    count_jumps,
+    fill_weights,
+    forward,
+)
+from explorer.engine.alignment.lanes import LANES, spread, store
+from explorer.engine.arrays import Float32, Float64, Int32, Int64
+from explorer.engine.kernels import inner_kernel
+
+
+@inner_kernel
+def _fill(array: Float32, size: int, value: float) -> None:
+    lanes = spread(value)
+    for start in range(0, size, LANES):
+        store(array, start, lanes)
+
+
+@inner_kernel
+def _move_cells(
+    cells: Float32,
+    cell_offsets: Int64,
+    target_offsets: Int64,
+    pairs: Int64,
+    steps: tuple[int, int],
+    trellis: Float32,
+    packing: bool,
+) -> None:
+    """Copies the pairs' matrices into the trellis, or back. `steps` are its strides, by row and column."""
+    row, busy = 0, True
+    while busy:  # Row by row, so that all lanes of a cache line are visited together.
+        busy = False
+        for lane, pair in enumerate(pairs):
+            width = target_offsets[pair + 1] - target_offsets[pair]
+            cell, entry = cell_offsets[pair] + row * width, FIRST * LANES + row * steps[0] + lane
+            if cell >= cell_offsets[pair + 1]:
+                continue
+            busy = True
+            if packing:
+                for k in range(width):
+                    trellis[uint64(entry + k * steps[1])] = cells[uint64(cell + k)]
+            else:
+                for k in range(width):
+                    cells[uint64(cell + k)] = trellis[uint64(entry + k * steps[1])]
+        row += 1
+
+
+@inner_kernel
+def expect_hmm(
+    cells: Float32,
+    cell_offsets: Int64,
+    given_offsets: Int64,
+    produced_offsets: Int64,
+    given_rows: bool,
+    null: Float32,
+    order: Int64,
+    null_probability: float,
+    fertility: Float32,
+    classes: Int32,
+    jumps: Float32,
+    tails: Float32,
+    jump_counts: Float32,
+    counting: bool,
+    log_likelihoods: Float64,
+    trellises: Float32,
+    rows: Float32,
+) -> None:
+    """Turns t into posteriors, in `cells` and in `null` (produced tokens,), and may count the jumps.
+
+    `given_rows` says that the given words are the rows of each pair's cells, and `order` lists the pairs by
+    shape. `fertility` and `classes` are by given token. `trellises` and `rows` are scratch.
+    """
+    emissions, states, arrivals = trellises[0], trellises[1], trellises[2]
+    weights, sums, stays, scales, linked = rows[0], rows[1], rows[2], rows[3], rows[4]
+    target_offsets, decay = produced_offsets if given_rows else given_offsets, tails[2] - tails[1]
+    for batch in range(0, len(order), LANES):
+        pairs, steps, places = order[batch : batch + LANES], 0, 0
+        for pair in pairs:
+            steps = max(steps, produced_offsets[pair + 1] - produced_offsets[pair] + 1)
+            places = max(places, given_offsets[pair + 1] - given_offsets[pair] + 2 * FIRST)
+        size = places * LANES
+        for array, length, value in (
+            (emissions, steps * size, 0.0),
+            (states, (steps + 1) * size, 0.0),
+            (weights, size * BUCKETS, 0.0),
+            (sums, size * BUCKETS, 0.0),
+            (linked, size, 1.0),
+            (rows[7], LANES, 0.0),
+            (stays, steps * LANES, 1.0),  # A lane that has finished just waits.
+        ):
+            _fill(array, length, value)
+        store(states, START * LANES, spread(1))
+        for lane, pair in enumerate(pairs):
+            start, stop = given_offsets[pair], given_offsets[pair + 1]
+            nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
+            fill_weights(classes[start:stop], jumps, tails, weights, lane)
+            rows[7, lane] = STRAY / (stop - start + 1)
+            for i in range(stop - start):
+                linked[(FIRST + i) * LANES + lane] = fertility[start + i] * (1 - null_probability)
+            for j in range(len(nulls)):
+                stays[j * LANES + lane] = nulls[j] * null_probability
+            stays[len(nulls) * LANES + lane] = 0
+            emissions[len(nulls) * size + (FIRST + stop - start) * LANES + lane] = 1
+
+        strides = (LANES, size) if given_rows else (size, LANES)
+        _move_cells(cells, cell_offsets, target_offsets, pairs, strides, emissions, True)
+        forward(steps, places, decay, trellises, rows)
+        backward(steps, places, decay, trellises, rows)
+        _move_cells(cells, cell_offsets, target_offsets, pairs, strides, arrivals, False)
+        if counting:
+            count_jumps(steps, places, trellises, rows)
+
+        for lane, pair in enumerate(pairs):
+            given = classes[given_offsets[pair] : given_offsets[pair + 1]]
+            nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
+            product = 1.0
+            for j in range(len(nulls) + 1):
+                product *= scales[j * LANES + lane]
+                if product > 1e200 or j == len(nulls):
+                    log_likelihoods[pair] -= log(product)
+                    product = 1.0
+            for j in range(len(nulls)):
+                nulls[j] = stays[j * LANES + lane]
+            for i in range(-1, len(given) if counting else -1):
+                counts = jump_counts[given[i] if i >= 0 else 0]
+                for bucket in range(BUCKETS):
+                    counts[bucket] += sums[uint64(((FIRST + i) * BUCKETS + bucket) * LANES + lane)]

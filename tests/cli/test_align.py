@@ -1,0 +1,103 @@
+import io
+import zipfile
+
+import numpy as np
+import pytest
+
+from tests.engine.alignment.reference import HOUSES, TEXTBOOK
+
+
+def write(path, pairs):
+    path.write_text("".join(f"{source} ||| {target}\n" for source, target in pairs), encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def houses(tmp_path):
+    return write(tmp_path / "houses.txt", HOUSES)
+
+
+@pytest.fixture
+def model(cli, houses, tmp_path):
+    assert cli("align", houses, "--save", tmp_path / "model").code == 0
+    return tmp_path / "model"
+
+
+def test_a_line_for_each_pair(cli, tmp_path):
+    path = write(
+        tmp_path / "corpus.txt", [*HOUSES[:2], ("alone", ""), ("The  FLOWER", "la fleur"), *HOUSES[3:]]
+    )
+    assert cli("align", path).out.split("\n")[:4] == ["0-0 1-1", "0-0 1-2 2-1", "", "0-0 1-1"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(["--links", kind] for kind in ("forward", "reverse", "intersect", "union", "grow-diag-final-and")),
+        ["--model", "ibm1", "--iterations", 20, "--no-null"],
+        ["--model", "ibm2", "--agreement", "--smoothing"],
+        ["--no-agreement", "--threads", 3, "--threshold", 0.5],
+    ],
+)
+def test_options(cli, houses, options):
+    assert cli("align", houses, *options).out.split("\n")[1] == "0-0 1-2 2-1"
+
+
+def test_the_table_has_the_textbook_numbers(cli, tmp_path):
+    path, table = write(tmp_path / "textbook.txt", TEXTBOOK), tmp_path / "table.tsv"
+    cli("align", path, "--model", "ibm1", "--iterations", 2, "--no-null", "--table", table)
+    assert table.read_text().split("\n")[:2] == ["das\tthe\t0.636364", "das\thouse\t0.181818"]
+
+
+def test_raw_text_with_its_tokens_probabilities_and_scores(cli, tmp_path):
+    path = write(tmp_path / "raw.txt", [(f"{a.capitalize()}!", f"{b.capitalize()} !") for a, b in HOUSES])
+    files = {name: tmp_path / name for name in ("tokens", "probabilities", "scores")}
+    outcome = cli(
+        "align", path, "--tokenize", *(x for name, file in files.items() for x in (f"--{name}", file))
+    )
+    tokens, probabilities, scores = (file.read_text().splitlines() for file in files.values())
+    assert tokens[0] == "The house ! ||| La maison !"
+    for links, line in zip(outcome.out.splitlines(), probabilities, strict=True):
+        assert links.split() == [cell for cell, p in (x.split(":") for x in line.split()) if float(p) >= 0.3]
+    assert [0.3 < float(score) <= 1 for score in scores] == [True] * len(HOUSES)
+
+
+def test_a_kept_model_aligns_old_and_new_text(cli, houses, model, tmp_path):
+    assert cli("align", houses, "--load", model).out == cli("align", houses).out
+    outcome = cli(
+        "align", write(tmp_path / "new.txt", [("a blue dahlia", "une dahlia bleue")]), "--load", model
+    )
+    assert outcome.out == "0-0 1-2 2-1\n"
+    assert "has not seen: 2 of 6" in outcome.err
+    assert cli("align", write(tmp_path / "none.txt", [("a", "")]), "--load", model).out == "\n"
+
+
+def test_text_the_wrong_way_round_is_refused(cli, model, tmp_path):
+    outcome = cli("align", write(tmp_path / "back.txt", [pair[::-1] for pair in HOUSES]), "--load", model)
+    assert (outcome.code, outcome.out) == (1, "")
+    assert "Swap its sides" in outcome.err
+
+
+def test_a_model_whose_parts_do_not_fit_is_refused(cli, houses, model, tmp_path):
+    with zipfile.ZipFile(model) as old, zipfile.ZipFile(tmp_path / "bad", "w") as new:
+        for name in old.namelist():
+            data = io.BytesIO(old.read(name))
+            if name.endswith(".npy") and (array := np.load(data)).dtype == np.int32 and array.ndim == 1:
+                np.save(data := io.BytesIO(), array + 1000)
+            new.writestr(name, data.getvalue())
+    for path in (tmp_path / "bad", houses):
+        assert "is damaged" in cli("align", houses, "--load", path).err
+
+
+def test_mistakes_are_refused_before_any_work(cli, houses, model, tmp_path):
+    before = houses.read_bytes()
+    for options, message in [
+        (["--table", houses], "named twice"),
+        (["--save", tmp_path / "missing" / "model"], "folder does not exist"),
+        (["--load", model, "--iterations", 3], "--iterations cannot go with it"),
+        (["--links", "union", "--threshold", 0.5], "--threshold is for"),
+        (["--threshold", "nan"], "--threshold is for"),
+    ]:
+        outcome = cli("align", houses, *options)
+        assert (outcome.code, outcome.out, message in outcome.err) == (1, "", True)
+    assert houses.read_bytes() == before

@@ -1,0 +1,157 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from explorer.engine.alignment import history, memory
+from explorer.engine.alignment.evaluation import Gold, accuracy_at, accuracy_by_iteration, evaluate
+from explorer.engine.alignment.lexicon import probabilities_of
+from explorer.engine.alignment.links import Links
+from explorer.engine.alignment.settings import MAX_LENGTH, AlignmentSettings, Direction
+from explorer.engine.alignment.training import apply, train
+from explorer.engine.errors import InputError
+from explorer.engine.steps import drain
+from explorer.formats.links import read_links
+from explorer.formats.text import read_lines
+from explorer.project.resources import SAMPLE
+from tests.engine.alignment.reference import HOUSES, TEXTBOOK, bitext_of, trained
+from tests.shared_data import DATA, needs_data
+
+DEFAULT = AlignmentSettings()
+PAIRS = [tuple(line.lower().split("\t")) for line in read_lines(SAMPLE / "train.tsv")[1:]]
+
+
+def same(a, b):
+    return all(
+        np.array_equal(x, y)
+        for x, y in [
+            (a.probabilities, b.probabilities),
+            (a.candidates.cells, b.candidates.cells),
+            (a.forward.cells, b.forward.cells),
+            (a.reverse.cells, b.reverse.cells),
+            (a.scores, b.scores),
+        ]
+    )
+
+
+def test_a_corpus_typed_at_the_board_aligns_under_the_defaults():
+    assert list(trained(TEXTBOOK, DEFAULT)[1].links()) == [[(0, 0), (1, 1)]] * 3
+    links = trained(HOUSES, DEFAULT)[1].links()
+    assert links[1] == links[3] == [(0, 0), (1, 2), (2, 1)]
+
+
+def test_the_number_of_threads_changes_nothing(monkeypatch):
+    monkeypatch.setattr(memory, "_FEWEST_CELLS", 1)
+    assert same(trained(PAIRS, DEFAULT, threads=1)[1], trained(PAIRS, DEFAULT, threads=5)[1])
+
+
+def test_the_size_of_the_blocks_changes_only_rounding(monkeypatch):
+    whole = trained(PAIRS[:300], DEFAULT)[1]
+    monkeypatch.setattr(memory, "_FEWEST_CELLS", 1)
+    assert trained(PAIRS[:300], DEFAULT)[1].scores == pytest.approx(whole.scores, abs=2e-3)
+
+
+def test_going_on_equals_starting_again():
+    bitext, earlier = trained(PAIRS[:200], DEFAULT)
+    longer = replace(DEFAULT, iterations=DEFAULT.iterations + 1)
+    resumed, afresh = drain(train(bitext, longer, earlier=earlier)), drain(train(bitext, longer))
+    assert resumed.models[-2] is earlier.model
+    assert same(resumed, afresh)
+    assert np.array_equal(resumed.perplexity, afresh.perplexity)
+    assert [resumed.label(k) for k in (0, 1, 6)] == ["Start", "IBM 1, 1 of 2", "HMM, 4 of 4"]
+    other = drain(train(bitext, replace(longer, null=False), earlier=earlier))
+    assert other.models[0] is not earlier.models[0]
+
+
+@pytest.mark.parametrize("settings", [DEFAULT, AlignmentSettings.textbook()])
+def test_the_history_keeps_its_budget_and_does_not_touch_the_result(monkeypatch, settings):
+    whole = trained(PAIRS, settings)[1]
+    monkeypatch.setattr(history, "BUDGET", 50_000)
+    trimmed = trained(PAIRS, settings)[1]
+    past = {
+        id(table): len(table) for m in trimmed.models[:-1] for each in m.estimates for table in each.tables
+    }
+    assert 10_000 < sum(past.values()) <= 50_000
+    assert trimmed.model.exact
+    assert not trimmed.models[1].exact
+    assert same(whole, trimmed)
+
+
+def test_unusable_pairs_keep_their_rows_and_teach_nothing():
+    alone = trained(HOUSES, DEFAULT)[1]
+    mixed = trained([*HOUSES[:2], ("", "la"), ("the " * (MAX_LENGTH + 1), "rien"), *HOUSES[2:]], DEFAULT)[1]
+    assert mixed.used.tolist() == [True, True, False, False, True, True, True, True]
+    assert list(mixed.links()) == [*list(alone.links())[:2], [], [], *list(alone.links())[2:]]
+    assert mixed.probabilities == pytest.approx(alone.probabilities, abs=1e-5)
+    with pytest.raises(InputError, match="nothing to align"):
+        trained([("", "la")], DEFAULT)
+
+
+@pytest.mark.parametrize(
+    "settings", [DEFAULT, replace(DEFAULT, null=False), AlignmentSettings.textbook("hmm", 2)]
+)
+@pytest.mark.parametrize(
+    "pair", [("a", "b"), ("x " * 150, "x " * 140), ("a", "b c " * 500), ("a b " * 500, "c")]
+)
+def test_extreme_pairs_give_finite_numbers(settings, pair):
+    alignment = trained([pair], settings)[1]
+    assert np.isfinite(alignment.perplexity).all()
+    assert ((alignment.probabilities > 0) & (alignment.probabilities < 1.001)).all()
+    assert 0 <= alignment.scores[0] <= 1
+
+
+def test_a_kept_model_gives_the_same_links_whatever_else_is_in_the_text():
+    alignment = trained(PAIRS, DEFAULT)[1]
+    again = drain(apply(alignment.model, bitext_of([("zzz yyy", "qqq"), *PAIRS[50:10:-1]])))
+    assert list(again.links())[1:] == list(alignment.links().select(np.arange(50, 10, -1)))
+    assert np.array_equal(again.scores[1:], alignment.scores[50:10:-1])
+
+
+def test_unknown_words_are_linked_by_their_spelling_and_their_stems():
+    model = trained(PAIRS, DEFAULT)[1].model
+    new = [
+        ("the okonkwo report", "le rapport okonkwo"),
+        ("housework governmental", "gouvernemental maisonnette"),
+    ]
+    links = drain(apply(model, bitext_of(new))).links()
+    assert links[0] == [(0, 0), (1, 2), (2, 1)]
+    assert (1, 0) in links[1]
+
+
+def test_smoothed_probabilities_sum_to_about_one_at_most():
+    bitext, alignment = trained(PAIRS, DEFAULT)
+    everything = np.arange(len(bitext.target.vocabulary), dtype=np.int32)
+    for model in alignment.models:
+        sums = [
+            probabilities_of(model, Direction.FORWARD, word, everything).sum() for word in range(0, 400, 40)
+        ]
+        assert 0.2 < min(sums) <= max(sums) < 1.1
+
+
+def test_scores_find_mistranslated_and_untranslated_pairs():
+    pairs = list(PAIRS)
+    wrong = range(0, len(pairs) - 7, 25)
+    for n in wrong:
+        pairs[n] = pairs[n][0], PAIRS[n + 7][1]
+    pairs[1] = (max((source for source, _ in PAIRS), key=len),) * 2
+    scores = trained(pairs, DEFAULT)[1].scores
+    assert scores[1] == 0
+    assert np.isin(wrong, np.argsort(scores)[: 2 * len(wrong)]).mean() > 0.8
+
+
+def test_accuracy_by_iteration_ends_at_that_of_the_links():
+    bitext, alignment = trained([*HOUSES, ("", "rien")], DEFAULT)
+    sure = Links.of([[], [(0, 0), (1, 2), (2, 1)], [(0, 0), (1, 0)]])
+    gold = Gold(np.array([6, 1, 4]), sure, sure)
+    history_ = drain(accuracy_by_iteration(alignment, bitext, gold, 0.5))
+    assert history_[-1] == accuracy_at(alignment, gold, 0.5) == evaluate(alignment.links(threshold=0.5), gold)
+    assert history_[0].aer > history_[-1].aer == pytest.approx(0.2)
+
+
+@needs_data
+@pytest.mark.parametrize(("language", "most"), [("cs", 0.16), ("ro", 0.33)])
+def test_the_error_rate_on_gold_text_alone(language, most):
+    folder = DATA / "gold" / f"en-{language}"
+    sides = ([line.lower() for line in read_lines(folder / f"gold.{code}")] for code in ("en", language))
+    alignment = trained(list(zip(*sides, strict=True)), DEFAULT)[1]
+    assert evaluate(alignment.links(), drain(read_links(folder / "gold.links")).gold()).aer < most

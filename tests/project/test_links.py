@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.engine.alignment.corrections import Correction, as_gold, with_correction
+from explorer.engine.alignment.posteriors import posteriors
+from explorer.engine.alignment.settings import AlignmentSettings
+from explorer.engine.steps import drain
+from explorer.project.alignment import ALIGNMENT, ALIGNMENT_SETTINGS, GOLD
+from explorer.project.file import open_project, save_project
+from explorer.project.links import CORRECTIONS, EXCLUDED, LINK_SETTINGS, LINKS, LinkSettings
+from explorer.project.state import Project, Status
+from tests.engine.alignment.reference import HOUSES
+
+CORRECTED = with_correction((Correction(1, ((0, 0),)),), Correction(1, ((0, 1), (2, 2)), ((1, 1),)))
+
+
+def test_corrections_and_exclusions_survive_retraining(corpus_of):
+    project = drain(Project(corpus_of(*HOUSES)).build(LINKS))
+    project = project.with_input(CORRECTIONS, CORRECTED).with_input(EXCLUDED, (2,))
+    assert project.to_build(LINKS) == [LINKS]
+    project = drain(project.with_input(ALIGNMENT_SETTINGS, AlignmentSettings.textbook()).build(LINKS))
+    final = project[LINKS]
+    for links in (final.links, final.forward, final.reverse):
+        assert (links[1], links[2]) == ([(0, 1), (2, 2)], [])
+    assert final.links[0] == project[ALIGNMENT].links()[0] != []
+    assert (np.flatnonzero(~final.used).tolist(), np.flatnonzero(final.corrected).tolist()) == ([2], [1])
+
+
+def test_a_saved_project_opens_with_its_history_and_steps_on(corpus_of, tmp_path):
+    inputs = {CORRECTIONS: CORRECTED, GOLD: as_gold(CORRECTED), LINK_SETTINGS: LinkSettings("union", 0.5)}
+    project = drain(Project(corpus_of(*HOUSES), inputs).build(LINKS))
+    drain(save_project(project, tmp_path / "project"))
+    opened = drain(open_project(tmp_path / "project"))
+    assert opened.status(ALIGNMENT) is Status.READY
+    assert opened[CORRECTIONS] == CORRECTED
+    assert opened[GOLD].possible[0] == [(0, 1), (1, 1), (2, 2)]
+    assert list(drain(opened.build(LINKS))[LINKS].links) == list(project[LINKS].links)
+    for models in zip(opened[ALIGNMENT].models, project[ALIGNMENT].models, strict=True):
+        assert np.array_equal(*(posteriors(model, project.corpus.bitext, 1).combined for model in models))
+
+    longer = opened.with_input(ALIGNMENT_SETTINGS, replace(opened[ALIGNMENT_SETTINGS], iterations=4))
+    assert drain(longer.build(ALIGNMENT))[ALIGNMENT].models[-2] is opened[ALIGNMENT].model
