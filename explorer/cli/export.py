@@ -10,6 +10,7 @@ from explorer.cli.console import print_lines, with_progress
 from explorer.cli.project_argument import ProjectPath
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
+from explorer.formats.alignment_exports import lexicon_lines
 from explorer.formats.arpa import arpa_lines
 from explorer.formats.moses_table import phrase_table_lines
 from explorer.formats.pharaoh import format_links
@@ -17,11 +18,12 @@ from explorer.formats.weights import weight_lines
 from explorer.project.file import open_project
 from explorer.project.links import LINKS
 from explorer.project.state import Project
-from explorer.project.translation import PHRASE_TABLES, SYSTEM, TRANSLATOR, table_of, weights_of
+from explorer.project.translation import PHRASE_TABLES, SYSTEM, TRANSLATOR, table_of, weights_of, word_model
 
 
 class What(StrEnum):
     LINKS = "links"
+    LEXICON = "lexicon"
     PHRASES = "phrases"
     LM = "lm"
     WEIGHTS = "weights"
@@ -37,6 +39,8 @@ def _lines(what: What, project: Project) -> Steps[Iterable[str]]:
     system = project[SYSTEM]
     if what is What.LINKS:
         return format_links((yield from project.build(LINKS))[LINKS].links)
+    if what is What.LEXICON:
+        return lexicon_lines((yield from word_model(project)))
     if what is What.PHRASES and system not in PHRASE_TABLES:
         raise InputError(f"The project's system is {system}, which has no phrase table.")
     project = yield from project.build(TRANSLATOR)

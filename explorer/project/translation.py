@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import cast
 
 import numpy as np
 
+from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.settings import KIND_NAMES, AlignmentSettings, Kind
 from explorer.engine.alignment.training import train
+from explorer.engine.corpus.text import Bitext
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.phrase_source import phrase_source
 from explorer.engine.decoding.processing import Source
@@ -16,6 +18,7 @@ from explorer.engine.decoding.word_source import WordSource, aligned_words, link
 from explorer.engine.errors import InputError
 from explorer.engine.phrases.table import PhraseTable
 from explorer.engine.steps import Progress, Steps
+from explorer.project.alignment import ALIGNMENT
 from explorer.project.language_model import CASING, LANGUAGE_MODEL
 from explorer.project.links import EXCLUDED
 from explorer.project.lookup import DICTIONARY_SOURCES, LOOKUP
@@ -36,10 +39,22 @@ SYSTEM: Input[str] = Input("system", str, "phrases")
 WEIGHTS: Input[Weights] = Input("weights", Weights, {})
 
 
+def _included(project: Project) -> Bitext:
+    return project.corpus.bitext.select(np.delete(np.arange(len(project.corpus)), list(project[EXCLUDED])))
+
+
 def _train_words(kind: Kind, project: Project) -> Steps[WordSource]:
-    bitext = project.corpus.bitext.select(np.delete(np.arange(len(project.corpus)), list(project[EXCLUDED])))
+    bitext = _included(project)
     alignment = yield from train(bitext, AlignmentSettings.textbook(kind), history=False)
     return aligned_words(alignment, bitext.source)
+
+
+def word_model(project: Project) -> Steps[Model]:
+    """The alignment model behind the chosen system. A word table keeps too little of it, so it is rerun."""
+    if project[SYSTEM] not in WORD_TABLES:
+        return (yield from project.build(ALIGNMENT))[ALIGNMENT].model
+    settings = AlignmentSettings.textbook(cast(Kind, project[SYSTEM]))
+    return (yield from train(_included(project), settings, history=False)).model
 
 
 def _words_stage(kind: Kind) -> Stage[WordSource]:
@@ -78,7 +93,7 @@ def _assemble(system: str, project: Project) -> Steps[Translator]:
 
 
 def _trained(system: str, table: Slot) -> Stage[Translator]:
-    needs: tuple[Any, ...] = (table, DICTIONARY_SOURCES, LANGUAGE_MODEL, CASING)
+    needs: tuple[Slot, ...] = (table, DICTIONARY_SOURCES, LANGUAGE_MODEL, CASING)
     return Stage(
         f"{system}_translator",
         Translator,

@@ -62,7 +62,7 @@ def exact_search(search: Search, reached: float = -np.inf):
 
 
 def _tables(scorer, count):
-    """Weighted fluency and next state, both (reachable states, options); and placements (options, options)."""
+    """Weighted fluency and next state, both (states reached, options); placements (options, options)."""
     numbers, rows = {SENTENCE_START: 0}, []
     for state in (states := [SENTENCE_START]):
         rows.append(_row(scorer, state, count))

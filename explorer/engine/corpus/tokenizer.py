@@ -1,22 +1,32 @@
 """Lines to tokens, and back."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import chain, repeat
 from typing import Any
 
 import regex
 
-# Scripts that are written without spaces are split into characters, each with its marks.
-_UNSPACED = regex.compile(
-    r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]\p{M}*)",
+from explorer.engine.corpus.spacing import UNSPACED, join_tokens
+
+# What must stay in one piece to come through translation as it was typed.
+_WHOLE = regex.compile(
+    rf"""(
+      {UNSPACED}
+    | \b (?: https?:// | www\. ) [!-~]* [A-Za-z0-9/]
+    | (?<! [\w.+-] ) [\w.+-]{{1,64}} @ [A-Za-z0-9-]+ (?: \. [A-Za-z0-9-]+ )+
+    | (?<! \d ) \d\d? (?: : \d\d )+ (?! \d )                                       # 3:30
+    | </? [A-Za-z]\w* /?> | & \#? [A-Za-z0-9]+ ; | ^ = [A-Z]+ \( .* \)              # markup, formulas
+    | (?<! \w ) % (?: \( \w+ \) | \d\$ )? [sdf] \b | \{{ \w* \}}                    # placeholders
+    | (?<! \w ) [A-Za-z0-9]+ (?: _ [A-Za-z0-9]+ )+ \b
+    )""",
+    regex.VERBOSE,
 )
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
-_SPACED_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}&&\p{L}]+", regex.V1)
-_QUOTE = regex.compile(r"""["„“”`]|(?<!\S)'+(?!\S)""")
 _INVISIBLE = regex.compile("[\u00ad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CURLY_APOSTROPHE = regex.compile(r"(?<=\p{L})’(?=\p{L})")
+_LOOSE_APOSTROPHE = regex.compile(r"(?<=\p{L} ') (?=\p{L})")
 
 
 @dataclass(frozen=True)
@@ -35,13 +45,8 @@ class Tokenizer:
             tokens[-1:] = [tokens[-1][:-1], "."]
         return tokens
 
-    def join(self, tokens: list[str]) -> str:
-        if self.tokenized:
-            return " ".join(tokens)
-        language = self._base_language
-        if _QUOTE.search(" ".join(tokens)):  # Which way a quotation mark leans depends on the whole line.
-            return _detokenize(tokens, language)
-        return "".join(chain(tokens[:1], map(_spaced, tokens, tokens[1:], repeat(language))))
+    def join(self, tokens: Sequence[str]) -> str:
+        return " ".join(tokens) if self.tokenized else join_tokens(tokens, self._base_language)
 
     @cached_property
     def _base_language(self) -> str:
@@ -58,26 +63,19 @@ def _split_run(run: str, language: str) -> tuple[str, ...]:
     """Splits what lies between spaces. Runs recur, so this is many times faster than going by lines."""
     run = _CURLY_APOSTROPHE.sub("'", _INVISIBLE.sub("", run))
     tokens: list[str] = []
-    for piece in filter(None, _UNSPACED.split(run)):
-        is_word = _WORD.fullmatch(piece)
-        tokens += [piece] if is_word else _moses(language)[0].tokenize(piece, escape=False)
+    for n, piece in enumerate(_WHOLE.split(run)):
+        if n % 2 or _WORD.fullmatch(piece):
+            tokens.append(piece)
+        elif piece:
+            # Where Moses has no rule for an apostrophe inside a word, it goes with what follows: geht 's.
+            spaced = _moses(language).tokenize(piece, escape=False, return_str=True)
+            tokens += _LOOSE_APOSTROPHE.sub("", spaced).split()
     return tuple(tokens)
 
 
-@lru_cache(maxsize=1 << 18)
-def _spaced(before: str, token: str, language: str) -> str:
-    """A token with the space, if any, that it takes after another. Tuning joins thousands of near-copies."""
-    if _SPACED_WORD.fullmatch(before) and _SPACED_WORD.fullmatch(token):
-        return f" {token}"
-    return token if _detokenize([before, token], language) == before + token else f" {token}"
-
-
-def _detokenize(tokens: list[str], language: str) -> str:
-    return str(_moses(language)[1].detokenize(tokens, unescape=False))
-
-
 @cache
-def _moses(language: str) -> tuple[Any, Any]:
-    from sacremoses import MosesDetokenizer, MosesTokenizer  # slow to import, and `align` does without
+def _moses(language: str) -> Any:
+    from sacremoses import MosesTokenizer  # slow to import, and `align` does without
 
-    return MosesTokenizer(language), MosesDetokenizer(language)
+    # The rules for Japanese and Chinese take seconds to load, and their characters are split already.
+    return MosesTokenizer("en" if language in ("ja", "zh") else language)

@@ -14,21 +14,21 @@ LANGUAGE_MODEL = Feature(
     "language_model", 0.5, "How natural the translation is: the sum of log p(word | the words before it)."
 )
 DISTORTION = Feature(
-    "distortion", 0.25, "Minus the number of source words jumped over from each phrase to the next."
+    "distortion", 0.2, "Minus the number of source words jumped over from each phrase to the next."
 )
 WORDS = Feature("words", 1.4, "The number of words; it offsets the language model's liking for short text.")
 PHRASES = Feature("phrases", 0.0, "The number of phrases; a negative weight favours longer ones.")
-INSERTIONS = Feature("insertions", -1.0, "The number of insertions, which translate no source word.")
+INSERTIONS = Feature("insertions", 1.0, "The number of insertions, which translate no source word.")
 DELETIONS = Feature("deletions", -5.0, "The number of deletions, which leave a source word untranslated.")
 UNKNOWN = Feature("unknown", -2.0, "The number of source words copied for want of a translation.")
 UNLINKED = Feature(
     "unlinked", 1.0, "log p(no link | word) for each deletion, and log p(word | NULL) for each insertion."
 )
 
-PHRASE_SOURCE = Feature("phrase_source", 0.3, "The sum of log p(source phrase | target phrase).")
-LEXICAL_SOURCE = Feature("lexical_source", 0.1, "The sum of log p(source | target), judged word by word.")
-PHRASE_TARGET = Feature("phrase_target", 0.4, "The sum of log p(target phrase | source phrase).")
-LEXICAL_TARGET = Feature("lexical_target", 0.12, "The sum of log p(target | source), judged word by word.")
+PHRASE_SOURCE = Feature("phrase_source", 0.35, "The sum of log p(source phrase | target phrase).")
+LEXICAL_SOURCE = Feature("lexical_source", 0.12, "The sum of log p(source | target), judged word by word.")
+PHRASE_TARGET = Feature("phrase_target", 0.45, "The sum of log p(target phrase | source phrase).")
+LEXICAL_TARGET = Feature("lexical_target", 0.15, "The sum of log p(target | source), judged word by word.")
 
 TRANSLATION = (PHRASE_SOURCE, LEXICAL_SOURCE, PHRASE_TARGET, LEXICAL_TARGET)  # in a phrase table's order
 COUNTS = (WORDS, PHRASES, INSERTIONS, DELETIONS, UNKNOWN)

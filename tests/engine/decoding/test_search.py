@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.engine.decoding.hypothesis import Edit, Hypothesis
+from explorer.engine.decoding.mutations import KINDS
+from explorer.engine.decoding.nbest import nbest_lists
+from explorer.engine.decoding.story import tell
+from explorer.engine.decoding.translator import MAX_TOKENS
+from explorer.engine.errors import InputError
+from explorer.engine.steps import drain
+from tests.benchmarks.exact_search import exact_search
+from tests.engine.decoding.toys import all_paths, features_by_definition, french, random_decoder
+
+seeds = st.integers(0, 10_000)
+
+
+def score(decoder, hypothesis):
+    return features_by_definition(decoder.translator, hypothesis.lattice, hypothesis.options) @ decoder.vector
+
+
+def covered(hypothesis):
+    return sorted(position for segment in hypothesis.segments for position in segment.source)
+
+
+@given(seeds, st.integers(1, 7), st.data())
+def test_incremental_gains_equal_rescoring_from_scratch(seed, length, data):
+    decoder, line = random_decoder(seed, length)
+    hypothesis = data.draw(st.sampled_from(tell(decoder, line).steps)).hypothesis
+    before = score(decoder, hypothesis)
+    for mutation, gain in zip(*decoder.search(hypothesis.lattice).neighbours(hypothesis.path), strict=True):
+        after = hypothesis.edited(Edit.of(mutation))
+        assert covered(after) == list(range(length))
+        assert gain == pytest.approx(score(decoder, after) - before, abs=1e-6)
+
+
+@given(seeds, st.integers(0, 25))
+def test_remembered_gains_always_give_the_best_mutation_and_end_at_a_peak(seed, length):
+    decoder, line = random_decoder(seed, length)
+    story, simple = tell(decoder, line), replace(decoder, off=frozenset({"rephrase"}))
+
+    def best_gain(decoder, hypothesis):
+        return decoder.search(hypothesis.lattice).neighbours(hypothesis.path)[1].max(initial=0)
+
+    for step in story.steps[1:]:
+        best = best_gain(simple, step.before)
+        assert step.gain == pytest.approx(best if best > 1e-7 else best_gain(decoder, step.before), abs=1e-6)
+        assert step.gain > 0
+    last = story.steps[-1]
+    assert best_gain(decoder, last.hypothesis) < 1e-6
+    assert last.score == pytest.approx(score(decoder, last.hypothesis), abs=1e-6)
+    assert last.score == pytest.approx(max(story.starts.values()))
+    assert [story.translation] == drain(decoder.translate([line]))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_exact_search_finds_the_best_of_all_paths(seed):
+    decoder, line = random_decoder(seed, 2 + (seed == 0))
+    lattice = decoder.translator.lattice(line)
+    search = decoder.search(lattice)
+    greedy, *_ = decoder.climbs(search).values()
+    path, found = exact_search(search, greedy.score)
+    best = max(score(decoder, Hypothesis(lattice, options)) for options in all_paths(lattice))
+    assert (
+        found * search.scale == pytest.approx(best) == score(decoder, Hypothesis(lattice, tuple(path[1:-1])))
+    )
+
+
+@given(seeds, st.sets(st.sampled_from([kind.name for kind in KINDS])))
+def test_a_kind_that_is_off_is_not_done_under_another_name(seed, off):
+    decoder, line = random_decoder(seed, 8)
+    steps = tell(replace(decoder, off=frozenset(off)), line).steps
+    assert not off & {step.kind for step in steps}
+    first, last = steps[0].hypothesis.segments, steps[-1].hypothesis.segments
+    if "swap" in off:
+        assert [position for segment in last for position in segment.source] == list(range(8))
+    if "delete" in off:
+        assert {s.source for s in last if not s.words} <= {s.source for s in first if not s.words}
+
+
+@pytest.mark.parametrize("weight", [0, 1e-12, 1e12])
+def test_the_search_ends_under_any_weights(weight):
+    decoder = french()
+    weights = dict.fromkeys(decoder.translator.names, 0) | {"insertions": weight}
+    assert tell(replace(decoder, weights=weights), "red cat red cat").translation.count("le") == 2 * bool(
+        weight
+    )
+
+
+def test_long_lines_are_translated_whole_or_refused():
+    (long,) = drain(french().translate(["the red car " * 100]))
+    assert sorted(set(long.split())) == ["la", "rouge", "voiture"]
+    assert long.count("voiture") == 100
+    with pytest.raises(InputError, match="limit is 2,000"):
+        drain(french().translate(["a " * (MAX_TOKENS + 1)]))
+
+
+@given(seeds, st.integers(0, 9))
+def test_candidates_start_with_the_translation_and_have_true_features(seed, length):
+    decoder, line = random_decoder(seed, length)
+    lists = drain(nbest_lists(decoder, drain(decoder.lattices([line])), size=30))
+    story, model = tell(decoder, line), decoder.translator.language_model
+    assert lists.texts[0] == story.translation
+    assert lists.features[0] @ decoder.vector == pytest.approx(story.steps[-1].score)
+    assert len(lists.texts) == 30 if length > 4 and "q" not in line else len(lists.texts) <= 30
+    for text, features in zip(lists.texts, lists.features, strict=True):
+        named = dict(zip(decoder.translator.names, features, strict=True))
+        assert named["words"] == len(text.split())
+        assert named["unknown"] >= line.count("q")
+        assert named["language_model"] == pytest.approx(model.score(text.split()) * np.log(10))

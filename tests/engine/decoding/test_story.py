@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.engine.decoding import steering
+from explorer.engine.decoding.diagnosis import diagnose
+from explorer.engine.decoding.story import continued, story_of, tell
+from explorer.engine.errors import InputError
+from tests.engine.decoding.toys import french, random_decoder
+
+DECODER = french()
+ONE_START = replace(DECODER, off=frozenset({"several starts"}))
+
+
+def told(story):
+    return [(step.kind, step.description) for step in story.steps[1:]]
+
+
+def last(line, decoder=DECODER):
+    return tell(decoder, line).steps[-1].hypothesis
+
+
+@pytest.mark.parametrize(
+    ("line", "gloss", "mutations"),
+    [
+        ("the car", "le voiture", [("retranslate", "le → la")]),
+        ("parliament wants", "parlement veut", [("insert", "+ le")]),
+        ("the dog wants to try", "le chien veut à essayer", [("delete", "− à")]),
+        ("red car", "rouge voiture", [("swap", "rouge ↔ voiture")]),
+        ("hot dog", "chaud chien", [("merge", "chaud · chien → saucisse")]),
+    ],
+)
+def test_each_mutation_is_found_by_its_score(line, gloss, mutations):
+    assert told(tell(DECODER, line, gloss))[:1] == mutations
+
+
+def test_a_phrase_splits_where_its_parts_score_higher():
+    story = tell(replace(ONE_START, weights={"phrases": 9, "distortion": 9}), "hot dog")
+    assert (story.steps[0].text, told(story)[0]) == ("saucisse", ("split", "saucisse → chaud · chien"))
+
+
+def test_the_gloss_ignores_the_language_model_and_copies_unknown_words():
+    gloss = tell(DECODER, "the red car Zoë").steps[0]
+    assert (gloss.kind, gloss.text) == ("gloss", "le rouge voiture Zoë")
+    assert gloss.hypothesis.segments[-1].option.origin.kind == "copy"
+
+
+def test_steps_account_for_the_score_and_say_why_rivals_lost():
+    story = tell(DECODER, "the red car")
+    assert story.translation == "la voiture rouge"
+    assert [word.source for word in story.steps[-1].hypothesis.words] == [(0,), (2,), (1,)]
+    assert sum(step.gain for step in story.steps) == pytest.approx(story.steps[-1].score)
+    for step in story.steps[1:]:
+        assert step.rejected
+        assert all(rival.step.gain <= step.gain and rival.step.text != step.text for rival in step.rejected)
+    assert "lowers the score" in story.rejected[0].reason
+    assert "language model" in story.rejected[0].reason
+
+
+def test_a_losing_mutation_is_undone_by_the_search_unless_it_is_locked():
+    story = tell(DECODER, "the red car")
+    choices = steering.alternatives(DECODER, story.steps[-1].hypothesis, 1)
+    assert [step.gain for step in choices] == sorted((step.gain for step in choices), reverse=True)
+    (wagon,) = (step for step in choices if step.text == "la wagon rouge")
+    steps = [*story.steps, wagon]
+    assert wagon.gain < 0
+    assert story_of(DECODER, steps).translation == "la wagon rouge"
+    assert continued(DECODER, steps).translation == "la voiture rouge"
+
+    locked = steering.lock(DECODER, wagon.hypothesis, 1)
+    assert "wagon" in continued(DECODER, [*steps, locked]).translation
+    with pytest.raises(InputError, match="locked"):
+        steering.delete(DECODER, locked.hypothesis, 1)
+    unlocked = steering.lock(DECODER, locked.hypothesis, 1, False)
+    assert continued(DECODER, [*steps, locked, unlocked]).translation == "la voiture rouge"
+
+
+def test_moving_inserting_and_deleting():
+    start = last("the red car")
+    assert steering.move(DECODER, start, 0, 2).text == "voiture rouge la"
+    assert steering.move(DECODER, start, 2, 0).text == "rouge la voiture"
+    inserted = steering.insert(DECODER, start, 1, "Très belle")
+    assert (inserted.text, inserted.changed, inserted.by_user) == ("la très belle voiture rouge", (1,), True)
+    assert steering.delete(DECODER, inserted.hypothesis, 1).gain == pytest.approx(-inserted.gain)
+    with pytest.raises(InputError, match="no way to leave “red” out"):
+        steering.delete(DECODER, start, 2)
+
+
+def test_locking_one_insertion_leaves_its_twin_free():
+    first = steering.insert(DECODER, last("the red car"), 1, "le")
+    second = steering.insert(DECODER, first.hypothesis, 4, "le")
+    locked = steering.lock(DECODER, second.hypothesis, 4)
+    assert continued(DECODER, [locked]).translation == "la voiture rouge le"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "verdict", "words"),
+    [
+        ("La voiture rouge", "same", "was found"),
+        ("la voiture bleue", "unreachable", "“bleue”"),
+        ("la voiture", "unreachable", "Nothing in it translates “red”"),
+        ("la voiture rouge rouge", "unreachable", "No source word is left for “rouge”"),
+        ("", "unreachable", "cannot leave out"),
+        ("la wagon rouge", "lower", "language model"),
+    ],
+)
+def test_diagnosis(wanted, verdict, words):
+    diagnosis = diagnose(DECODER, tell(DECODER, "the red car"), wanted)
+    assert diagnosis.verdict == verdict
+    assert words in diagnosis.explanation
+
+
+def test_a_search_that_cannot_swap_misses_the_better_order():
+    decoder = replace(DECODER, off=frozenset({"swap"}))
+    diagnosis = diagnose(decoder, tell(decoder, "the red car"), "la voiture rouge")
+    assert diagnosis.verdict == "missed"
+    assert told(diagnosis.story) == [("retranslate", "le → la"), ("swap", "rouge ↔ voiture")]
+
+
+@given(st.integers(0, 10_000), st.integers(1, 6), st.data())
+def test_whatever_the_search_visits_can_be_reached_again(seed, length, data):
+    decoder, line = random_decoder(seed, length)
+    story = tell(decoder, line)
+    wanted = data.draw(st.sampled_from([*story.steps, *(rival.step for rival in story.rejected)]))
+    diagnosis = diagnose(decoder, story, wanted.text)
+    reached = diagnosis.story.steps[-1]
+    assert reached.text == wanted.text
+    assert reached.score == pytest.approx(story.steps[-1].score + sum(diagnosis.gains.values()))
+    if all(segment.words for segment in wanted.hypothesis.segments):
+        assert reached.score >= wanted.score - 1e-6

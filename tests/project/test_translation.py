@@ -1,0 +1,86 @@
+from math import log
+
+import pytest
+
+from explorer.engine.corpus.corpus import tokenize_side
+from explorer.engine.decoding.story import tell
+from explorer.engine.errors import InputError
+from explorer.engine.steps import drain
+from explorer.project.file import open_project, save_project
+from explorer.project.language_model import LM_TEXT
+from explorer.project.links import EXCLUDED
+from explorer.project.state import Project, Status
+from explorer.project.translation import (
+    SYSTEM,
+    TRANSLATOR,
+    TRANSLATORS,
+    WEIGHTS,
+    decoder_of,
+    table_of,
+    weights_of,
+    weights_with,
+)
+
+PAIRS = [
+    ("das Haus", "the house"),
+    ("das Buch", "the book"),
+    ("ein Buch", "a book"),
+    ("ein Tisch", "a table"),
+]
+
+
+@pytest.fixture
+def project(corpus_of):
+    return Project(corpus_of(*PAIRS))
+
+
+def translated(project, line):
+    return drain(decoder_of(drain(project.build(TRANSLATOR))).translate([line]))[0]
+
+
+@pytest.mark.parametrize("system", ["phrases", "ibm1", "ibm2"])
+def test_a_saved_system_translates_as_before_without_training(project, tmp_path, system):
+    project = drain(project.with_input(SYSTEM, system).build(TRANSLATOR))
+    project = project.with_input(WEIGHTS, weights_with(project, {"distortion": 0.75}))
+    drain(save_project(project, tmp_path / "saved"))
+    opened = drain(open_project(tmp_path / "saved"))
+    assert all(stage.derived for stage in opened.to_build(TRANSLATOR))
+    before, after = (
+        tell(decoder_of(drain(p.build(TRANSLATOR))), "ein Haus").steps[-1] for p in (project, opened)
+    )
+    assert (after.text, after.score) == ("a house", before.score)
+
+
+def test_each_system_keeps_its_own_weights(project):
+    project = drain(project.build(TRANSLATOR, TRANSLATORS["ibm1"]))
+    project = project.with_input(WEIGHTS, weights_with(project, {"words": 9.0}, "ibm1"))
+    assert weights_of(project, "ibm1")["words"] == 9 != weights_of(project)["words"]
+    assert project.status(TRANSLATOR) is Status.READY
+
+
+@pytest.mark.parametrize("system", ["phrases", "ibm1"])
+def test_an_excluded_pair_teaches_no_translation(project, system):
+    project = project.with_input(SYSTEM, system)
+    assert translated(project, "das Tisch") == "the table"
+    assert translated(project.with_input(EXCLUDED, (3,)), "das Tisch") == "the Tisch"
+
+
+def test_more_text_teaches_word_order_and_capitals(project):
+    more = drain(
+        tokenize_side(["one House a"] * 3 + ["House a", "House a ."] * 40, project.corpus.target.tokenizer)
+    )
+    project = project.with_input(WEIGHTS, {"phrases": {"language_model": 5}})
+    assert translated(project.with_input(LM_TEXT, more), "ein Haus") == "House a"
+
+
+def test_an_option_knows_its_row_and_has_discounted_counts(project):
+    project = drain(project.build(TRANSLATOR))
+    option = tell(decoder_of(project), "Buch").steps[0].hypothesis.segments[0].option
+    assert table_of(project, "phrases").words(option.origin.entry) == (["buch"], ["book"])
+    assert option.features["phrase_target"] == pytest.approx(log((2 - 1) / 2))
+    assert option.features["rarity"] == 1 / 2
+
+
+def test_the_imported_system_asks_for_its_table(project):
+    with pytest.raises(InputError, match="No phrase table has been imported"):
+        translated(project.with_input(SYSTEM, "moses"), "Haus")
