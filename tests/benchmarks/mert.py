@@ -108,4 +108,4 @@ def drag(session, widget, start, stop):
 
 if __name__ == "__main__":
     for measure, ours, target in rows():
-        print(f"{measure:84}{ours:28}target {target}")
+        print(f"{measure:88}{ours:28}target {target}")

@@ -1,5 +1,6 @@
 """Which ways the weights can move, measured by what a move does to the model scores."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,10 +39,10 @@ class Directions:
 
     def spread(self, vector: Float64) -> float:
         """How far apart it typically puts the model scores of a sentence's candidates."""
-        return float(np.sqrt(max(vector @ self.covariance @ vector, 0.0)))
+        return math.sqrt(max(float(vector @ self.covariance @ vector), 0.0))
 
     def axis(self, feature: int) -> Float64:
-        return (np.arange(len(self.covariance)) == feature).astype(np.float64)
+        return np.eye(1, len(self.covariance), feature).ravel()
 
     def random(self, random: np.random.Generator) -> Float64:
         """Of spread 1. Features are strongly correlated, so plain random directions would all act alike."""

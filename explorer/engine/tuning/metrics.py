@@ -138,4 +138,4 @@ class Scorer:
 
 def _ngrams(lengths: Int64, order: int) -> Int64:
     """(texts, order) how many n-grams texts of these lengths have."""
-    return np.maximum(lengths[:, None] - np.arange(order), 0)
+    return np.asarray(np.maximum(lengths[:, None] - np.arange(order), 0))

@@ -15,9 +15,7 @@ from explorer.engine.tuning.surface import Point, Surface
 
 Kind = Literal["axis", "random", "smoothed"]
 
-# These two are shares of the weights' spread.
-_MARGIN = 0.1  # how far past its edge an unbounded interval is entered
-_KICKS = (1.0, 0.5, 0.25)  # how far restarts begin from the best weights so far, in turn
+_MARGIN = 0.1  # how far past its edge an unbounded interval is entered, as a share of the weights' spread
 # A cautious step must gain as much as one sentence would by scoring _LUCK more, and a share of its cost.
 _LUCK = 25.0
 _SHARE_OF_COST = 0.1
@@ -63,7 +61,7 @@ def optimise(pool: Pool, weights: Float64, locked: Bool, settings: TuningSetting
     climber = _Climber(pool, directions, settings, np.random.default_rng(settings.seed), size)
     best = yield from climber.climb(0, weights)
     for restart in range(1, settings.restarts + 1):
-        climb = yield from climber.climb(restart, climber.kicked(np.array(best.end.weights), restart))
+        climb = yield from climber.climb(restart, climber.random_start(weights))
         if pool.metric.sign * (climb.end.score - best.end.score) > least_gain(pool, settings):
             best = climb
     return best
@@ -104,10 +102,10 @@ class _Climber:
             sweep += 1
         return Climb(restart, tuple(weights.tolist()), start.score, tuple(searches))
 
-    def kicked(self, weights: Float64, restart: int) -> Float64:
-        distance = _KICKS[restart % len(_KICKS)] * (self.directions.spread(weights) or 1.0)
-        kicked = weights + distance * self.directions.random(self.random)
-        return kicked * self._scale(kicked)
+    def random_start(self, weights: Float64) -> Float64:
+        start, free = weights.copy(), self.directions.axes
+        start[free] = (self.directions.spread(weights) or 1.0) * self.directions.random(self.random)[free]
+        return start * self._scale(start)
 
     def _search(
         self, point: Point, sweep: int, kind: Kind, direction: Float64, caution: Smoothing | None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.engine.arrays import Float64, Int32, Int64, offsets_of
 from explorer.engine.errors import InputError
@@ -85,5 +86,6 @@ def merge(pool: Pool | None, lists: NBestLists, scorer: Scorer) -> Steps[Pool]:
 
 def _mixed(keys: Int64, values: Int64) -> Int64:
     """Hashes more values into 64-bit keys."""
-    mixed = (keys ^ values).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed ^ (mixed >> np.uint64(32))).view(np.int64)
+    mixed: NDArray[np.uint64] = (keys ^ values).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(32)
+    return mixed.view(np.int64)

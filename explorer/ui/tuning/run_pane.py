@@ -152,9 +152,9 @@ class _RunPicture(Canvas):
             xs, ys = axes.x(np.append(edges[turns], edges[-1])), axes.y(scores[turns])
             axes.draw_segments(painter, pen(colors.ink, 1.4), xs[:-1], ys, xs[1:], ys)
             axes.draw_segments(painter, pen(colors.ink, 1.4), xs[1:-1], ys[:-1], xs[1:-1], ys[1:])
-        for ((title, color), scores), rounding in zip(marks.items(), (4, 0), strict=True):
-            if len(scores):
-                xs, ys = axes.x(np.sort(list(self.round_ends.values()))), axes.y(np.array(scores))
+        for ((title, color), levels), rounding in zip(marks.items(), (4, 0), strict=True):
+            if levels:
+                xs, ys = axes.x(np.sort(list(self.round_ends.values()))), axes.y(np.array(levels))
                 axes.draw_segments(painter, pen(color, dashed=True), xs[:-1], ys[:-1], xs[1:], ys[1:])
                 painter.setPen(pen(colors.paper))
                 painter.setBrush(QColor(color))

@@ -33,7 +33,7 @@ class SentenceTable(Table):
 
         def text(n: int) -> str:
             mark = "" if winners[n] == first[n] else "▲ " if gains[n] > 0 else "▼ " if gains[n] < 0 else "◆ "
-            return mark + pool.texts[winners[n]]
+            return mark + pool.texts[int(winners[n])]
 
         def color(n: int) -> str | None:
             return colors.gain if gains[n] > 0 else colors.loss if gains[n] < 0 else None

@@ -200,7 +200,7 @@ class TuningView(View):
         self._flips.show_flips(line, self.picture.edge, sentence)
 
     def _along_axis(self, tuning: Tuning, pool: Pool, weights: Float64) -> Course:
-        direction = (np.arange(len(weights)) == self._feature).astype(np.float64)
+        direction = np.eye(1, len(weights), self._feature).ravel()
         return Course(pool, weights, direction, self._feature, tuning.names[self._feature])
 
     def _take_line(self, line: Line) -> None:

@@ -77,7 +77,8 @@ class _Row(QWidget):
         self._scale, self._gesture = _Scale(1, 1), object()
         self._shown: tuple[object, ...] = ()
 
-        self._name = QPushButton(checkable=True, autoDefault=False)
+        self._name = QPushButton(autoDefault=False)
+        self._name.setCheckable(True)
         explain(self._name, feature.name, f"{feature.explanation} Click to plot along its weight.")
         self._name.setStyleSheet(
             "QPushButton { text-align: left; padding: 1px 3px; }"
@@ -85,14 +86,17 @@ class _Row(QWidget):
             "QPushButton:!focus:!hover { border-color: transparent; }"
         )
         self._name.clicked.connect(self._choose)
-        self.slider = QSlider(Qt.Orientation.Horizontal, singleStep=5, pageStep=50)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setSingleStep(5)
+        self.slider.setPageStep(50)
         self.slider.setRange(-_NOTCHES, _NOTCHES)
         explain(
             self.slider, f"{feature.name} slider", f"Moves the weight of {feature.name}. The mark is zero."
         )
         self.slider.sliderPressed.connect(self._choose)
         self.slider.valueChanged.connect(self._slide)
-        self._number = QDoubleSpinBox(decimals=3, singleStep=0.01, keyboardTracking=False)
+        self._number = QDoubleSpinBox(decimals=3, singleStep=0.01)
+        self._number.setKeyboardTracking(False)
         self._number.setRange(-_LARGEST, _LARGEST)
         self._number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self._number.setAlignment(Qt.AlignmentFlag.AlignRight)

@@ -90,9 +90,9 @@ def _layout(words: list[str], neighbour: list[str], font: QFont, width: float) -
     different = QTextCharFormat()
     different.setForeground(QColor(theme.colors().probability))
     different.setFontUnderline(True)
-    folded = ([word.lower() for word in each] for each in (words, neighbour))
+    own, other = ([word.lower() for word in each] for each in (words, neighbour))
     ranges = []
-    for kind, start, stop, _, _ in SequenceMatcher(None, *folded).get_opcodes():
+    for kind, start, stop, _, _ in SequenceMatcher(None, own, other).get_opcodes():
         if kind != "equal" and stop > start:
             marked = QTextLayout.FormatRange()
             marked.start = _length(" ".join([*words[:start], ""]))
