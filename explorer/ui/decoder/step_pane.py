@@ -15,6 +15,7 @@ from explorer.ui.widgets.basics import STRETCH, column, explain, label, row
 
 _GLOSS = "The search starts here: the likeliest translation of each word or phrase, with no language model."
 _GIVEN = "The search starts from the gloss that the paper gives."
+_HINT = "Click a step to see why it was taken, or a word to change it."
 _RULES = {
     Phase.ANALYSIS: "A rule prepares the sentence for the search. It has no score.",
     Phase.FINISH: "A rule finishes what the search found. The score stays as it is.",
@@ -90,12 +91,12 @@ class StepPane(QWidget):
         score, count = story.steps[-1].score, len(mutations)
         if mutations:
             self._describe(
-                f"{count} mutation{'s' * (count != 1)}, {signed(score - gloss.score)} on the gloss."
+                f"{count} mutation{'s' * (count != 1)}, {signed(score - gloss.score)} on the gloss.", _HINT
             )
             gains = {name: sum(step.gains[name] for step in mutations) for name in gloss.gains}
             self._score(score_text(score), "Gain over the gloss", gains)
         else:
-            self._describe("The gloss stands: no mutation was made.")
+            self._describe("The gloss stands: no mutation was made.", _HINT)
             self._score(score_text(score), "Score by feature", gloss.gains)
         self._find_rivals("Best mutations left", lambda: story.rejected, story.steps, 0)
 

@@ -55,7 +55,7 @@ class StoryBar(QFrame):
         if steered:
             message = f"Steered: {lead}."
         elif diagnosis and diagnosis.story is None:
-            message = "That candidate is out of the model's reach. This is the decoder's own story."
+            message = "That candidate could not be retraced, so this is the decoder's own story."
         elif diagnosis:
             message = "This candidate wins." if diagnosis.verdict == "same" else f"A candidate: {lead}."
         else:
@@ -64,7 +64,7 @@ class StoryBar(QFrame):
         self._message.setText(message)
         for part in (self._undo, self._again, self._continue):
             part.setVisible(steered)
-        self._own.setVisible(diagnosis is not None)
+        self._own.setVisible(bool(diagnosis and diagnosis.story))
         self._wikipedia.setVisible(not (steered or diagnosis))
         self.setVisible(bool(steered or diagnosis or self._unknown))
 

@@ -30,6 +30,7 @@ class StoryPanel(QWidget):
         self.problem = explain(label(role="muted", wrap=True), f"Problem{suffix}", "")
         self.translation = label(wrap=True)
         explain(self.translation, f"Translation{suffix}", "The finished translation. Select it to copy it.")
+        self.translation.setIndent(2)  # A J reaches to the left of its place.
         self.remarks = explain(label(role="muted", wrap=True), f"Remarks{suffix}", "")
         self.picture = SentencePicture(f"Sentence and translation{suffix}")
         self.ladder = Ladder(f"Story{suffix}")

@@ -100,6 +100,7 @@ class DecoderView(View):
         self._chooser.reset()
         self._lists.file.reset()
         self._lists.tabs.bar.setCurrentIndex(0)
+        self._why.show_page(self._step)
         self.translations.clear()
         self.narrator.clear()
         self._second_story.show_system(None)
@@ -133,6 +134,8 @@ class DecoderView(View):
         request = Request(place.sentence, place.candidate, self._example.gloss if self._example else "")
         if request.candidate and request != self.narrator.request:
             self._why.show_page(self._wanted)
+        elif request != self.narrator.request and self._why.page is self._word:
+            self._why.show_page(self._step)
         if place.sentence:
             self.narrator.tell(decoder, request)
         else:

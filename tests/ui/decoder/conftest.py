@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from explorer.engine.alignment.corrections import Correction
 from explorer.engine.steps import drain
 from explorer.project.links import CORRECTIONS
+from explorer.project.place import PLACE, Place
 from explorer.project.resources import SAMPLE
 from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR
@@ -102,4 +103,4 @@ def open_decoder(open_views):
 
 @pytest.fixture
 def user(open_decoder, translating_project):
-    return open_decoder(translating_project)
+    return open_decoder(translating_project.with_input(PLACE, Place(sentence="The dog is sleeping.")))

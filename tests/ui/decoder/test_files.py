@@ -55,14 +55,14 @@ def test_references_of_another_length_are_refused_with_both_counts(user, give):
 
 def test_after_a_corrected_link_the_changed_translations_are_listed(user):
     user.type("zebu")
-    user.type("The dog is sleeping.")
+    user.type("The cat is sleeping.")
     user.session.edit(CORRECTIONS, (Correction(0, ((0, 1), (1, 0)), ()),), "Correct")
     user.wait()
     user.press("Rebuild")
     assert [[cell.lower() for cell in row] for row in cells(user["Changed translations"])] == [
         ["zebu", "zébu", "gombo"]
     ]
-    assert user["What changed"].text().startswith("The last change altered 1 of 10 translations. BLEU")
+    assert user["What changed"].text().startswith("The last change altered 1 of 11 translations. BLEU")
     click_row(user["Changed translations"], 0)
     user.wait()
     assert user.translation.lower() == "gombo" and "zébu" in user["Remarks"].text().lower()

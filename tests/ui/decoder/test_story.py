@@ -15,7 +15,8 @@ from tests.ui.driver import cells, click_row, type_into, wait_until
 SENTENCE = "My sister wants a red car."
 
 
-def test_it_opens_on_a_development_sentence_with_a_story(user):
+def test_it_opens_on_a_development_sentence_with_a_story(open_decoder, translating_project):
+    user = open_decoder(translating_project)
     assert user["Sentence to translate"].text() in user.session.project[DEVELOPMENT].source.lines
     assert len(user.titles) > 3 and user.translation
 

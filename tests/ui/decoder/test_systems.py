@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+from explorer.engine.corpus.text import Text
 from explorer.engine.decoding.story import tell
+from explorer.engine.language_model.kneser_ney import estimate
 from explorer.engine.steps import drain
+from explorer.formats.arpa import arpa_lines
 from explorer.project.dictionaries import DICTIONARIES, sample_glossary
 from explorer.project.language_model import LM_TEXT
 from explorer.project.lookup import EXAMPLES
@@ -51,6 +54,17 @@ def test_more_text_teaches_the_language_model(user, tmp_path):
     assert user.narrator.frame.step.score > score
     user.menu("More text", "Remove the added text (50 lines)")
     assert user.session.project[LM_TEXT] is None and user.narrator.frame.step.score == pytest.approx(score)
+
+
+def test_a_ready_model_takes_the_place_of_the_corpuss(user, tmp_path):
+    model = drain(estimate(Text.of([["gombo", "zébu"]] * 50)))
+    (tmp_path / "model.arpa").write_text("\n".join(arpa_lines(model)) + "\n", "utf-8")
+    user.type("zebu okra")
+    assert user.translation.lower() == "zébu gombo"
+    user.menu("More text", "Use a ready ARPA model")
+    choose_files(tmp_path / "model.arpa")
+    user.wait()
+    assert user.translation.lower() == "gombo zébu"
 
 
 def test_the_papers_example_starts_from_its_gloss_and_a_word_shows_its_entry(open_decoder, with_glossary):
