@@ -137,7 +137,9 @@ def _rewritten(phase: Phase, before: Sequence[Word], after: Sequence[Word], step
     kept = [word for word in line if word.mark is not Mark.GONE]
     chips = _grouped(after, [word.mark is Mark.NEW for word in kept], step.hypothesis.segments)
     if phase is Phase.FINISH:  # Before the search, the source words above are what was replaced.
-        chips = tuple(_with_replaced(chip, before) for chip in chips)
+        marks = (word.mark for word in line if word.mark is not Mark.NEW)
+        gone = [word for word, mark in zip(before, marks, strict=True) if mark is Mark.GONE]
+        chips = tuple(_with_replaced(chip, gone) for chip in chips)
     return chips, kept if " ".join(old) == " ".join(new) else line  # Chunking takes no word away.
 
 

@@ -78,9 +78,10 @@ class SentencePainter:
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for chip, rect in sorted(zip(chips, places.chips, strict=True), key=lambda c: bool(color(c[0]))):
-            for word in (places.source[position] for position in chip.source):
-                if area.intersects(word.united(rect)):
-                    self._draw_link(painter, word, rect, color(chip), dashed=not chip.words)
+            for run in self._runs(chip):
+                words = [places.source[position] for position in run]
+                if area.intersects(words[0].united(rect)):
+                    self._draw_link(painter, words, rect, color(chip), dashed=not chip.words)
 
         inks = {p: colors.ink for chip in chips if chip.words for p in chip.source}
         inks |= {p: accent(self.frame) for chip in chips if chip.changed for p in chip.source}
@@ -121,6 +122,17 @@ class SentencePainter:
         painter.setFont(self._font)
         draw_text(painter, rect, chip.text, colors.ink if chip.words else colors.muted, "center")
 
+    def _runs(self, chip: Chip) -> list[list[int]]:
+        """Its source words, in runs that stand side by side."""
+        runs: list[list[int]] = []
+        rects = self.places.source
+        for position in sorted(set(chip.source)):
+            if runs and runs[-1][-1] == position - 1 and rects[position].top() == rects[position - 1].top():
+                runs[-1].append(position)
+            else:
+                runs.append([position])
+        return runs
+
     def _draw_caption(self, painter: QPainter, chip: Chip, rect: QRectF) -> None:
         font = QFont(self._small)
         font.setStrikeOut(bool(chip.replaced))
@@ -130,13 +142,12 @@ class SentencePainter:
         draw_text(painter, under, chip.replaced or chip.caption, color, "center")
 
     def _draw_link(
-        self, painter: QPainter, word: QRectF, chip: QRectF, color: str | None, dashed: bool
+        self, painter: QPainter, words: Sequence[QRectF], chip: QRectF, color: str | None, dashed: bool
     ) -> None:
-        colors = theme.colors()
-        start = QPointF(word.center().x(), word.bottom() + 1)
-        # A link lands as nearly under its word as the chip allows, so that a phrase's links do not bunch.
-        inset = min(chip.width() / 2, self._line * 0.8)
-        end = QPointF(min(max(start.x(), chip.left() + inset), chip.right() - inset), chip.top())
+        """A phrase gets a bracket and one curve. A curve for each word would claim links within it."""
+        colors, span = theme.colors(), words[0].united(words[-1]).adjusted(1, 0, -1, 1)
+        depth = self._pad * 0.8 if len(words) > 1 else 0
+        start, end = QPointF(span.center().x(), span.bottom() + depth), QPointF(chip.center().x(), chip.top())
         far = abs(end.y() - start.y()) > 2 * self._drop
         pen = QPen(QColor(color) if color else theme.mix(colors.paper, colors.muted, 0.2 if far else 0.6))
         pen.setWidthF(2 if color else 1.2)
@@ -144,5 +155,11 @@ class SentencePainter:
         bend = QPointF(0, self._drop * 0.6)
         path = QPainterPath(start)
         path.cubicTo(start + bend, end - bend, end)
+        if depth:
+            left, right, under = span.left(), span.right(), start.y()
+            path.moveTo(span.bottomLeft())
+            path.quadTo(left, under, left + depth, under)
+            path.lineTo(right - depth, under)
+            path.quadTo(right, under, right, span.bottom())
         painter.setPen(pen)
         painter.drawPath(path)

@@ -73,8 +73,8 @@ def test_a_long_file_waits_to_be_translated_again_and_shows_nothing_stale(user, 
     give("Translate a file", LINES)
     user.tab("Switches")
     user.press("Switch: Capitals")
-    assert "not translated" in user["File summary"].text() and cells(user["Translated lines"])[0][2] == ""
+    assert "not translated" in user["File summary"].text() and cells(user["Translated lines"])[2][2] == ""
     user.press("Translate")
-    assert cells(user["Translated lines"])[0][2].islower()
+    assert cells(user["Translated lines"])[2][2].islower()
     user.tab("Changed")
-    assert LINES[0] in [row[0] for row in cells(user["Changed translations"])]
+    assert LINES[3] in [row[0] for row in cells(user["Changed translations"])]

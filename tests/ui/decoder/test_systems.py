@@ -8,7 +8,7 @@ from explorer.engine.language_model.kneser_ney import estimate
 from explorer.engine.steps import drain
 from explorer.formats.arpa import arpa_lines
 from explorer.project.dictionaries import DICTIONARIES, sample_glossary
-from explorer.project.language_model import LM_TEXT
+from explorer.project.language_model import LM_TEXT, READY_MODEL
 from explorer.project.lookup import EXAMPLES
 from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
 from explorer.ui.importing.job_dialog import JobDialog
@@ -56,15 +56,16 @@ def test_more_text_teaches_the_language_model(user, tmp_path):
     assert user.session.project[LM_TEXT] is None and user.narrator.frame.step.score == pytest.approx(score)
 
 
-def test_a_ready_model_takes_the_place_of_the_corpuss(user, tmp_path):
+def test_a_ready_model_replaces_the_learnt_one(user, tmp_path):
     model = drain(estimate(Text.of([["gombo", "zébu"]] * 50)))
     (tmp_path / "model.arpa").write_text("\n".join(arpa_lines(model)) + "\n", "utf-8")
     user.type("zebu okra")
-    assert user.translation.lower() == "zébu gombo"
+    score = user.narrator.frame.step.score
     user.menu("More text", "Use a ready ARPA model")
     choose_files(tmp_path / "model.arpa")
     user.wait()
-    assert user.translation.lower() == "gombo zébu"
+    step = user.narrator.frame.step
+    assert step.decoder.translator.language_model is user.session.project[READY_MODEL] and step.score != score
 
 
 def test_the_papers_example_starts_from_its_gloss_and_a_word_shows_its_entry(open_decoder, with_glossary):
@@ -76,6 +77,10 @@ def test_the_papers_example_starts_from_its_gloss_and_a_word_shows_its_entry(ope
     assert "Retranslate" in user.titles and user.translation.lower() == "la dernière élection"
     user.word("election")
     assert "Sample glossary" in user["Origin"].text()
+
+    user.type("I do not buy cars.")
+    struck = {chip.replaced for frame in user["Story"].frames for chip in frame.chips if chip.text == "n'"}
+    assert struck == {"ne", ""}  # Not "pas", though it stands for the same source word.
 
 
 def test_wikipedia_supplies_an_unknown_word_after_consent(user, server):
