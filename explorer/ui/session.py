@@ -19,6 +19,7 @@ class Session(QObject):
     changed = Signal()  # an input, a product, or what is being built
     moved = Signal()  # the place
     replace_requested = Signal(object)  # a Project, for the window to open once unsaved work is safe
+    textbook_requested = Signal()
     notice = Signal(str)  # a passing remark for the foot of the window
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:

@@ -108,7 +108,8 @@ def apply(new: Colors, point_size: float) -> None:
     sizes = {"small": f"{point_size * 0.88:.1f}pt", "large": f"{point_size * 1.35:.1f}pt"}
     edge = mix(new.line, new.muted, 0.55).name()
     sheet = _SHEET.substitute(asdict(new), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix())
-    application.setStyleSheet(sheet)
+    if sheet != application.styleSheet():  # Setting it restyles every widget.
+        application.setStyleSheet(sheet)
 
 
 def _palette(c: Colors) -> QPalette:

@@ -41,26 +41,18 @@ def read_table(
     width = len(header[1]) if header else _usual_width(body)
     source, target = reading.choose(path, *_columns(header[1] if header else None, body, width, languages))
     needed = max(source, target) + 1
-    # Without a header, tab-separated text is a pair to a line, and what is made from it goes by line number.
-    keeps_lines = dialect.delimiter == "\t" and not header and start == 1
 
-    blanks = 0
     for number, cells in chain(sample, rows):
         if number < start:
             if any(cells) and not (header and number == header[0]):
                 reading.leave_out("Title lines above the table", number)
         elif not any(cells):
-            blanks += 1
-            if not keeps_lines:
-                reading.leave_out("Empty rows", number)
+            reading.leave_out("Empty rows", number)
         elif header and cells == header[1]:
             reading.leave_out("Repeats of the header", number)
         elif len(cells) < needed or (any(cells[width:]) and not reading.choices.columns):
             raise line_error(path, number, _misshapen(len(cells), width, dialect))
         else:
-            for _ in range(blanks if keeps_lines else 0):
-                yield "", ""
-            blanks = 0
             if any(cells[width:]):
                 reading.leave_out("Cells beyond the last column", number)
             yield cells[source], cells[target]

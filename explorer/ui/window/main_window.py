@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.session.jobs.failed.connect(self.report)
         self.session.replace_requested.connect(self.start)
         self.session.opened.connect(self._show_workspace)
+        self.session.textbook_requested.connect(self.open_textbook)
         self.tour.requested.connect(self.take_tour)
         self.document.changed.connect(self._entitle)
         self._entitle()

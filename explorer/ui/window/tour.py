@@ -21,8 +21,8 @@ class Stop:
     done: Callable[[View], SignalInstance]
 
 
-def _matrix(view: View) -> MatrixView:
-    return view.findChildren(MatrixView)[0]
+def _matrix(view: View, name: str) -> MatrixView:
+    return next(matrix for matrix in view.findChildren(MatrixView) if matrix.accessibleName() == name)
 
 
 def _stepped(view: View) -> SignalInstance:
@@ -35,7 +35,7 @@ STOPS = (
         "Alignment",
         "Each row is an English word, and each column a French one. Click a cell with a dot.",
         "That is a link. The right pane says how sure the model is, though nobody gave it a dictionary.",
-        lambda view: _matrix(view).chosen,
+        lambda view: _matrix(view, "Alignment matrix").chosen,
     ),
     Stop(
         "EM",
@@ -47,7 +47,7 @@ STOPS = (
         "Phrases",
         "A phrase pair is a box on the matrix. Drag across a few cells to draw one.",
         "A box must hold a link, and no link may leave it. The right pane judges yours. Try another.",
-        lambda view: _matrix(view).box_dragged,
+        lambda view: _matrix(view, "Phrase boxes").box_dragged,
     ),
     Stop(
         "Decoder",

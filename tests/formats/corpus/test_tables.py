@@ -109,14 +109,8 @@ def test_a_spreadsheet_quotes_cells_with_quotation_marks_and_line_breaks(read):
         assert read({"a.csv": text}) == expected
 
 
-def test_plain_tsv_keeps_its_line_numbers(read):
-    assert read({"a.tsv": "\tb\n\n\t\na\t\nc\td\n\n"}) == [
-        ("", "b"),
-        ("", ""),
-        ("", ""),
-        ("a", ""),
-        ("c", "d"),
-    ]
+def test_plain_tsv_keeps_half_pairs_and_drops_empty_rows(read):
+    assert read({"a.tsv": "\tb\n\n\t\na\t\nc\td\n\n"}) == [("", "b"), ("a", ""), ("c", "d")]
 
 
 def test_what_is_left_out_of_a_table_is_noted(read):

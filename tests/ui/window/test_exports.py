@@ -1,0 +1,84 @@
+import csv
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTableView, QWidget
+
+from explorer.ui import theme
+from explorer.ui.widgets.figures import write_figure
+from explorer.ui.widgets.pictures import Canvas, Plot
+from explorer.ui.window.main_window import VIEWS
+from tests.ui.driver import choose_files, wait_until
+
+VIEW_NAMES = [view.name for view in VIEWS]
+
+
+@pytest.fixture
+def user(launch, sample):
+    return launch(sample)
+
+
+def export(user, path, *menu):
+    user.menu("File", *menu)
+    choose_files(path)
+    wait_until(path.exists)
+    user.wait()
+    return path
+
+
+def test_the_matrix_is_exported_with_its_words_as_text(user, tmp_path):
+    path = export(user, tmp_path / "matrix.svg", "Export Picture", "Alignment matrix as SVG")
+    assert {"government", "gouvernement"} <= {
+        text.strip() for text in ElementTree.parse(path).getroot().itertext()
+    }
+
+
+def test_every_picture_becomes_a_figure_and_every_control_has_a_name(user, tmp_path):
+    controls = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTableView, Canvas, Plot)
+    for view in VIEW_NAMES:
+        user.visit(view)
+        shown = [widget for widget in user.window.workspace.findChildren(QWidget) if widget.isVisible()]
+        pictures = [widget for widget in shown if isinstance(widget, Canvas | Plot)]
+        assert pictures
+        for picture in pictures:
+            for suffix in ("svg", "pdf", "png"):
+                write_figure(picture, tmp_path / f"figure.{suffix}")
+            assert len(list(ElementTree.parse(tmp_path / "figure.svg").iter())) > 10
+            assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
+            assert Image.open(tmp_path / "figure.png").getcolors(8) is None  # It has more colours than that.
+        own = [w for w in shown if isinstance(w, controls) and not w.objectName().startswith("qt_")]
+        assert [w for w in own if not w.accessibleName() and not w.inherits("QScrollBar")] == []
+
+
+def test_a_table_is_exported_whole(user, tmp_path):
+    user.visit("Phrases")
+    user.type("Search source phrases", "government")
+    wait_until(lambda: len(user["Phrase pairs"].ids) < 5000)
+    path = export(user, tmp_path / "phrases.csv", "Export Table", "Phrase pairs")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    assert header[:2] == ["English", "French"] and len(rows) == len(user["Phrase pairs"].ids)
+    assert rows[0][:2] == ["government", "gouvernement"] and 0 < float(rows[0][3]) <= 1
+
+
+@pytest.mark.parametrize("view", ["EM", "Decoder"])
+def test_a_run_is_exported_with_a_frame_for_each_step(user, view, tmp_path):
+    user.visit(view)
+    timeline = user.window.workspace.transport.timeline
+    position = timeline.position
+    with Image.open(export(user, tmp_path / "run.gif", "Export Animation")) as film:
+        assert film.n_frames == len(timeline.labels) > 2
+    assert timeline.position == position
+
+
+def test_the_theme_and_the_text_size_are_remembered(launch):
+    user = launch()
+    size = user.window.menuBar().font().pointSizeF()
+    user.menu("View", "Theme", "Dark")
+    user.menu("View", "Larger Text")
+    assert user.window.close()
+    theme.apply(theme.LIGHT, size)
+    user = launch()
+    assert theme.colors() is theme.DARK and user.window.menuBar().font().pointSizeF() > size
+    theme.apply(theme.LIGHT, size)

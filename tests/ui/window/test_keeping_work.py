@@ -1,0 +1,128 @@
+import os
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from explorer.engine.steps import drain
+from explorer.project.file import open_project, save_project
+from explorer.project.links import CORRECTIONS
+from explorer.project.translation import WEIGHTS
+from tests.ui.driver import choose_files, click, dialog, wait_until
+
+
+@pytest.fixture
+def user(launch, sample):
+    """Has corrected a link."""
+    user = launch(sample)
+    click(user["Alignment matrix"], user["Alignment matrix"].centre_of((0, 3)))
+    user.keys("Space")
+    assert user.project[CORRECTIONS] and user.window.isWindowModified()
+    return user
+
+
+def save(user, path):
+    user.keys("Ctrl+S")
+    choose_files(path)
+    user.wait()
+
+
+def crash(user):
+    autosave = user.window.document.autosave
+    wait_until(lambda: autosave.is_idle)
+    autosave._keep.release()  # as the death of its process does
+    user.window.hide()
+
+
+def test_an_untouched_sample_closes_without_a_question(launch, sample):
+    assert launch(sample).window.close()
+
+
+def test_closing_asks_and_can_be_called_off(user):
+    assert not user.window.close()
+    user.answer("Cancel")
+    assert user.window.isVisible()
+    user.window.close()
+    user.answer("Discard")
+    assert not user.window.isVisible()
+
+
+def test_closing_can_save_first(user, tmp_path):
+    user.window.close()
+    user.answer("Save")
+    choose_files(tmp_path / "work.alignment")
+    wait_until(lambda: not user.window.isVisible())
+    project = drain(open_project(tmp_path / "work.alignment"))
+    assert project[CORRECTIONS] == user.project[CORRECTIONS]
+    assert set(project.out_of_date) == set(user.project.out_of_date) != set()
+
+
+def test_a_save_that_fails_keeps_the_window_and_the_work(user, tmp_path):
+    save(user, tmp_path / "work.alignment")
+    user.keys("Ctrl+Z")
+    user.window.document.path = tmp_path / "gone" / "work.alignment"
+    user.window.close()
+    user.answer("Save")
+    assert "cannot be written" in user.answer("Ok")
+    assert user.window.isVisible() and user.window.isWindowModified()
+
+
+def test_opening_something_else_asks_first(user):
+    user.menu("File", "Open Sample", "Textbook")
+    user.answer("Cancel")
+    assert user.project[CORRECTIONS]
+    user.menu("File", "Open Sample", "Textbook")
+    user.answer("Discard")
+    assert len(user.project.corpus) == 3 and user.session.place.view == "EM"
+
+
+def test_a_damaged_file_costs_nothing(user, tmp_path):
+    (tmp_path / "bad.alignment").write_text("not a project")
+    user.drop(tmp_path / "bad.alignment")
+    assert "damaged" in user.answer("Ok") and user.project[CORRECTIONS]
+
+
+def test_a_file_that_another_program_changed_is_not_replaced_unasked(user, sample, tmp_path):
+    save(user, path := tmp_path / "work.alignment")
+    drain(save_project(sample.with_input(WEIGHTS, {"phrases": {"words": 2.0}}), path))
+    os.utime(path, (1, 1))
+    user.keys("Ctrl+S")
+    assert "another program" in user.answer("Cancel")
+    assert drain(open_project(path))[WEIGHTS]
+
+
+def test_a_saved_project_is_listed_as_recent(user, launch, tmp_path):
+    save(user, path := tmp_path / "work.alignment")
+    assert user.window.close()
+    again = launch()
+    again.menu("File", "Open Recent", str(path))
+    assert again.project[CORRECTIONS] == user.project[CORRECTIONS]
+
+
+def test_corrections_and_weights_are_recovered_after_a_crash_and_after_a_second_one(user, launch):
+    user.session.edit(WEIGHTS, {"phrases": {"words": 2.0}}, "Move")
+    last = user
+    for _ in range(2):
+        crash(last)
+        last = launch()
+        last.window.begin(None)
+        last.answer("Open")
+        assert last.project.corpus.target.lines == user.project.corpus.target.lines
+        assert [last.project[s] for s in (CORRECTIONS, WEIGHTS)] == [
+            user.project[s] for s in (CORRECTIONS, WEIGHTS)
+        ]
+        assert last.window.isWindowModified()
+
+
+def test_the_work_of_an_open_window_or_a_saved_one_is_not_offered(user, launch, tmp_path):
+    wait_until(lambda: user.window.document.autosave.is_idle)
+    assert user.window.document.autosave.orphan() is None
+    save(user, tmp_path / "work.alignment")
+    assert not list((tmp_path / "recovery").iterdir())
+
+
+def test_an_unexpected_error_gives_details_and_the_work_can_be_saved(user, tmp_path):
+    user.session.jobs.call("bug", "Failing", lambda: 1 / 0, print)
+    assert "ZeroDivisionError" in dialog(QMessageBox).detailedText() and user.bugs.pop()
+    user.answer("Ok")
+    save(user, tmp_path / "work.alignment")
+    assert drain(open_project(tmp_path / "work.alignment"))[CORRECTIONS]

@@ -1,0 +1,166 @@
+"""The product from end to end, through the real widgets."""
+
+from PySide6.QtCore import QPoint
+
+from explorer.project.links import CORRECTIONS
+from explorer.project.resources import SAMPLE
+from explorer.project.translation import WEIGHTS
+from explorer.project.tuning import TUNING
+from explorer.ui.window.tour import STOPS
+from tests.ui.driver import cells, choose_files, click, click_row, wait_until
+
+
+def sample_pairs(name, count):
+    return [line.split("\t") for line in (SAMPLE / name).read_text("utf-8").splitlines()[1 : count + 1]]
+
+
+def write_sides(folder, name, pairs):
+    paths = folder / f"{name}.en", folder / f"{name}.fr"
+    for path, lines in zip(paths, zip(*pairs, strict=True), strict=True):
+        path.write_text("\n".join(lines) + "\n", "utf-8")
+    return paths
+
+
+def drag_the_weight(user):
+    picture = user["Line search"]
+    axes = picture.drawing.whole
+    y = round(axes.box.center().y())
+    user.drag(picture, QPoint(round(axes.x(picture.position)), y), QPoint(round(axes.box.left()), y))
+
+
+def test_from_a_corpus_to_a_tuned_translation_and_back_from_its_file(launch, tmp_path):
+    user = launch()
+    user.keys("Ctrl+N")
+    choose_files(*write_sides(tmp_path, "train", sample_pairs("train.tsv", 700)))
+    user.wait()
+    assert "Le ministre ne connaît pas la réponse" in str(cells(user["Preview"])[1])
+    user.press("Open")
+    assert len(user.project.corpus) == 700
+
+    user.type("Search pairs", "children like chocolate")
+    wait_until(lambda: len(user["Sentence pairs"].ids) < 10)
+    click_row(user["Sentence pairs"], 0)
+    user.wait()
+    matrix = user["Alignment matrix"].matrix
+    assert (
+        matrix.source.words[0] == "Children" and matrix.target.words[matrix.values[0].argmax()] == "enfants"
+    )
+
+    user.visit("EM")
+    first = user["EM matrix"].matrix.values[0, 1]
+    for _ in range(4):
+        user.keys("F8")
+    assert user["EM matrix"].matrix.values[0, 1] > 2 * first
+    for _ in range(4):
+        user.keys("F7")
+    assert user["EM matrix"].matrix.values[0, 1] == first
+
+    user.visit("Phrases")
+    user.press("Build")
+    user.type("Search source phrases", "the government")
+    wait_until(lambda: cells(user["Phrase pairs"])[0][:2] == ["the government", "le gouvernement"])
+    click_row(user["Phrase pairs"], 0)
+    user.wait()
+    boxes = user["Phrase boxes"].matrix
+    assert [boxes.target.words[j].lower() for j in boxes.boxes[0].target] == ["le", "gouvernement"]
+
+    user.visit("Decoder")
+    user.press("Build")
+    user.type("Sentence to translate", "The minister wants a new budget.")
+    assert user["Translation"].text() == "Le ministre veut un nouveau budget."
+    assert user["Story"].frames[0].title == "Gloss" and any(f.is_mutation for f in user["Story"].frames)
+
+    user.visit("Tuning")
+    user.press("Load a development set…")
+    choose_files(*write_sides(tmp_path, "dev", sample_pairs("dev.tsv", 30)))
+    user.wait()
+    untuned = float(user["Decoded"].text())
+    user.press("Tune")
+    assert float(user["Decoded"].text()) > untuned
+    tuned = cells(user["Development sentences"])
+    drag_the_weight(user)
+    moved = cells(user["Development sentences"])
+    assert moved != tuned
+
+    user.keys("Ctrl+S")
+    choose_files(tmp_path / "work.alignment")
+    user.wait()
+    assert not user.window.isWindowModified()
+    saved, place = user.project, user.session.place
+    assert user.window.close()
+    for source in tmp_path.glob("train.*"):
+        source.unlink()
+
+    user = launch()
+    user.drop(tmp_path / "work.alignment")
+    assert (user.session.place, user.project[WEIGHTS]) == (place, saved[WEIGHTS])
+    assert cells(user["Development sentences"]) == moved
+    assert len(user.project[TUNING].run.rounds) == len(saved[TUNING].run.rounds) > 1
+    assert {tab.status.value for tab in user.window.workspace.rail.tabs.values()} == {"ready"}
+
+
+def test_the_trail_from_a_word_to_a_corrected_link_and_a_changed_translation(launch, tmp_path):
+    user = launch()
+    # Its words occur nowhere else, so the model can only guess at their order, and guesses wrong.
+    user.drop(
+        *write_sides(tmp_path, "train", [*sample_pairs("train.tsv", 400), ("mauve yurt", "tente violette")])
+    )
+    user.press("Open")
+    user.visit("Decoder")
+    user.press("Build")
+    user.type("Sentence to translate", "yurt")
+    assert user["Translation"].text().lower() == "violette"
+
+    picture = user["Sentence and translation"]
+    click(picture, picture.word_center(user["Translation"].text()))
+    user.wait()
+    user.press("Show in Phrases")
+    assert user.session.place.phrase == ("yurt", "violette") and len(user["Concordance"].ids) == 1
+    user.press("Show in Alignment")
+    assert (user.session.place.pair, user["Alignment matrix"].selected) == (400, (1, 1))
+    user.press("See in EM")
+    assert user["EM matrix"].selected == (1, 1)
+    user.keys("Alt+Left")
+
+    matrix = user["Alignment matrix"]
+    for wrong, right in (((1, 1), (1, 0)), ((0, 0), (0, 1))):
+        user.drag(matrix, matrix.centre_of(wrong), matrix.centre_of(right))
+    assert user.project[CORRECTIONS][0].sure == ((0, 1), (1, 0))
+    user.keys("Alt+Left")
+    user.keys("Alt+Left")
+    assert user.session.place.view == "Decoder"
+    user.press("Rebuild")
+    changed = [[cell.lower() for cell in row] for row in cells(user["Changed translations"])]
+    assert changed == [["yurt", "violette", "tente"]]
+    user.keys("Alt+Right")
+    assert user.session.place.view == "Phrases"
+
+
+def test_the_first_run_offers_a_tour_whose_every_step_can_be_done(launch):
+    user = launch()
+    user.window.begin(None)
+    user.wait()
+    tour = user.window.tour
+
+    def click_a_link():
+        click(user["Alignment matrix"], user["Alignment matrix"].centre_of((1, 1)))
+
+    def draw_a_box():
+        matrix = user["Phrase boxes"]
+        user.drag(matrix, matrix.centre_of((0, 0)), matrix.centre_of((1, 1)))
+
+    acts = (
+        click_a_link,
+        lambda: user.keys("F8"),
+        draw_a_box,
+        lambda: user.keys("F7"),
+        lambda: drag_the_weight(user),
+    )
+    for stop, act in zip(STOPS, acts, strict=True):
+        user.press("Next")
+        assert (user.session.place.view, tour.text.text()) == (stop.view, stop.task)
+        act()
+        assert stop.lesson in tour.text.text()
+    user.press("Next")
+    tour.invite()
+    assert not tour.isVisible()
