@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from explorer.engine.arrays import Float64, Int64
 from explorer.engine.decoding.proposals import INSERT, REPHRASE, Offers, propose, reach
 from explorer.engine.decoding.rephrasing import rephrase, window_end
-from explorer.engine.decoding.scoring import COUNT, NEW, START, STOP, Scorer, gain_of, retrace
+from explorer.engine.decoding.scoring import COUNT, NEW, START, STOP, Scorer, gain_of, plain, retrace
 from explorer.engine.kernels import inner_kernel
 from explorer.engine.language_model.automaton import Records, scramble
 
@@ -110,11 +108,11 @@ def climb(
     log: Int64,
 ) -> tuple[int, int]:
     """Changes `path`, and writes the mutations to `log`. Returns the path's length and their number."""
-    options, steps, start = scorer.options, np.int64(0), np.int64(1)
+    options, steps, start = scorer.options, plain(0), plain(1)
     while True:
         retrace(scorer, path, start, length)
         spare = _spare_insertions(options, offers, path, length)
-        best_gain, best_kind, best_at, best_row = 0.0, np.int64(-1), np.int64(0), 0
+        best_gain, best_kind, best_at, best_row = 0.0, plain(-1), plain(0), 0
         for kind in range(REPHRASE + 1):
             if not kinds >> kind & 1 or (kind == REPHRASE and best_kind >= 0):
                 continue
@@ -158,7 +156,7 @@ def list_neighbours(
     gains: Float64,
 ) -> int:
     """Writes every mutation of a path and its gain, as far as there is room, and counts them all."""
-    retrace(scorer, path, np.int64(1), length)
+    retrace(scorer, path, plain(1), length)
     spare, count = _spare_insertions(scorer.options, offers, path, length), 0
     for kind in range(REPHRASE + 1):
         for at in range(1, length if kinds >> kind & 1 else 0):

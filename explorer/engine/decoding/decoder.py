@@ -12,7 +12,7 @@ from explorer.engine.arrays import Float64, Int64
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.decoding.climbing import LEAST_GAIN
 from explorer.engine.decoding.features import COUNTS
-from explorer.engine.decoding.glosses import LONGEST_PHRASES, glosses
+from explorer.engine.decoding.glosses import LONGEST_PHRASES, WORD_BY_WORD, glosses
 from explorer.engine.decoding.lattice import Lattice
 from explorer.engine.decoding.mutations import SEVERAL_STARTS, kind_bits
 from explorer.engine.decoding.scoring import FIXED
@@ -69,7 +69,7 @@ class Decoder:
         paths = glosses(lattice, np.einsum("of,f->o", lattice.features, self._gloss_weights))
         if SEVERAL_STARTS.name in self.off:
             return {LONGEST_PHRASES: paths[LONGEST_PHRASES]}
-        if np.array_equal(*paths.values()):
+        if np.array_equal(paths[WORD_BY_WORD], paths[LONGEST_PHRASES]):
             del paths[LONGEST_PHRASES]
         return paths
 

@@ -18,7 +18,7 @@ DISTORTION = Feature(
 )
 WORDS = Feature("words", 1.4, "The number of words; it offsets the language model's liking for short text.")
 PHRASES = Feature("phrases", 0.0, "The number of phrases; a negative weight favours longer ones.")
-INSERTIONS = Feature("insertions", 1.0, "The number of insertions, which translate no source word.")
+INSERTIONS = Feature("insertions", -0.5, "The number of insertions, which translate no source word.")
 DELETIONS = Feature("deletions", -5.0, "The number of deletions, which leave a source word untranslated.")
 UNKNOWN = Feature("unknown", -2.0, "The number of source words copied for want of a translation.")
 UNLINKED = Feature(

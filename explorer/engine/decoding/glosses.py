@@ -6,7 +6,7 @@ from explorer.engine.arrays import Float64, Int64
 from explorer.engine.decoding.lattice import EDGES, Lattice
 from explorer.engine.decoding.scoring import CLOSING, OPENING
 
-LONGEST_PHRASES = "longest phrases"
+WORD_BY_WORD, LONGEST_PHRASES = "word by word", "longest phrases"
 
 
 def glosses(lattice: Lattice, likelihood: Float64) -> dict[str, Int64]:
@@ -22,5 +22,5 @@ def glosses(lattice: Lattice, likelihood: Float64) -> dict[str, Int64]:
     while start < size:
         longest.append(best[start, furthest[start]])
         start = furthest[start]
-    paths = {"word by word": [best[n, n + 1] for n in range(size)], LONGEST_PHRASES: longest}
+    paths = {WORD_BY_WORD: [best[n, n + 1] for n in range(size)], LONGEST_PHRASES: longest}
     return {name: np.array([OPENING, *options, CLOSING]) for name, options in paths.items()}

@@ -79,7 +79,7 @@ class Lattice:
 
     @cached_property
     def is_deletion(self) -> Bool:
-        return self.offsets[1:] == self.offsets[:-1]
+        return np.equal(self.offsets[1:], self.offsets[:-1])
 
     def words_of(self, option: int) -> list[str]:
         return self.words[self.offsets[option] : self.offsets[option + 1]]

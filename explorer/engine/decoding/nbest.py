@@ -6,6 +6,7 @@ So the lists hold the best mutations of every kind, and the sets of mutations th
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -84,7 +85,7 @@ def _variations(
 
 
 def _distinct(paths: Int64) -> Int64:
-    rows = paths.view(np.dtype((np.void, paths.shape[1] * paths.itemsize))).ravel().tolist()
+    rows: list[Any] = paths.view(np.dtype((np.void, paths.shape[1] * paths.itemsize))).ravel().tolist()
     return np.frombuffer(bytearray().join(dict.fromkeys(rows)), np.int64).reshape(-1, paths.shape[1])
 
 

@@ -1,8 +1,10 @@
 """Options from a phrase table, with its counts smoothed."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.engine.arrays import Bool, Float32, Float64, Int64, offsets_of, select_rows
 from explorer.engine.corpus.tokenizer import fold
@@ -97,15 +99,14 @@ def _orientation_priors(table: PhraseTable) -> tuple[Float32, Float32]:
     columns = table.orientations.reshape(-1, 6).T
     priors = []
     for ids, phrases in ((table.source_ids, table.source), (table.target_ids, table.target)):
-        counts = np.column_stack([np.bincount(ids, column, len(phrases)) for column in columns]).reshape(
-            -1, 2, 3
-        )
+        sums = [np.bincount(ids, column, len(phrases)) for column in columns]
+        counts = np.column_stack(sums).reshape(-1, 2, 3)
         overall = _towards(np.full(3, 1 / 3), counts.sum(axis=0))
         priors.append(_towards(overall, counts).astype(np.float32))
     return priors[0], priors[1]
 
 
-def _towards(prior: Float32 | Float64, counts: Float32 | Float64) -> Float64:
+def _towards(prior: Float32 | Float64, counts: NDArray[Any]) -> Float64:
     """Counts (..., 3) as probabilities, smoothed towards a prior."""
     total = counts[..., :1] + counts[..., 1:2] + counts[..., 2:]
     return np.asarray((counts + _PRIOR_STRENGTH * prior) / (total + _PRIOR_STRENGTH), np.float64)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import Protocol
 
 from explorer.engine.arrays import Bool
@@ -87,10 +86,3 @@ class Processing:
 
 def words_of(segments: Sequence[Segment]) -> tuple[Word, ...]:
     return tuple(Word(word, segment.source) for segment in segments for word in segment.words)
-
-
-def rewrite_changes(before: Sequence[Word], after: Sequence[Word]) -> tuple[int, ...]:
-    """The positions in `after` of the words that are new or have moved."""
-    matcher = SequenceMatcher(None, [w.text for w in before], [w.text for w in after], autojunk=False)
-    edits = matcher.get_opcodes()
-    return tuple(n for edit, _, _, start, end in edits if edit != "equal" for n in range(start, end))

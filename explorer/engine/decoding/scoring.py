@@ -4,11 +4,11 @@ A translation is a path: its options in target order, between two that stand for
 """
 
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from explorer.engine.arrays import Float64, Int64
+from explorer.engine.arrays import Float32, Float64, Int64
 from explorer.engine.kernels import inner_kernel
 from explorer.engine.language_model.automaton import NO_CONTEXT, Records, advance, scramble
 from explorer.engine.language_model.model import SENTENCE_START
@@ -34,6 +34,8 @@ PLACE = np.dtype([("option", _INTEGER), ("state", _INTEGER), ("previous", _INTEG
 RECALLED = np.dtype([("key", _INTEGER), ("value", _REAL), ("state", _INTEGER)])
 
 _LN_10 = log(10)
+# A kernel that is passed a literal number is compiled once more for that number, unless it goes through this.
+plain = cast("type[int]", np.int64)
 
 
 class Scorer(NamedTuple):
@@ -64,9 +66,7 @@ def guess_fluency(
 ) -> None:
     """Each option's language model score with nothing before it."""
     for n in range(len(out)):
-        out[n] = read_words(transitions, fallbacks, words, offsets[n], offsets[n + 1], _INTEGER(NO_CONTEXT))[
-            0
-        ]
+        out[n] = read_words(transitions, fallbacks, words, offsets[n], offsets[n + 1], plain(NO_CONTEXT))[0]
 
 
 @inner_kernel
@@ -139,10 +139,10 @@ def gain_of(scorer: Scorer, path: Records, length: int, mutations: Int64, row: i
 
 
 @inner_kernel
-def measure(scorer: Scorer, features: Float64, paths: Int64, out: Float64) -> None:
+def measure(scorer: Scorer, features: Float32, paths: Int64, out: Float64) -> None:
     """Adds the features of paths (paths, places), each read up to its CLOSING, to out (paths, columns)."""
     for n in range(len(paths)):
-        state, previous = _INTEGER(SENTENCE_START), paths[n, 0]
+        state, previous = plain(SENTENCE_START), paths[n, 0]
         for place in range(1, paths.shape[1]):
             option = paths[n, place]
             log_probability, state = fluency(scorer, state, option)

@@ -29,7 +29,12 @@ def alternatives(decoder: Decoder, hypothesis: Hypothesis, segment: int) -> list
     for row in touching[np.argsort(-gains[touching], kind="stable")]:
         edit = Edit.of(mutations[row])
         edits.setdefault(hypothesis.edited(edit).options, edit)
-    return steps_from(decoder, hypothesis, list(edits.values()), by_user=True)
+    steps = steps_from(decoder, hypothesis, list(edits.values()), by_user=True)
+    sides = {(segment, segment): " (before)", (segment + 1, segment + 1): " (after)"}
+    return [
+        replace(step, description=step.description + sides.get((edit.start, edit.stop), ""))
+        for step, edit in zip(steps, edits.values(), strict=True)
+    ]
 
 
 def move(decoder: Decoder, hypothesis: Hypothesis, segment: int, to: int) -> Step:

@@ -1,8 +1,9 @@
 """Options for single words: their translations, leaving them out, and words to put in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.engine.alignment.alignment import Alignment
 from explorer.engine.alignment.lexicon import word_table
@@ -10,7 +11,15 @@ from explorer.engine.alignment.settings import Direction
 from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64, offsets_of, select_rows
 from explorer.engine.corpus.text import UNKNOWN, Text, Vocabulary
 from explorer.engine.corpus.tokenizer import fold
-from explorer.engine.decoding.features import LEXICAL_SOURCE, LEXICAL_TARGET, UNLINKED, Feature
+from explorer.engine.decoding.features import (
+    DELETIONS,
+    DISTORTION,
+    LEXICAL_SOURCE,
+    LEXICAL_TARGET,
+    PHRASES,
+    UNLINKED,
+    Feature,
+)
 from explorer.engine.decoding.options import Options, Origin
 from explorer.engine.decoding.processing import Analysis
 from explorer.engine.phrases.lexical import NULL, LinkCounts
@@ -19,6 +28,17 @@ from explorer.engine.phrases.table import PhraseTable
 MOST_TRANSLATIONS = 20
 MOST_INSERTIONS = 12
 _LEAST_T = 1e-4
+_FEATURES = (LEXICAL_SOURCE, LEXICAL_TARGET, UNLINKED)
+# Without phrase scores and lexicalised reordering beside them, the other features must weigh differently.
+_WEIGHTS = {
+    LEXICAL_SOURCE: 0.45,
+    LEXICAL_TARGET: 0.45,
+    UNLINKED: 0.35,
+    DISTORTION: 0.35,
+    PHRASES: 0.5,
+    DELETIONS: -3.5,
+}
+_ALONE = tuple(replace(feature, weight=weight) for feature, weight in _WEIGHTS.items())
 _DELETION = Origin("deletion", "This word often has no link in the training text.")
 _INSERTION = Origin("insertion", "One of the words that most often have no link in the training text.")
 
@@ -33,10 +53,11 @@ class WordSource:
     unlinked: Float32  # (source words,) p(no link | word)
     insertions: Int32  # target words
     insertion_probabilities: Float32  # t(word | NULL)
+    backs_up_phrases: bool = False
 
     @property
     def features(self) -> tuple[Feature, ...]:
-        return LEXICAL_SOURCE, LEXICAL_TARGET, UNLINKED
+        return _FEATURES if self.backs_up_phrases else _ALONE
 
     def options(self, analysis: Analysis, known: Bool) -> Options:
         """Translates only what earlier sources do not. A word that nothing translates is never deleted."""
@@ -64,7 +85,7 @@ class WordSource:
             return Origin("word", f"From the word table, with t = {self.probabilities[entries[n], 1]:.3g}.")
 
         targets = Text(self.target, words, offsets_of(np.repeat([1, 0, 1], sizes)))
-        return Options(spans, targets, tuple(feature.name for feature in self.features), features, origin)
+        return Options(spans, targets, tuple(feature.name for feature in _FEATURES), features, origin)
 
 
 def _word_source(
@@ -103,7 +124,10 @@ def linked_words(table: PhraseTable, links: LinkCounts) -> WordSource:
     dropped = np.bincount(source[target == NULL], links.counts[target == NULL], size)
     seen = np.bincount(source[source != NULL], links.counts[source != NULL], size)
     vocabularies = table.source.vocabulary, table.target.vocabulary
-    return _word_source(vocabularies, links.words[linked], probabilities[linked], _share(dropped, seen), null)
+    words = _word_source(
+        vocabularies, links.words[linked], probabilities[linked], _share(dropped, seen), null
+    )
+    return replace(words, backs_up_phrases=True)
 
 
 def aligned_words(alignment: Alignment, source: Text) -> WordSource:
@@ -131,6 +155,6 @@ def aligned_words(alignment: Alignment, source: Text) -> WordSource:
     )
 
 
-def _share(dropped: Float64, seen: Float64) -> Float64:
+def _share(dropped: ArrayLike, seen: ArrayLike) -> Float64:
     """Smoothed so that no word is safe from deletion, and a rare one is not dropped lightly."""
-    return (dropped + 0.05) / (seen + 5)
+    return np.asarray(np.add(dropped, 0.05) / np.add(seen, 5), np.float64)

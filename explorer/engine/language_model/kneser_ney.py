@@ -1,8 +1,10 @@
 """Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.engine.arrays import Bool, Float64, Int64
 from explorer.engine.corpus.text import Text
@@ -78,7 +80,7 @@ def estimate(text: Text, order: int = ORDER) -> Steps[LanguageModel]:
     )
 
 
-def _share(part: Float64, whole: Float64, otherwise: Float64 | float = 1.0) -> Float64:
+def _share(part: NDArray[Any], whole: NDArray[Any], otherwise: Float64 | float = 1.0) -> Float64:
     return np.where(whole > 0, part / np.maximum(whole, 1), otherwise)
 
 
