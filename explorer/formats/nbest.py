@@ -39,9 +39,9 @@ def read_nbest(path: Path) -> Steps[NBestFile]:
             fields = line.split("|||")
             if len(fields) == 1 and not line.strip():
                 continue
-            field_count = field_count or len(fields)
+            sentence, field_count = fields[0].strip(), field_count or len(fields)
             try:
-                if len(fields) < 3 or not (fields[0].strip().isdecimal() and len(fields[0].strip()) < 12):
+                if len(fields) < 3 or not sentence.isdecimal() or len(sentence) > 12:
                     raise ValueError(f"is not of the form “{_FORM}”.")
                 if len(fields) != field_count:
                     raise ValueError(f"has {len(fields)} fields, and the lines before it have {field_count}.")
@@ -51,7 +51,7 @@ def read_nbest(path: Path) -> Steps[NBestFile]:
                 )
             except ValueError as error:
                 raise line_error(path, number, str(error)) from None
-            sentences.append(int(fields[0]))
+            sentences.append(int(sentence))
             texts.append(fields[1].strip())
     if not texts:
         raise InputError(f"{path}: holds no candidates. Each line should be “{_FORM}”.")

@@ -38,7 +38,7 @@ def test_every_style_of_label(read, features, names):
 
 
 def test_joined_runs_sparse_features_and_empty_translations(read):
-    text = "1 ||| a ||| x= 1\r\n2 |||  ||| x= 2 rare= 5\r\n\r\n1 ||| é ||| x= 3"
+    text = "1\x1d ||| a ||| x= 1\r\n2 |||  ||| x= 2 rare= 5\r\n\r\n1 ||| é ||| x= 3"
     for data in (text.encode("utf-16"), gzip.compress(text.encode())):
         lists = read(data).lists
         assert (lists.texts, lists.offsets.tolist()) == (["a", "é", ""], [0, 2, 3])

@@ -10,6 +10,7 @@ from explorer.project.tuning import Tuning
 from explorer.ui import theme
 from explorer.ui.tuning.axes import number
 from explorer.ui.tuning.line import Line
+from explorer.ui.tuning.titles import feature_titles
 from explorer.ui.widgets.basics import button, column, explain, label
 from explorer.ui.widgets.table import Column, Table
 
@@ -64,15 +65,10 @@ class CandidatePanel(QWidget):
         self._whole_text = pool.texts[shown]
         self._text.setText(self._whole_text[:_LONGEST_TEXT])
         self._open.setVisible(tuning.has_decoder)
-        weights, values, names, colors = (
-            line.course.weights_at(position),
-            pool.features[:, shown],
-            tuning.names,
-            theme.colors(),
-        )
+        weights, values = line.course.weights_at(position), pool.features[:, shown]
         leads = weights * (values - pool.features[:, winner]) + 0.0
         columns = [
-            Column("Feature", names.__getitem__),
+            Column("Feature", feature_titles(tuning).__getitem__),
             Column("Value", values.__getitem__, "The candidate's value for the feature.", ".2f", 6),
         ]
         if shown == winner:
@@ -84,6 +80,7 @@ class CandidatePanel(QWidget):
             )
         else:
             explanation = "Weight × (its value − the winner's value): what it gains or loses here."
+            colors = theme.colors()
             inks = (colors.muted, colors.gain, colors.loss)
             lead = Column("Lead", leads.__getitem__, explanation, "+.3f", 7)
             columns.append(replace(lead, color=lambda n: inks[int(np.sign(leads[n]))]))

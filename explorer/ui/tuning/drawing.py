@@ -88,12 +88,12 @@ class Drawing:
         better = "" if line.pool.metric.sign > 0 else " (lower is better)"
         self.own.draw_grid(painter, f"{metric} of this sentence's winner{better}")
         self.whole.draw_grid(painter, f"{metric} of all {len(line.pool):,} sentences' winners{better}")
-        along = f"Step γ along {course.title}" if course.feature is None else f"Weight of {course.title}"
+        along = f"Step γ along {course.title}" if course.feature is None else f"Weight of “{course.title}”"
         self.whole.draw_positions(painter, along)
 
         self._draw_lines(painter)
         self.own.draw_steps(painter, pen(colors.probability, 2), self._edges, self._own_scores)
-        self.whole.draw_steps(painter, pen(colors.ink, 1.4), line.edges, line.surface.scores)
+        self.whole.draw_steps(painter, pen(colors.probability, 1.6), line.edges, line.surface.scores)
         self.own.draw_note(painter, line.why_sentence_is_flat(self.sentence))
         self.whole.draw_note(painter, line.why_flat())
         if course.came_from:
@@ -130,10 +130,10 @@ class Drawing:
         )
         values = self._lead(winner, self.sentence, position)[0], line.sentence_scores(winner)[0], score
         for axes, value in zip((self.lines, self.own, self.whole), values, strict=True):
-            painter.setPen(pen(colors.forward, 2))
+            painter.setPen(pen(colors.ink, 2))
             painter.drawLine(QLineF(x, axes.box.top(), x, axes.box.bottom()))
             painter.setPen(pen(colors.paper, 1.2))
-            painter.setBrush(QColor(colors.forward))
+            painter.setBrush(QColor(colors.ink))
             if axes.bottom <= value <= axes.top:
                 painter.drawEllipse(QPointF(x, axes.y(value)), 4.5, 4.5)
         text = f"{score:.2f} at {number(position)}"
@@ -213,7 +213,7 @@ class Drawing:
         text, height = f"best {best.score:.2f}", painter.fontMetrics().height()
         width = painter.fontMetrics().horizontalAdvance(text) + 8
         x = band.right() if band.right() + width < axes.box.right() else band.left() - width
-        y = axes.box.top() if self.line.pool.metric.sign > 0 else axes.y(best.score) + 2
+        y = axes.box.top() if self.line.pool.metric.sign > 0 else axes.y(best.score) - height - 4
         write(
             painter, QRectF(max(x, axes.box.left()), y, width, height), text, colors.gain, Align.AlignHCenter
         )

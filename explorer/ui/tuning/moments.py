@@ -9,6 +9,7 @@ from explorer.engine.arrays import Float64, Int64
 from explorer.engine.tuning.loop import Round
 from explorer.engine.tuning.optimise import Climb, LineSearch
 from explorer.project.tuning import Tuning
+from explorer.ui.tuning.titles import direction_title, feature_titles
 
 
 class Stride(IntEnum):
@@ -28,12 +29,6 @@ class Moment:
     search: LineSearch | None = None
 
 
-def direction_title(names: list[str], search: LineSearch) -> str:
-    if search.feature is not None:
-        return names[search.feature]
-    return "a random direction" if search.kind == "random" else "the way to the smoothed optimum"
-
-
 def moments_of(tuning: Tuning, kept: Round) -> list[Moment]:
     """It ends on the weights that were kept, so that playing a run through leaves them in place."""
     rounds, metric, moments = tuning.run.rounds, tuning.run.pool.metric.value, []
@@ -50,7 +45,7 @@ def moments_of(tuning: Tuning, kept: Round) -> list[Moment]:
 
 
 def _climb(tuning: Tuning, number: int, climb: Climb, sizes: Int64) -> list[Moment]:
-    metric, names, moments, before = tuning.run.pool.metric.value, tuning.names, [], climb.score
+    metric, names, moments, before = tuning.run.pool.metric.value, feature_titles(tuning), [], climb.score
     if climb.restart:
         label = (
             f"Round {number}: restart {climb.restart}, which climbs highest, begins at {metric} {before:.2f}"

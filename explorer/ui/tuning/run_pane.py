@@ -11,6 +11,7 @@ from explorer.ui import theme
 from explorer.ui.tuning.axes import Align, Axes, number, pen, write
 from explorer.ui.tuning.moments import Moment, Stride
 from explorer.ui.tuning.scores import SCORES
+from explorer.ui.tuning.titles import feature_titles
 from explorer.ui.widgets.basics import column
 from explorer.ui.widgets.pictures import Canvas
 from explorer.ui.widgets.table import Column, Table
@@ -104,7 +105,7 @@ class _RunPicture(Canvas):
             axes.draw_segments(
                 painter, pen(colors.line, dashed=True), ends, axes.box.top(), ends, axes.box.bottom()
             )
-            axes.draw_segments(painter, pen(colors.forward, 2), now, axes.box.top(), now, axes.box.bottom())
+            axes.draw_segments(painter, pen(colors.ink, 5, 0.25), now, axes.box.top(), now, axes.box.bottom())
         for round_, end in sorted(self.round_ends.items()):
             if (x := axes.x(end)) > last + 1.3 * height:
                 last = x
@@ -197,7 +198,7 @@ class _RunPicture(Canvas):
                 painter, stroke, np.array([-np.inf, *turns[1:], np.inf]), squeezed[turns, feature]
             )
             if feature in named:
-                text = f"{number(weights[self._at, feature], 2)}  {tuning.names[feature]}"
+                text = f"{number(weights[self._at, feature], 2)}  {feature_titles(tuning)[feature]}"
                 labels.append((axes.y(squeezed[-1, feature]), text, color))
         self._draw_labels(painter, axes, labels)
         return axes

@@ -15,12 +15,13 @@ from explorer.ui.session import Session
 from explorer.ui.tuning.candidates import CandidatePanel, FlipsPanel
 from explorer.ui.tuning.line import Course, Line
 from explorer.ui.tuning.line_pane import LinePane
-from explorer.ui.tuning.moments import Moment, direction_title
+from explorer.ui.tuning.moments import Moment
 from explorer.ui.tuning.run_pane import RunPane
 from explorer.ui.tuning.scores import Scores
 from explorer.ui.tuning.sentences import SentenceTable
 from explorer.ui.tuning.sources import Sources
 from explorer.ui.tuning.stepping import Stepper
+from explorer.ui.tuning.titles import direction_title, feature_titles
 from explorer.ui.tuning.weight_sets import WeightSetsPanel
 from explorer.ui.tuning.weights import WeightsPanel
 from explorer.ui.tuning.work import Work
@@ -170,9 +171,7 @@ class TuningView(View):
         weights, course, pool = tuning.weights(self.session.project), self._course, tuning.run.pool
         if not course or course.pool.features is not pool.features or course.position_of(weights) is None:
             course = self._course = self._along_axis(tuning, pool, weights)
-        self._weights.show_weights(
-            tuning.features, weights, tuning.locked(self.session.project), course.feature
-        )
+        self._weights.show_weights(tuning, weights, tuning.locked(self.session.project), course.feature)
         self._sets.show_sets(tuning)
         if self._run_pane.isVisible():
             self._run_pane.show_run(tuning, self._stepper.moments, self._stepper.at, self._feature)
@@ -194,14 +193,14 @@ class TuningView(View):
         self._sentences.show_winners(line, winners)
         self._sentences.choose(sentence)
         self._line_pane.show_sentence(tuning, sentence)
-        self.picture.show_line(line, tuning.names, sentence, position)
+        self.picture.show_line(line, feature_titles(tuning), sentence, position)
         if self._candidate.isVisible():
             self._candidate.show_candidate(tuning, line, sentence, position, self.picture.candidate)
         self._flips.show_flips(line, self.picture.edge, sentence)
 
     def _along_axis(self, tuning: Tuning, pool: Pool, weights: Float64) -> Course:
         direction = np.eye(1, len(weights), self._feature).ravel()
-        return Course(pool, weights, direction, self._feature, tuning.names[self._feature])
+        return Course(pool, weights, direction, self._feature, feature_titles(tuning)[self._feature])
 
     def _take_line(self, line: Line) -> None:
         self._line = line
@@ -251,7 +250,7 @@ class TuningView(View):
             weights = tuning.weights(self.session.project)
             weights[feature] = weight
             self._choose_axis(feature)
-            self._work.set_weights(weights, f"Move {tuning.names[feature]}", gesture)
+            self._work.set_weights(weights, f"Move {feature_titles(tuning)[feature]}", gesture)
 
     def _arrive(self, moment: Moment) -> None:
         """Shows the lists as they were at that moment, along the line that was searched."""
@@ -259,10 +258,8 @@ class TuningView(View):
             pool, search = tuning.run.pool.earlier(moment.sizes), moment.search
             self._course = self._along_axis(tuning, pool, moment.weights)
             if search:
-                title, self._feature = (
-                    direction_title(tuning.names, search),
-                    self._feature if search.feature is None else search.feature,
-                )
+                title = direction_title(feature_titles(tuning), search)
+                self._feature = self._feature if search.feature is None else search.feature
                 self._course = Course(
                     pool, moment.weights, np.array(search.direction), search.feature, title, -search.step
                 )

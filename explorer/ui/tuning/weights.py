@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QScrollArea, QSlider,
 
 from explorer.engine.arrays import Bool, Float64
 from explorer.engine.decoding.features import Feature
+from explorer.project.tuning import Tuning
 from explorer.ui import theme
 from explorer.ui.tuning.axes import pen
+from explorer.ui.tuning.titles import feature_titles
 from explorer.ui.widgets.basics import STRETCH, column, explain, icon_button, panel, row
 
 _NOTCHES = 500  # either side of zero
@@ -51,35 +53,34 @@ class WeightsPanel(QScrollArea):
         self._rows: list[_Row] = []
         self._scale = _Scale(1, 0)
 
-    def show_weights(
-        self, features: Sequence[Feature], weights: Float64, locked: Bool, axis: int | None
-    ) -> None:
+    def show_weights(self, tuning: Tuning, weights: Float64, locked: Bool, axis: int | None) -> None:
+        features, titles = tuning.features, feature_titles(tuning)
         is_new, largest = features is not self._features, np.abs(weights).max()
         if is_new:
             self._features = features
-            self._rows = [_Row(self, n, feature) for n, feature in enumerate(features)]
+            self._rows = [_Row(self, n, feature, titles[n]) for n, feature in enumerate(features)]
             self.setWidget(panel(column(*self._rows, STRETCH, gap=1)))
         # The scale must hold still under the user's hand.
         is_held = any(each.slider.isSliderDown() for each in self._rows)
         if is_new or not (is_held or self._scale.reach / 20 < largest < 1.001 * self._scale.reach):
             self._scale = _Scale.suiting(weights)
         metrics = self.fontMetrics()
-        widest = max(metrics.horizontalAdvance(feature.name) for feature in features)
+        widest = max(map(metrics.horizontalAdvance, titles))
         name_width = min(widest, 19 * metrics.averageCharWidth()) + 10
         for n, each in enumerate(self._rows):
             each.show_weight(float(weights[n]), self._scale, bool(locked[n]), n == axis, name_width)
 
 
 class _Row(QWidget):
-    def __init__(self, owner: WeightsPanel, index: int, feature: Feature) -> None:
+    def __init__(self, owner: WeightsPanel, index: int, feature: Feature, title: str) -> None:
         super().__init__()
-        self._owner, self._index, self._title = owner, index, feature.name
+        self._owner, self._index, self._title = owner, index, title
         self._scale, self._gesture = _Scale(1, 1), object()
         self._shown: tuple[object, ...] = ()
 
         self._name = QPushButton(autoDefault=False)
         self._name.setCheckable(True)
-        explain(self._name, feature.name, f"{feature.explanation} Click to plot along its weight.")
+        explain(self._name, title, f"{feature.explanation} Click to plot along its weight.")
         self._name.setStyleSheet(
             "QPushButton { text-align: left; padding: 1px 3px; }"
             "QPushButton:!checked { background: transparent; }"
@@ -90,9 +91,7 @@ class _Row(QWidget):
         self.slider.setSingleStep(5)
         self.slider.setPageStep(50)
         self.slider.setRange(-_NOTCHES, _NOTCHES)
-        explain(
-            self.slider, f"{feature.name} slider", f"Moves the weight of {feature.name}. The mark is zero."
-        )
+        explain(self.slider, f"{title} slider", f"Moves the weight of {title}. The mark is zero.")
         self.slider.sliderPressed.connect(self._choose)
         self.slider.valueChanged.connect(self._slide)
         self._number = QDoubleSpinBox(decimals=3, singleStep=0.01)
@@ -101,10 +100,10 @@ class _Row(QWidget):
         self._number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self._number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._number.setStyleSheet("padding: 0 2px")
-        explain(self._number, f"{feature.name} weight", "A candidate's model score is Σ weight × feature.")
+        explain(self._number, f"{title} weight", "A candidate's model score is Σ weight × feature.")
         self._number.valueChanged.connect(lambda weight: owner.moved.emit(index, weight, object()))
         self._lock = icon_button(
-            "lock", f"Lock {feature.name}", "Keeps tuning from changing this weight.",
+            "lock", f"Lock {title}", "Keeps tuning from changing this weight.",
             lambda: owner.lock_toggled.emit(feature.name),
         )  # fmt: skip
         self._lock.setCheckable(True)

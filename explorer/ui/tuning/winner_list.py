@@ -34,17 +34,6 @@ class WinnerList:
         self._indent = 1.5 * self._height
         width = box.width() - self._indent - 2.6 * self._height
         texts = [line.pool.texts[winner].split()[:_MOST_WORDS] for winner in self._winners]
-        # What they all begin with gives way, where the differences would otherwise be cut off.
-        differing = (len({word.lower() for word in words}) > 1 for words in zip(*texts, strict=False))
-        shared, skipped = [*differing, True].index(True), 0
-        longest, metrics = max(texts, key=lambda words: len(" ".join(words))), QFontMetrics(font)
-        while (
-            len(texts) > 1
-            and skipped < shared - 1
-            and metrics.horizontalAdvance(" ".join(["…", *longest[skipped:]])) > width
-        ):
-            skipped += 1
-        texts = [["…", *words[skipped:]] if skipped > 1 else words for words in texts]
         whole = [line.pool.texts[winner] for winner in self._winners]
         self._is_repeat = [n > 0 and text == whole[n - 1] for n, text in enumerate(whole)]
         self._layouts = [
@@ -83,21 +72,38 @@ class WinnerList:
                 write(painter, rest, "(same words)", colors.muted)
 
 
+def _pieces(words: list[str], neighbour: list[str], context: int) -> list[tuple[str, bool]]:
+    """Stretches of words, and whether each differs. What is shared is cut down to some words of context."""
+    own, other = ([word.lower() for word in each] for each in (words, neighbour))
+    pieces = []
+    for kind, start, stop, _, _ in SequenceMatcher(None, own, other).get_opcodes():
+        stretch = words[start:stop]
+        head, tail = stretch[:context], stretch[-context:]
+        if kind == "equal" and own != other and len(stretch) > len(head) + len(tail) + 1:
+            stretch = [*head, "…", *tail]
+        if stretch:
+            pieces.append((" ".join(stretch), kind != "equal"))
+    return pieces
+
+
 def _layout(words: list[str], neighbour: list[str], font: QFont, width: float) -> QTextLayout:
-    text = QFontMetrics(font).elidedText(
-        " ".join(words) or "(nothing)", Qt.TextElideMode.ElideRight, int(width)
-    )
+    metrics = QFontMetrics(font)
+    for context in (_MOST_WORDS, 8, 4, 2):
+        pieces = _pieces(words, neighbour, context)
+        text = " ".join(piece for piece, _ in pieces) or "(nothing)"
+        if metrics.horizontalAdvance(text) <= width:
+            break
     different = QTextCharFormat()
     different.setForeground(QColor(theme.colors().probability))
     different.setFontUnderline(True)
-    own, other = ([word.lower() for word in each] for each in (words, neighbour))
-    ranges = []
-    for kind, start, stop, _, _ in SequenceMatcher(None, own, other).get_opcodes():
-        if kind != "equal" and stop > start:
-            marked = QTextLayout.FormatRange()
-            marked.start = _length(" ".join([*words[:start], ""]))
-            marked.length, marked.format = _length(" ".join(words[start:stop])), different
+    ranges, start = [], 0
+    for piece, differs in pieces:
+        marked = QTextLayout.FormatRange()
+        marked.start, marked.length, marked.format = start, _length(piece), different
+        start += marked.length + 1
+        if differs:
             ranges.append(marked)
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width) + 1)
     layout = QTextLayout(text, font)
     layout.setFormats(ranges)
     layout.setTextOption(QTextOption(Align.AlignLeft | Align.AlignAbsolute))

@@ -100,11 +100,11 @@ def test_dragging_changes_the_winners_and_the_score_and_undoes_as_one(window):
 
 def test_a_slider_or_a_number_moves_its_weight_and_the_axis(window):
     before = weights(window)["words"]
-    QTest.keyClick(find(window, "words slider"), Qt.Key.Key_PageUp)
+    QTest.keyClick(find(window, "Words slider"), Qt.Key.Key_PageUp)
     settle(window.session)
     picture = find(window, "Line search")
-    assert picture.line.course.title == "words" and picture.position == weights(window)["words"] > before
-    type_into(find(window, "distortion weight"), "-40", enter=True)
+    assert picture.line.course.title == "Words" and picture.position == weights(window)["words"] > before
+    type_into(find(window, "Distortion weight"), "-40", enter=True)
     settle(window.session)
     assert picture.position == weights(window)["distortion"] == -40
     assert picture.frame[0] < -40 < picture.frame[1]
@@ -116,7 +116,7 @@ def test_lines_explain_themselves_and_open_in_the_decoder(window, tmp_path):
     axes = picture.drawing.lines
     on_envelope = QPoint(round(axes.x(picture.position)), round(axes.y(0)))
     QTest.mouseMove(picture, on_envelope)
-    assert "model score" in QToolTip.text() and "language_model" in QToolTip.text()
+    assert "model score" in QToolTip.text() and "Language model" in QToolTip.text()
     click(picture, on_envelope)
     candidates = find(window, "Candidates")
     assert candidates.currentIndex().row() == 0 and cells(candidates)[0][0].endswith(winner)
@@ -126,7 +126,7 @@ def test_lines_explain_themselves_and_open_in_the_decoder(window, tmp_path):
         float(cells(candidates)[9][1]) - float(cells(candidates)[0][1]), abs=0.03
     )
     write_figure(picture, tmp_path / "figure.svg")
-    assert "Weight of language_model" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    assert "Weight of “Language model”" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
     press(window, "Open in Decoder")
     place = window.session.place
     assert (place.view, place.sentence) == ("Decoder", listed()[DEVELOPMENT].source.lines[2])
@@ -155,7 +155,7 @@ def test_stepping_by_line_search_sweep_and_round(window):
     assert shown_score(window) > start and transport.caption.text().endswith(f"{shown_score(window):.2f}")
     assert shown_score(window) == round(find(window, "Line search").line.best.score, 2)
     press(window, "Step forward")
-    assert "along language_model" in transport.caption.text()
+    assert "along Language model" in transport.caption.text()
     QTest.keyClick(find(window, "Step size"), Qt.Key.Key_Down)
     press(window, "Step forward")
     assert "sweep 1, along a random direction" in transport.caption.text()
@@ -168,7 +168,7 @@ def test_stepping_by_line_search_sweep_and_round(window):
 
 def test_a_run_its_locks_and_named_sets_survive_saving(window, open_views, tmp_path):
     before, start = weights(window), shown_score(window, "Decoded")
-    press(window, "Lock language_model")
+    press(window, "Lock Language model")
     press(window, "Tune")
     tuned = weights(window)
     assert tuned != before and tuned["language_model"] == before["language_model"]
