@@ -6,7 +6,7 @@ from explorer.engine.steps import drain
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.resources import SAMPLE
 from explorer.project.state import Project
-from explorer.project.translation import TRANSLATOR
+from explorer.project.translation import TRANSLATOR, WEIGHTS
 from tests.engine.tuning.pools import made_up
 
 
@@ -16,7 +16,9 @@ def sample_part(name, pairs):
 
 @cache
 def trained():
-    return drain(Project(sample_part("train.tsv", 500)).build(TRANSLATOR))
+    """Its weights drop too many words, so that tuning has something to find whatever the defaults are."""
+    project = Project(sample_part("train.tsv", 500)).with_input(WEIGHTS, {"phrases": {"deletions": 3.0}})
+    return drain(project.build(TRANSLATOR))
 
 
 def write_part(folder, name, pairs):

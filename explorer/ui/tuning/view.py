@@ -47,7 +47,7 @@ class TuningView(View):
         self._course: Course | None = None  # the line that is wanted
         self._line: Line | None = None  # the last one to be worked out
         self._feature = 0
-        self._shown_features: object = None
+        self._scorer: object = None  # A run keeps its scorer as it grows, and no other run has it.
         self.timeline = self._stepper.timeline
         self.file_actions, self.model_actions = self._sources.file_actions, [self._sources.settings]
 
@@ -145,7 +145,7 @@ class TuningView(View):
         return super().status() if self.stages else Status.NOT_BUILT
 
     def reset(self) -> None:
-        self._course = self._line = self._shown_features = None
+        self._course = self._line = self._scorer = None
         self._feature = 0
         self.picture.show_line(None, [], 0, 0.0)
         for part in (self._sentences, self._run_pane, self._candidate, self._flips, self._sets):
@@ -153,9 +153,9 @@ class TuningView(View):
 
     def refresh(self) -> None:
         tuning, project = self._work.tuning, self.session.project
-        if self._shown_features is not (tuning and tuning.features):
+        if self._scorer is not (tuning and tuning.scorer):
             self.reset()
-            self._shown_features = tuning and tuning.features
+            self._scorer = tuning and tuning.scorer
         self._pages.setCurrentIndex(tuning is not None)
         if tuning:
             source = project[DEVELOPMENT] if tuning.has_decoder else project[IMPORTED]
@@ -166,7 +166,7 @@ class TuningView(View):
 
     def locate(self) -> None:
         tuning = self._work.tuning
-        if not tuning or tuning.features is not self._shown_features:
+        if not tuning or tuning.scorer is not self._scorer:
             return
         weights, course, pool = tuning.weights(self.session.project), self._course, tuning.run.pool
         if not course or course.pool.features is not pool.features or course.position_of(weights) is None:

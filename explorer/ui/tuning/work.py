@@ -74,7 +74,8 @@ class Work(QObject):
         def done(tuning: Tuning) -> None:
             kept, run = tuning.kept(project), tuning.run
             score = f"{run.pool.metric.value} {kept.score:.2f}"
-            self.session.notice.emit(f"Kept round {run.rounds.index(kept)}: {score}")
+            what = f"Kept round {run.rounds.index(kept)}" if kept.climb else "Found no better weights"
+            self.session.notice.emit(f"{what}: {score}")
 
         self._extend("Tuning", Tuner.tune, keep, done)
 

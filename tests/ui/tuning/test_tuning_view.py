@@ -20,6 +20,7 @@ from explorer.project.tuning import (
     METRIC,
     TUNING,
     WEIGHT_SETS,
+    scorer_for,
 )
 from explorer.ui.tuning.view import TuningView
 from explorer.ui.widgets.figures import write_figure
@@ -186,11 +187,13 @@ def test_a_run_its_locks_and_named_sets_survive_saving(window, open_views, tmp_p
     assert weights(window) == tuned and cells(find(window, "Rounds")) == rounds
     assert cells(find(window, "Weight sets")) == [["Default weights"], ["<b>mine"], ["<b>mine 2"]]
     press(window, "Compare")
-    verdict = find(window, "Verdict").text()
-    assert f"“Default weights” {rounds[0][3]}, “Present weights” {find(window, 'Held out').text()}" in verdict
+    verdict, held_out = find(window, "Verdict").text(), listed()[HELD_OUT]
+    default = decoder_of(listed().with_input(WEIGHTS, {}))
+    untuned = scorer_for(held_out).corpus_score(drain(default.translate(held_out.source.lines)))
+    assert f"“Default weights” {untuned:.2f}, “Present weights” {find(window, 'Held out').text()}" in verdict
     click_row(find(window, "Weight sets"), 0)
     press(window, "Use")
-    assert weights(window) == before
+    assert list(weights(window).values()) == default.vector.tolist()
     click_row(find(window, "Weight sets"), 2)
     press(window, "Delete")
     assert list(window.session.project[WEIGHT_SETS]["phrases"]) == ["<b>mine"]
@@ -201,7 +204,7 @@ def test_changing_the_metric_stops_a_run_and_begins_another(window):
     window.session.edit(METRIC, Metric.TER, "")
     settle(window.session)
     assert window.session.project.status(TUNING) is Status.OUT_OF_DATE
-    assert not find(window, "Tune").isEnabled() and window.session.project[WEIGHTS] == {}
+    assert not find(window, "Tune").isEnabled() and window.session.project[WEIGHTS] == listed()[WEIGHTS]
     QTest.keyClick(find(window, "Metric"), Qt.Key.Key_Up)
     settle(window.session)
     references = [listed()[DEVELOPMENT].target.lines]
