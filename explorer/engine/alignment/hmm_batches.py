@@ -2,7 +2,7 @@
 
 from math import log
 
-from numba import uint64
+from numba import boolean, int64, uint64
 
 from explorer.engine.alignment.hmm import (
     BUCKETS,
@@ -84,7 +84,8 @@ def expect_hmm(
     weights, sums, stays, scales, linked = rows[0], rows[1], rows[2], rows[3], rows[4]
     target_offsets, decay = produced_offsets if given_rows else given_offsets, tails[2] - tails[1]
     for batch in range(0, len(order), LANES):
-        pairs, steps, places = order[batch : batch + LANES], 0, 0
+        pairs = order[batch : batch + LANES]
+        steps = places = int64(0)  # Given a bare literal, numba would compile each callee twice.
         for pair in pairs:
             steps = max(steps, produced_offsets[pair + 1] - produced_offsets[pair] + 1)
             places = max(places, given_offsets[pair + 1] - given_offsets[pair] + 2 * FIRST)
@@ -113,10 +114,10 @@ def expect_hmm(
             emissions[len(nulls) * size + (FIRST + stop - start) * LANES + lane] = 1
 
         strides = (LANES, size) if given_rows else (size, LANES)
-        _move_cells(cells, cell_offsets, target_offsets, pairs, strides, emissions, True)
+        _move_cells(cells, cell_offsets, target_offsets, pairs, strides, emissions, boolean(True))
         forward(steps, places, decay, trellises, rows)
         backward(steps, places, decay, trellises, rows)
-        _move_cells(cells, cell_offsets, target_offsets, pairs, strides, arrivals, False)
+        _move_cells(cells, cell_offsets, target_offsets, pairs, strides, arrivals, boolean(False))
         if counting:
             count_jumps(steps, places, trellises, rows)
 

@@ -9,7 +9,7 @@ from explorer.engine.alignment.expectation import expect_both, fractional_counts
 from explorer.engine.alignment.model import Estimates, Model
 from explorer.engine.alignment.places import estimate_places, first_places
 from explorer.engine.alignment.settings import AlignmentSettings, Direction, Kind
-from explorer.engine.alignment.table import Table, sum_tables
+from explorer.engine.alignment.table import Table, add_together
 from explorer.engine.alignment.table_kernels import LEVELS
 from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Float32, Float64
@@ -28,8 +28,10 @@ class Counts:
     def add(self, other: "Counts") -> None:
         for parts, more in zip(self.tables, other.tables, strict=True):
             parts += more
-            if sum(map(len, parts[1:])) > max(len(parts[0]), 4_000_000):  # Rarely enough for linear time.
-                parts[:] = [sum_tables(parts)]
+            if sum(map(len, parts[1:])) > max(
+                len(parts[0]) // 2, 4_000_000
+            ):  # Rarely enough for linear time.
+                add_together(parts)
         for direction in Direction:
             self.null[direction] += other.null[direction]
             self.places[direction] += other.places[direction]
@@ -53,7 +55,7 @@ def count(model: Model, block: Block) -> Counts:
 
 def first_model(settings: AlignmentSettings, words: tuple[Words, Words]) -> Model:
     """With no counts, every word translates alike."""
-    empty = [[Table.empty(len(words[0]), len(words[1]))]] * (1 if settings.agreement else 2)
+    empty = [[Table.empty(len(words[0]), len(words[1]))] for _ in range(1 if settings.agreement else 2)]
     null = [np.zeros(len(words[1 - direction])) for direction in Direction]
     return _model(settings, "ibm1", words, empty, null, [first_places("ibm1", settings, 0)] * 2)
 
@@ -76,7 +78,7 @@ def _model(
     places: list[Float32],
     decided: bool = False,
 ) -> Model:
-    levels = [_levels(sum_tables(each), words, settings.smoothing) for each in parts]
+    levels = [_levels(each, words, settings.smoothing) for each in parts]
     forward, reverse = (
         Estimates(tables, tuple(each[d] for each in totals), null[d].astype(np.float32), places[d])
         for d, (tables, totals) in enumerate((levels[0], levels[-1]))
@@ -85,20 +87,17 @@ def _model(
 
 
 def _levels(
-    table: Table, words: tuple[Words, Words], smoothing: bool
+    parts: list[Table], words: tuple[Words, Words], smoothing: bool
 ) -> tuple[tuple[Table, ...], list[tuple[Float32, Float32]]]:
-    """The tables of words and of stems, and the totals of their rows and columns."""
+    """The tables of words and of stems, and the totals of their rows and columns. Empties `parts`."""
     source, target = words
-    tables = [table]
-    for level in range(1, LEVELS):
-        shape, parents = (
-            (source.size(level), target.size(level)),
-            (source.parents(level), target.parents(level)),
-        )
-        tables.append(tables[-1].pooled(*parents, shape) if smoothing else Table.empty(*shape))
-    totals = [each.totals() for each in tables]
-    if smoothing:
-        tables = [
-            each.where(each.shares(*sums) > LEAST_SHARE) for each, sums in zip(tables, totals, strict=True)
-        ]
+    add_together(parts)
+    table, tables, totals = parts.pop(), [], []
+    for level in range(LEVELS):
+        if level:
+            shape = source.size(level), target.size(level)
+            parents = source.parents(level), target.parents(level)
+            table = table.pooled(*parents, shape) if smoothing else Table.empty(*shape)
+        totals.append(table.totals())
+        tables.append(table.where(table.shares(*totals[-1]) > LEAST_SHARE) if smoothing else table)
     return tuple(tables), totals

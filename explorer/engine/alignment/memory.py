@@ -6,8 +6,8 @@ from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.corpus.text import Bitext
 
 # Each block reads most of the table once, and the table grows with the corpus, so the blocks do too.
-_BLOCKS = 24
-_FEWEST_CELLS, _MOST_CELLS = 100_000, 8_000_000
+_BLOCKS = 48
+_FEWEST_CELLS, _MOST_CELLS = 200_000, 8_000_000
 
 
 def block_size(cells: int) -> int:

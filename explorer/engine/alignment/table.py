@@ -1,6 +1,5 @@
 """Sparse counts of word pairs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,9 +57,9 @@ class Table:
 
     def shares(self, row_totals: Float32, column_totals: Float32) -> Float32:
         """(entries,) each count as a share of its row's total or of its column's, whichever is more."""
-        return self.counts / np.minimum(
-            row_totals.repeat(np.diff(self.offsets)), column_totals.take(self.columns)
-        )
+        shares = row_totals.repeat(np.diff(self.offsets))
+        np.minimum(shares, column_totals[self.columns], out=shares)
+        return np.divide(self.counts, shares, out=shares)
 
     def where(self, kept: Bool) -> "Table":
         entries = np.flatnonzero(kept)
@@ -74,7 +73,7 @@ class Table:
 
     def pooled(self, rows: Int32, columns: Int32, shape: tuple[int, int]) -> "Table":
         """Adds up the counts by classes of words, given each row's class and each column's."""
-        return Segments(rows, _segments(self.offsets), columns.take(self.columns), shape).add_up(self.counts)
+        return Segments(rows, _segments(self.offsets), columns[self.columns], shape).add_up(self.counts)
 
 
 class Segments:
@@ -96,16 +95,22 @@ class Segments:
         return Table(offsets, columns, counts, width)
 
 
-def sum_tables(tables: Sequence[Table]) -> Table:
-    rows, segments, start = [], [], 0
-    for table in tables:
-        filled = np.flatnonzero(np.diff(table.offsets))
-        rows.append(filled.astype(np.int32))
-        segments.append(_segments(table.offsets + start)[filled])
-        start += len(table)
-    columns = np.concatenate([table.columns for table in tables])
-    grouped = Segments(np.concatenate(rows), np.concatenate(segments), columns, tables[0].shape)
-    return grouped.add_up(np.concatenate([table.counts for table in tables]))
+def add_together(tables: list[Table]) -> None:
+    """Leaves the sum as the list's only table. The others go as soon as they are copied, to save memory."""
+    if len(tables) > 1:
+        shape, start, rows, segments = tables[0].shape, 0, [], []
+        size = sum(map(len, tables))
+        columns, counts = np.empty(size, np.int32), np.empty(size, np.float32)
+        while tables:
+            table = tables.pop(0)
+            columns[start : start + len(table)], counts[start : start + len(table)] = (
+                table.columns,
+                table.counts,
+            )
+            rows.append(np.flatnonzero(np.diff(table.offsets)).astype(np.int32))
+            segments.append(_segments(table.offsets + start)[rows[-1]])
+            start += len(table)
+        tables.append(Segments(np.concatenate(rows), np.concatenate(segments), columns, shape).add_up(counts))
 
 
 def _segments(offsets: Int64) -> Int32:

@@ -47,9 +47,10 @@ class Corpus:
 def tokenize_side(lines: list[str], tokenizer: Tokenizer) -> Steps[Side]:
     index: dict[str, int] = {}
     ids, lengths = [np.zeros(0, np.int32)], [np.zeros(0, np.int64)]
-    for start in range(0, len(lines), _LINES_A_STEP):
+    step = _LINES_A_STEP * (10 if tokenizer.tokenized else 1)
+    for start in range(0, len(lines), step):
         yield Progress("Tokenising", start / len(lines))
-        part = Text.of(map(tokenizer.split, lines[start : start + _LINES_A_STEP]))
+        part = _split(lines[start : start + step], tokenizer)
         renumbered = np.array(
             [index.setdefault(word, len(index)) for word in part.vocabulary.words], np.int32
         )
@@ -57,6 +58,14 @@ def tokenize_side(lines: list[str], tokenizer: Tokenizer) -> Steps[Side]:
         lengths.append(part.lengths)
     tokens = Text(Vocabulary(list(index)), np.concatenate(ids), offsets_of(np.concatenate(lengths)))
     return Side(tokenizer, lines, tokens)
+
+
+def _split(lines: list[str], tokenizer: Tokenizer) -> Text:
+    if not tokenizer.tokenized:
+        return Text.of(map(tokenizer.split, lines))
+    from explorer.engine.corpus.numbering import split_at_spaces  # The window opens before numba is imported.
+
+    return split_at_spaces(lines)
 
 
 def tokenize_corpus(
