@@ -1,5 +1,6 @@
 """The corpus in blocks: as many pairs at a time as keep memory small and the look-ups cheap."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,12 +42,6 @@ class Block:
         return np.stack(fields, axis=1, dtype=np.int32)
 
     @cached_property
-    def by_shape(self) -> Int64:
-        """The pairs, in an order that keeps those of about the same lengths together."""
-        band, lengths = self.sides[0].lengths // 4, self.sides[1].lengths
-        return np.lexsort((np.where(band % 2, lengths, -lengths), band))
-
-    @cached_property
     def look_alikes(self) -> tuple[Int32, Int32, Float32]:
         """Of the cells whose words are spelt alike: (n,) cells, (n, 2) word ids and (n,) similarities."""
         ids = [side.ids for side in self.sides]
@@ -83,7 +78,18 @@ def usable(bitext: Bitext) -> Bool:
 
 
 def blocks_of(bitext: Bitext, pairs: Int64, words: tuple[Words, Words]) -> list[Block]:
+    """Sorts the pairs by shape, so that those which share the HMM's lanes are of about one size."""
+    band, lengths = bitext.source.lengths[pairs] // 2, bitext.target.lengths[pairs]
+    pairs = pairs[np.lexsort((np.where(band % 2, lengths, -lengths), band))]
     starts = offsets_of(bitext.source.lengths[pairs] * bitext.target.lengths[pairs])
     size = block_size(int(starts[-1]))
     cuts = np.flatnonzero(np.diff(starts[:-1] // size)) + 1
     return [Block(bitext, part, words) for part in np.split(pairs, cuts) if len(part)]
+
+
+def rows_in(blocks: Sequence[Block], size: int) -> Int64:
+    """(size,) each pair's row when the blocks lie end to end; one past the last for a pair in none."""
+    pairs = np.concatenate([np.zeros(0, np.int64), *(block.pairs for block in blocks)])
+    rows = np.full(size, len(pairs))
+    rows[pairs] = np.arange(len(pairs))
+    return rows

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.alignment import Alignment
-from explorer.engine.alignment.block import blocks_of
+from explorer.engine.alignment.block import blocks_of, rows_in
 from explorer.engine.alignment.linking import link
 from explorer.engine.alignment.links import Links
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD
@@ -44,15 +44,15 @@ def accuracy_by_iteration(
 ) -> Steps[list[Accuracy]]:
     used = alignment.used[gold.pairs]
     blocks = blocks_of(bitext, gold.pairs[used], alignment.model.words)
-    rows = np.where(used, np.cumsum(used), 0)  # Row 0 will be empty.
+    rows = rows_in(blocks, len(bitext))[gold.pairs]
     accuracies: list[Accuracy] = []
     for model in alignment.models:
-        parts = [Links.of([[]])]
+        parts = []
         for block in blocks:
             yield Progress("Scoring the iterations", len(accuracies) / len(alignment.models))
             linked = link(model, block)
             parts.append(linked.candidates.where(linked.probabilities >= threshold))
-        accuracies.append(_accuracy(Links.joined(parts).select(rows), gold))
+        accuracies.append(_accuracy(Links.joined([*parts, Links.of([[]])]).select(rows), gold))
     return accuracies
 
 

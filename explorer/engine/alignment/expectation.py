@@ -62,7 +62,7 @@ def expect(
         scratch = aligned(3, steps * width), aligned(8, max(steps, width * BUCKETS))
         classes = model.words[direction].jump_classes.take(given.ids)
         jumps = model.mixtures[direction].fertility.take(given.ids), classes, places, TAILS, counts, counting
-        expect_hmm(*cells, block.by_shape, model.null_probability, *jumps, log_likelihoods, *scratch)
+        expect_hmm(*cells, model.null_probability, *jumps, log_likelihoods, *scratch)
     elif model.kind == "ibm2":
         visit_positions(*cells, places, longest_in(places), False)
         share_out(*cells, log_likelihoods, np.zeros(MAX_LENGTH + LANES, np.float32))

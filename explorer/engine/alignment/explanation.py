@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.alignment import Alignment
-from explorer.engine.alignment.block import Block, blocks_of
+from explorer.engine.alignment.block import Block, blocks_of, rows_in
 from explorer.engine.alignment.expectation import expect_both, fractional_counts
 from explorer.engine.alignment.lexicon import counts_of, probabilities_of, total_of
 from explorer.engine.alignment.links import Cell
@@ -107,7 +107,7 @@ def contributors(
     for part in in_parallel(lambda block: _contributions(model, block, words, direction), blocks):
         yield Progress("Finding where the count came from", len(parts) / len(blocks))
         parts.append(part)
-    given = np.concatenate(parts)
+    given = np.concatenate(parts)[rows_in(blocks, len(bitext))[pairs]]
     return [(int(pairs[n]), float(given[n])) for n in np.argsort(-given, kind="stable")[:most]]
 
 

@@ -31,7 +31,7 @@ def _move_cells(
     cells: Float32,
     cell_offsets: Int64,
     target_offsets: Int64,
-    pairs: Int64,
+    pairs: range,
     steps: tuple[int, int],
     trellis: Float32,
     packing: bool,
@@ -63,7 +63,6 @@ def expect_hmm(
     produced_offsets: Int64,
     given_rows: bool,
     null: Float32,
-    order: Int64,
     null_probability: float,
     fertility: Float32,
     classes: Int32,
@@ -77,14 +76,14 @@ def expect_hmm(
 ) -> None:
     """Turns t into posteriors, in `cells` and in `null` (produced tokens,), and may count the jumps.
 
-    `given_rows` says that the given words are the rows of each pair's cells, and `order` lists the pairs by
-    shape. `fertility` and `classes` are by given token. `trellises` and `rows` are scratch.
+    `given_rows` says that the given words are the rows of each pair's cells. `fertility` and `classes` are
+    by given token. `trellises` and `rows` are scratch.
     """
     emissions, states, arrivals = trellises[0], trellises[1], trellises[2]
     weights, sums, stays, scales, linked = rows[0], rows[1], rows[2], rows[3], rows[4]
     target_offsets, decay = produced_offsets if given_rows else given_offsets, tails[2] - tails[1]
-    for batch in range(0, len(order), LANES):
-        pairs = order[batch : batch + LANES]
+    for batch in range(0, len(log_likelihoods), LANES):
+        pairs = range(batch, min(batch + LANES, len(log_likelihoods)))
         steps = places = int64(0)  # Given a bare literal, numba would compile each callee twice.
         for pair in pairs:
             steps = max(steps, produced_offsets[pair + 1] - produced_offsets[pair] + 1)

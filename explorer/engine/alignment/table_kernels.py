@@ -8,7 +8,7 @@ import numpy as np
 from numba import float32, uint32, uint64
 from numpy.typing import NDArray
 
-from explorer.engine.alignment.lanes import LANES, prefetch
+from explorer.engine.alignment.lanes import prefetch
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
 from explorer.engine.kernels import inner_kernel
 
@@ -16,6 +16,7 @@ LEVELS = 3  # words, stems and roots
 FACTORS = np.dtype(
     [("forward", "f4", LEVELS + 1), ("reverse", "f4", LEVELS + 1), ("ids", "i4", LEVELS)], align=True
 )
+_LINE = 16  # numbers in a cache line
 _AHEAD = 6  # Segments lie all over memory, so each is fetched this long before its turn.
 
 
@@ -71,7 +72,7 @@ def look_up(
         (f0, f1, f2, f3), (_, r1, r2, r3) = sources[word].forward, sources[word].reverse
         for segment in range(groups[word], groups[word + 1]):
             coming = segments[min(segment + _AHEAD, len(segments) - 1)]
-            for k in range(0, 4 * LANES, LANES):
+            for k in range(0, 4 * _LINE, _LINE):
                 prefetch(columns, coming[0] + k)
                 prefetch(forward, coming[1] + k)
                 prefetch(reverse, coming[1] + k)
@@ -102,7 +103,7 @@ def add_up(
     for row in range(len(table_offsets) - 1):
         for segment in range(groups[row], groups[row + 1]):
             coming = segments[min(segment + _AHEAD, len(segments) - 1)]
-            for k in range(0, 4 * LANES, LANES):
+            for k in range(0, 4 * _LINE, _LINE):
                 prefetch(columns, coming[0] + k)
                 prefetch(values, coming[1] + k)
             given, counts = columns[segments[segment, 0] :], values[segments[segment, 1] :]

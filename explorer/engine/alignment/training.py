@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from explorer.engine.alignment.alignment import Alignment, label
-from explorer.engine.alignment.block import Block, blocks_of, usable
+from explorer.engine.alignment.block import Block, blocks_of, rows_in, usable
 from explorer.engine.alignment.history import within_budget
 from explorer.engine.alignment.linking import link
 from explorer.engine.alignment.links import Links
 from explorer.engine.alignment.maximisation import Counts, count, first_model, maximise
 from explorer.engine.alignment.model import Model
-from explorer.engine.alignment.settings import MAX_ITERATIONS, MAX_LENGTH, AlignmentSettings
+from explorer.engine.alignment.settings import MAX_ITERATIONS, MAX_LENGTH, AlignmentSettings, Direction
 from explorer.engine.alignment.words import Words
-from explorer.engine.arrays import Bool, Float64, offsets_of
+from explorer.engine.arrays import Bool, Float64, select_rows
 from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.errors import InputError
 from explorer.engine.parallel import in_parallel
@@ -106,24 +106,24 @@ def _link(model: Model, blocks: Sequence[Block], used: Bool, threads: int | None
         parts.append(part)
         yield Progress("Aligning", len(parts) / len(blocks))
 
-    def of_all_pairs(links: list[Links]) -> Links:
-        joined, lengths = Links.joined(links), np.zeros(len(used), np.int64)
-        lengths[used] = joined.lengths
-        return Links(joined.cells, offsets_of(lengths))
-
-    nothing = np.zeros(0, np.float32)
-    scores = np.zeros(len(used), np.float32)
-    scores[used] = np.concatenate([nothing, *(part.scores for part in parts)])
+    rows, empty = rows_in(blocks, len(used)), Links.of([[]])
+    forward, reverse = (
+        Links.joined([*(p.directions[d] for p in parts), empty]).select(rows) for d in Direction
+    )
+    yield Progress("Aligning", 1)
+    candidates = Links.joined([*(part.candidates for part in parts), empty])
+    positions, offsets = select_rows(candidates.offsets, rows)
+    nothing = np.zeros(1, np.float32)
     return Alignment(
         model.settings,
         (model,),
         _perplexity(sum((part.log_likelihoods for part in parts), np.zeros(2)), blocks)[None],
         used,
-        of_all_pairs([part.directions[0] for part in parts]),
-        of_all_pairs([part.directions[1] for part in parts]),
-        of_all_pairs([part.candidates for part in parts]),
-        np.concatenate([nothing, *(part.probabilities for part in parts)]),
-        scores,
+        forward,
+        reverse,
+        Links(candidates.cells.take(positions, axis=0), offsets),
+        np.concatenate([*(part.probabilities for part in parts), nothing])[positions],
+        np.concatenate([*(part.scores for part in parts), nothing])[rows],
     )
 
 
