@@ -44,14 +44,14 @@ class Block:
     @cached_property
     def look_alikes(self) -> tuple[Int32, Int32, Float32]:
         """Of the cells whose words are spelt alike: (n,) cells, (n, 2) word ids and (n,) similarities."""
-        ids = [side.ids for side in self.sides]
-        letters = [words.letters for words in self.words]
-        bigrams = [words.bigrams[tokens] for words, tokens in zip(self.words, ids, strict=True)]
-        segments, room, size = self.segments, -1, len(ids[0])
+        (source, target), segments = self.words, self.segments
+        ids = self.sides[0].ids, self.sides[1].ids
+        spellings = source.letters, target.letters, source.bigrams[ids[0]], target.bigrams[ids[1]]
+        room, size = -1, len(ids[0])
         while size > room:
             room = size
             tokens, similarities = np.empty((room, 2), np.int32), np.empty(room, np.float32)
-            size = find_look_alikes(segments, *ids, *letters, *bigrams, tokens, similarities)
+            size = find_look_alikes(segments, *ids, *spellings, tokens, similarities)
         sources, targets = tokens[:size].T
         cells = segments[sources, 1] + targets - segments[sources, 0]
         return cells, np.stack((ids[0][sources], ids[1][targets]), axis=1), similarities[:size].copy()

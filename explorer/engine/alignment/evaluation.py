@@ -59,7 +59,8 @@ def accuracy_by_iteration(
 def disagreement(a: Links, b: Links) -> Float64:
     """(pairs,) the share of both sides' links that the other side lacks."""
     both = a.lengths + b.lengths
-    return (both - 2 * a.where(a.shared_with(b)).lengths) / np.maximum(both, 1)
+    shares: Float64 = (both - 2 * a.where(a.shared_with(b)).lengths) / np.maximum(both, 1)
+    return shares
 
 
 def _accuracy(links: Links, gold: Gold) -> Accuracy:

@@ -38,7 +38,14 @@ def translation_probabilities(model: Model, block: Block) -> list[Float32]:
         scratch = np.zeros((LEVELS, len(target)), np.float32), np.full(LEVELS, -1, np.int32)
         filled = t if direction == Direction.FORWARD else [np.empty_like(t[0]), t[1]]
         look_up(
-            *block.grouped.arrays, source.by_stem, *model.factors, tables, model.discount, *scratch, *filled
+            *block.grouped.arrays,
+            source.by_stem,
+            *model.factors,
+            tables,
+            model.discount,
+            *scratch,
+            filled[0],
+            filled[1],
         )
     for direction in Direction:
         t[direction][-LANES:] = 0
@@ -87,4 +94,5 @@ def fractional_counts(model: Model, forward: Float32, reverse: Float32) -> list[
 
 
 def combine(forward: Float32, reverse: Float32) -> Float32:
-    return np.sqrt(forward * reverse)
+    product = forward * reverse
+    return np.sqrt(product, out=product)

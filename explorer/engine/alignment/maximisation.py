@@ -47,7 +47,10 @@ def count(model: Model, block: Block) -> Counts:
     cells = fractional_counts(model, both[0].links, both[1].links)
     return Counts(
         [[block.grouped.add_up(counts, LEAST_COUNT * _decides(model))] for counts in cells],
-        [np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])) for d in Direction],
+        [
+            np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])).astype(np.float64)
+            for d in Direction
+        ],
         [each.place_counts for each in both],
         np.array([each.log_likelihoods.sum() for each in both]),
     )

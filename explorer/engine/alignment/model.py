@@ -91,14 +91,14 @@ class Model:
         return self._mixture(Direction.FORWARD), self._mixture(Direction.REVERSE)
 
     @cached_property
-    def factors(self) -> list[NDArray[np.void]]:
+    def factors(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
         """For each side, what the look-up needs of each word, in one place."""
-        sides = [np.empty(len(words), FACTORS) for words in self.words]
+        source, target = (np.empty(len(words), FACTORS) for words in self.words)
         forward, reverse = self.mixtures
-        sides[0]["forward"], sides[1]["forward"] = forward.given.T, forward.produced.T
-        sides[1]["reverse"], sides[0]["reverse"] = reverse.given.T, reverse.produced.T
-        sides[0]["ids"], sides[1]["ids"] = (words.levels.T for words in self.words)
-        return sides
+        source["forward"], target["forward"] = forward.given.T, forward.produced.T
+        target["reverse"], source["reverse"] = reverse.given.T, reverse.produced.T
+        source["ids"], target["ids"] = (words.levels.T for words in self.words)
+        return source, target
 
     def spelling_bonus(self, direction: Direction, given: Int32, similarities: Float32) -> Float32:
         return self.mixtures[direction].spelling[given] * (2 * similarities - 1) ** 2

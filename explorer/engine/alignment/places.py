@@ -56,4 +56,5 @@ def _estimate_positions(counts: Float32, settings: AlignmentSettings) -> Float32
     starts = offsets_of(sizes)[:-1]
     counts = counts + np.float32(0.1 if settings.smoothing else 1e-9)  # so lengths never seen are uniform
     counts[:, starts] *= settings.null
-    return counts / np.add.reduceat(counts, starts, axis=1).repeat(sizes, axis=1)
+    counts /= np.add.reduceat(counts, starts, axis=1).repeat(sizes, axis=1)
+    return counts
