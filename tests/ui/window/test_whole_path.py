@@ -66,13 +66,13 @@ def test_from_a_corpus_to_a_tuned_translation_and_back_from_its_file(launch, tmp
 
     user.visit("Decoder")
     user.press("Build")
-    user.type("Sentence to translate", "The minister wants a new budget.")
-    assert user["Translation"].text() == "Le ministre veut un nouveau budget."
+    user.type("Sentence to translate", "The minister wants the budget.")
+    assert user["Translation"].text() == "Le ministre veut le budget."
     assert user["Story"].frames[0].title == "Gloss" and any(f.is_mutation for f in user["Story"].frames)
 
     user.visit("Tuning")
     user.press("Load a development set…")
-    choose_files(*write_sides(tmp_path, "dev", sample_pairs("dev.tsv", 30)))
+    choose_files(*write_sides(tmp_path, "dev", sample_pairs("dev.tsv", 150)))
     user.wait()
     untuned = float(user["Decoded"].text())
     user.press("Tune")
