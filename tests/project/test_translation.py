@@ -81,6 +81,18 @@ def test_an_option_knows_its_row_and_has_discounted_counts(project):
     assert option.features["rarity"] == 1 / 2
 
 
+def test_orientations_are_smoothed_towards_those_of_the_phrases_and_of_the_table(project):
+    project = drain(project.build(TRANSLATOR))
+    lattice = project[TRANSLATOR].lattice("Buch")
+    (option,) = (n for n in range(len(lattice)) if lattice.words_of(n) == ["book"])
+    expected = 1 / 3
+    for monotone in (12, 2, 2):  # Every sighting is monotone: the table's, the phrases', then the pair's.
+        expected = (monotone + 2 * expected) / (monotone + 2)
+    assert lattice.features[option, lattice.columns["monotone_next"]] == pytest.approx(
+        log(expected), rel=1e-4
+    )
+
+
 def test_the_imported_system_asks_for_its_table(project):
     with pytest.raises(InputError, match="No phrase table has been imported"):
         translated(project.with_input(SYSTEM, "moses"), "Haus")

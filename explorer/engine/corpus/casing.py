@@ -10,7 +10,9 @@ from explorer.engine.corpus.text import Text
 from explorer.engine.corpus.tokenizer import fold
 
 _SENTENCE_ENDS = frozenset(".!?。！？")
-_UNINFORMATIVE = _SENTENCE_ENDS | frozenset(':"“«¿¡-–—')  # A capital after these says nothing of the word.
+_OPENING_QUOTES = frozenset('"“„«')
+# A capital after these says nothing of the word.
+_UNINFORMATIVE = _SENTENCE_ENDS | _OPENING_QUOTES | frozenset(":¿¡-–—")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,8 @@ class Casing:
         for n, word in enumerate(cased if self.capitalises_sentences else ()):
             if opening and word == fold(word):
                 cased[n] = word[:1].title() + word[1:]
-            opening = word in _SENTENCE_ENDS or (opening and not any(map(str.isalnum, word)))
+            quotes = word in _OPENING_QUOTES and words[n - 1] == ":"
+            opening = quotes or word in _SENTENCE_ENDS or (opening and not any(map(str.isalnum, word)))
         return cased
 
 

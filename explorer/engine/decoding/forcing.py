@@ -54,17 +54,18 @@ def force(decoder: Decoder, lattice: Lattice, words: Sequence[str]) -> Hypothesi
                     )
                     new = (score + gain - saved, covered | units, last, (*path, option))
                     beam[new[1:3]] = max(new, beam.get(new[1:3], new))
+    doubt = " Only the likeliest ways were tried." if max(map(len, beams)) > width else ""
     if not beams[-1]:
         stuck = words[max(position for position, beam in enumerate(beams) if beam)]
         raise Unreachable(
-            f"No source word is left for “{stuck}”: those that give it are needed earlier.", [stuck]
+            f"No source word is left for “{stuck}”: those that give it are needed earlier.{doubt}", [stuck]
         )
 
     finished = [_with_deletions(lattice, path, deletions) for *_, path in nlargest(width, beams[-1].values())]
     whole = [hypothesis for hypothesis, kept in finished if not kept]
     if not whole:
         listed = ", ".join(f"“{lattice.analysis.units[unit].text}”" for unit in finished[0][1])
-        raise Unreachable(f"Nothing in it translates {listed}, which the model cannot leave out.")
+        raise Unreachable(f"Nothing in it translates {listed}, which the model cannot leave out.{doubt}")
     return whole[int(weighted_features(decoder, whole).sum(axis=1).argmax())]
 
 

@@ -21,18 +21,41 @@ _PRIOR_STRENGTH = 2.0  # in sightings
 _TASK = "Preparing the phrases"
 
 
+class _Orientations:
+    """Most pairs are seen once, so each leans on how its two phrases behave with any translation."""
+
+    def __init__(self, table: PhraseTable) -> None:
+        self._table = table
+        columns = table.orientations.reshape(-1, 6).T
+        self._by_source, self._by_target = (
+            np.array([np.bincount(ids, c, len(phrases)) for c in columns], np.float32).reshape(2, 3, -1)
+            for ids, phrases in ((table.source_ids, table.source), (table.target_ids, table.target))
+        )
+        self._overall = _towards(np.full(3, 1 / 3), self._by_source.sum(axis=2))
+
+    def log_probabilities(self, entries: Int64) -> Float64:
+        """(entries, 6)"""
+        table = self._table
+        counts = (
+            self._by_source[..., table.source_ids[entries]],
+            self._by_target[..., table.target_ids[entries]],
+        )
+        source, target = _towards(self._overall, np.moveaxis(np.array(counts), 3, 1))
+        return np.log(_towards((source + target) / 2, table.orientations[entries])).reshape(-1, 6)
+
+
 @dataclass(frozen=True, eq=False)
 class PhraseSource:
     table: PhraseTable
     entries: Int64  # each source phrase's best
     offsets: Int64  # (source phrases + 1,) into those
     discounts: Float64  # (4,)
-    orientation_priors: tuple[Float32, Float32] | None  # (source phrases, 2, 3) and (target phrases, 2, 3)
+    orientations: _Orientations | None
 
     @property
     def features(self) -> tuple[Feature, ...]:
         rarity = (RARITY,) if self.table.sightings is not None else ()
-        return (*TRANSLATION, *rarity, *(ORIENTATIONS if self.orientation_priors else ()))
+        return (*TRANSLATION, *rarity, *(ORIENTATIONS if self.orientations else ()))
 
     def options(self, analysis: Analysis, known: Bool) -> Options:
         table = self.table
@@ -44,10 +67,8 @@ class PhraseSource:
         columns = [_log_scores(table, entries, self.discounts)]
         if table.sightings is not None:
             columns.append(1 / table.sightings[entries, None])
-        if self.orientation_priors:
-            by_source, by_target = self.orientation_priors
-            prior = (by_source[table.source_ids[entries]] + by_target[table.target_ids[entries]]) / 2
-            columns.append(np.log(_towards(prior, table.orientations[entries])).reshape(-1, 6))
+        if self.orientations:
+            columns.append(self.orientations.log_probabilities(entries))
         return Options(
             spans.astype(np.int32),
             table.target.select(table.target_ids[entries]),
@@ -77,9 +98,9 @@ def phrase_source(table: PhraseTable) -> Steps[PhraseSource]:
     kept = np.ones(len(table), bool)
     kept[falling[ranks >= MOST_TRANSLATIONS]] = False
     yield Progress(_TASK, 0.4)
-    priors = _orientation_priors(table) if table.orientations.any() else None
+    orientations = _Orientations(table) if table.orientations.any() else None
     return PhraseSource(
-        table, np.flatnonzero(kept), offsets_of(np.minimum(sizes, MOST_TRANSLATIONS)), taken, priors
+        table, np.flatnonzero(kept), offsets_of(np.minimum(sizes, MOST_TRANSLATIONS)), taken, orientations
     )
 
 
@@ -92,18 +113,6 @@ def _log_scores(table: PhraseTable, entries: Int64, taken: Float64) -> Float64:
         scores[:, P_SOURCE] += kept
         scores[:, P_TARGET] += kept
     return scores
-
-
-def _orientation_priors(table: PhraseTable) -> tuple[Float32, Float32]:
-    """How each phrase behaves with any translation: a guide for the many pairs that are seen once."""
-    columns = table.orientations.reshape(-1, 6).T
-    priors = []
-    for ids, phrases in ((table.source_ids, table.source), (table.target_ids, table.target)):
-        sums = [np.bincount(ids, column, len(phrases)) for column in columns]
-        counts = np.column_stack(sums).reshape(-1, 2, 3)
-        overall = _towards(np.full(3, 1 / 3), counts.sum(axis=0))
-        priors.append(_towards(overall, counts).astype(np.float32))
-    return priors[0], priors[1]
 
 
 def _towards(prior: Float32 | Float64, counts: NDArray[Any]) -> Float64:

@@ -17,6 +17,7 @@ TEXT = [
         ("the new eu is in new york .", "The new EU is in New York ."),
         ("yes . then i saw the car", "Yes . Then I saw the car"),
         ('" we like it "', '" We like it "'),
+        ("i saw : « the end »", "I saw : « The end »"),
         ("iphone cars", "iPhone cars"),
         ("3 cars for McCoy", "3 cars for McCoy"),
         ("", ""),
