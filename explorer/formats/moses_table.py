@@ -155,6 +155,7 @@ class _Entries:
             links=Links(np.reshape(self._cells, (-1, 2)), offsets_of(self.sizes)).select(kept),
             examples=np.full((len(kept), 3), -1, np.int32),
             link_counts=None,
+            lexical=False,
         )
 
 

@@ -23,7 +23,7 @@ _TASK = "Training the joint model"
 @dataclass(frozen=True)
 class JointSettings:
     iterations: int = 3
-    prior: float = 0.1  # the share of each count that comes from the links rather than from the tilings
+    prior: float = 0.3  # the share of each count that comes from the links rather than from the tilings
     lexical_weights: bool = True
     keep_rare: bool = False  # Pairs that are only too rare compete as fillers, but enter the table.
 

@@ -30,9 +30,9 @@ def score_phrases(
     weighted = weights is not None
     weights = np.ones(len(found.boxes), np.float32) if weights is None else weights
     scores = np.ones((len(found.phrases), 4), np.float32)
-    link_counts = count_links(links) if lexical else None
+    link_counts = count_links(links)
     merits = weights
-    if link_counts:
+    if lexical:
         # A pair that is linked in several ways is scored by its best one.
         sums = []
         for side in (0, 1):
@@ -44,7 +44,7 @@ def score_phrases(
             merits[block] = sums[0][b] - sums[0][a] + sums[1][d] - sums[1][c]
     yield Progress(_TASK, 0.2)
     best = found.boxes[_best_occurrences(found, merits)]
-    if link_counts:
+    if lexical:
         for side, column in enumerate((LEX_SOURCE, LEX_TARGET)):
             log_weights = sums[side][best[:, 2 * side + 1]] - sums[side][best[:, 2 * side]]
             scores[:, column] = np.maximum(np.exp(log_weights), SMALLEST_SCORE)
@@ -77,6 +77,7 @@ def score_phrases(
         links=inner_links,
         examples=examples,
         link_counts=link_counts,
+        lexical=lexical,
     )
 
 

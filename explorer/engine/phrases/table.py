@@ -34,7 +34,8 @@ class PhraseTable:
     orientations: Float32  # (entries, 2, 3) counts: to the previous, next phrase; monotone, swapped, apart
     links: Links  # within each entry
     examples: Int32  # (entries, 3) pair, source start and target start of the occurrence with these links
-    link_counts: LinkCounts | None  # what the lexical weights were computed from
+    link_counts: LinkCounts | None  # of the words in the corpus; an imported table has none
+    lexical: bool  # the lexical weights were computed from those
 
     def __len__(self) -> int:
         return len(self.target_ids)

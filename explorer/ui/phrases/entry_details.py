@@ -113,7 +113,7 @@ class EntryDetails(QWidget):
         self._others.setVisible(bool(rivals))
 
     def _show_factors(self) -> None:
-        counts = self._entry and self._entry[0].link_counts
+        counts = self._entry[0].link_counts if self._entry and self._entry[0].lexical else None
         self._lexical.setVisible(counts is not None)
         if not (self._entry and counts):
             return
