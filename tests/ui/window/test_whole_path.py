@@ -21,6 +21,10 @@ def write_sides(folder, name, pairs):
     return paths
 
 
+def winners(user):
+    return [row[1].lstrip("▲▼◆ ") for row in cells(user["Development sentences"])]
+
+
 def drag_the_weight(user):
     picture = user["Line search"]
     axes = picture.drawing.whole
@@ -77,9 +81,9 @@ def test_from_a_corpus_to_a_tuned_translation_and_back_from_its_file(launch, tmp
     untuned = float(user["Decoded"].text())
     user.press("Tune")
     assert float(user["Decoded"].text()) > untuned
-    tuned = cells(user["Development sentences"])
+    tuned = winners(user)
     drag_the_weight(user)
-    moved = cells(user["Development sentences"])
+    moved = winners(user)
     assert moved != tuned
 
     user.keys("Ctrl+S")
@@ -94,7 +98,7 @@ def test_from_a_corpus_to_a_tuned_translation_and_back_from_its_file(launch, tmp
     user = launch()
     user.drop(tmp_path / "work.alignment")
     assert (user.session.place, user.project[WEIGHTS]) == (place, saved[WEIGHTS])
-    assert cells(user["Development sentences"]) == moved
+    assert winners(user) == moved
     assert len(user.project[TUNING].run.rounds) == len(saved[TUNING].run.rounds) > 1
     assert {tab.status.value for tab in user.window.workspace.rail.tabs.values()} == {"ready"}
 
