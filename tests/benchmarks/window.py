@@ -8,21 +8,19 @@ turns of the event loop, seen by a timer that asks to run every millisecond. CPU
 import os
 import time
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from explorer.engine.steps import drain
 from explorer.project.alignment import ALIGNMENT
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project
-from explorer.ui import theme
-from explorer.ui.alignment.view import AlignmentView
+from explorer.ui.application import open_window, share_the_interpreter
 from explorer.ui.em.arithmetic_panel import ArithmeticPanel
-from explorer.ui.em.view import EMView
-from explorer.ui.session import Session
-from explorer.ui.window.workspace import Workspace
 from tests.shared_data import DATA
 from tests.ui.driver import find
 
@@ -55,20 +53,22 @@ def report(name, workspace, change, values=(None,), trace=False):
     print(f"{name:<42}" + "".join(f"{figure:>15,.0f}" for figure in figures), flush=True)
 
 
-def main():
+def main(folder):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     application.setStyle("Fusion")
-    theme.apply(theme.LIGHT, 10)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     paths = [DATA / f"hansards/train-100k.{language}.gz" for language in ("en", "fr")]
     corpus, few = (
         drain(import_corpus(paths, ImportOptions(tokenized=True, limit=n))).corpus for n in (None, 200)
     )
-    session = Session(Project(few))
+    window = open_window(folder / "recovery")
+    window.resize(1280, 720)
+    session, workspace = window.session, window.workspace
+    share_the_interpreter(session)
     session.jobs.failed.connect(print)
-    workspace = Workspace(session, [AlignmentView, EMView])
-    workspace.resize(1280, 695)
-    workspace.show()
+    session.open(Project(few))
     measure(workspace, lambda: session.build(ALIGNMENT))  # Kernels compile or load here, once.
     measure(workspace, lambda: session.go(view="EM"))
     measure(workspace, lambda: session.open(Project(corpus)))
@@ -106,4 +106,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with TemporaryDirectory() as scratch:
+        main(Path(scratch))
