@@ -1,9 +1,13 @@
 """The right pane: what the step does, the selected cell's arithmetic, and where its count came from."""
 
+import time
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from explorer.engine.alignment.explanation import contributors
+from explorer.engine.corpus.text import Bitext
+from explorer.engine.steps import Steps
 from explorer.ui import theme
 from explorer.ui.alignment.directions import between
 from explorer.ui.em.numbers import written
@@ -13,6 +17,8 @@ from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel, row
 from explorer.ui.widgets.table import Column, Table
 
+_QUICKLY_TRACED = 10_000  # pairs
+_REST = 0.25  # seconds
 _USUAL_WIDTH = 250  # of the pane; a longer sum has its result on a line of its own
 
 
@@ -70,10 +76,7 @@ class ArithmeticPanel(QWidget):
         if sought != self._sought:
             self._sought = sought
             self._sources.show_rows((), [])
-            bitext = self._session.project.corpus.bitext
-            steps = contributors(
-                study.alignment, bitext, *study.word_ids, study.step.iteration, study.direction
-            )
+            steps = _trace(study, self._session.project.corpus.bitext)
             self._session.jobs.start(
                 self, "Tracing the count", steps, lambda found: self._show_sources(study, found)
             )
@@ -94,6 +97,18 @@ class ArithmeticPanel(QWidget):
             ),
         ]
         self._sources.show_rows(columns, list(counts))
+
+
+def _trace(study: StepStudy, bitext: Bitext) -> Steps[list[tuple[int, float]]]:
+    if len(bitext) > _QUICKLY_TRACED:
+        # This repeats much of an E-step on every core, so it waits to see whether the user moves on.
+        time.sleep(_REST)
+        yield None
+    return (
+        yield from contributors(
+            study.alignment, bitext, *study.word_ids, study.step.iteration, study.direction
+        )
+    )
 
 
 class _WorkingBox(QWidget):
