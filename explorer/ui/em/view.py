@@ -13,7 +13,6 @@ from explorer.engine.corpus.languages import corpus_names
 from explorer.project.alignment import ALIGNMENT, ALIGNMENT_SETTINGS, GOLD
 from explorer.project.inspection import PINNED
 from explorer.project.links import LINK_SETTINGS
-from explorer.project.sample import textbook_project
 from explorer.ui.alignment.directions import direction_names
 from explorer.ui.alignment.settings import edit_alignment_settings
 from explorer.ui.em.arithmetic_panel import ArithmeticPanel
@@ -58,7 +57,9 @@ class EMView(View):
         self._table = TranslationTable()
         corpora = row(
             button(
-                "Textbook", "Opens the three pairs of the textbook example, under IBM 1.", self._open_textbook
+                "Textbook",
+                "Opens the three pairs of the textbook example, under IBM 1.",
+                session.textbook_requested.emit,
             ),
             button("Type a corpus…", "Runs EM on a few pairs of your own.", self._blackboard.open),
             gap=4,
@@ -172,7 +173,3 @@ class EMView(View):
         )
         self._wanted_step = len(self._steps.labels)
         self.session.build(ALIGNMENT)
-
-    def _open_textbook(self) -> None:
-        replace_with = self.session.replace_requested.emit
-        self.session.jobs.start(self, "Opening the textbook example", textbook_project(), replace_with)

@@ -14,6 +14,7 @@ from explorer.engine.steps import drain
 from explorer.project.alignment import ALIGNMENT, ALIGNMENT_SETTINGS, GOLD
 from explorer.project.file import open_project, save_project
 from explorer.project.inspection import PINNED
+from explorer.project.sample import textbook_project
 from explorer.project.state import Project
 from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.em.blackboard import Blackboard
@@ -28,6 +29,7 @@ class Teacher:
     def __init__(self, workspace):
         self.workspace, self.session = workspace, workspace.session
         self.session.replace_requested.connect(self.replace)
+        self.session.textbook_requested.connect(lambda: self.replace(drain(textbook_project())))
 
     def replace(self, project):
         """As the main window does."""
