@@ -70,7 +70,9 @@ class Senses:
             self._references.append((headword, part, reference.strip()))
         restricted = bool(_RESTRICTED.search(sense if self.defining else sense.partition(":")[0][:24]))
         sense = sense[1:-1] if _ASIDE.fullmatch(sense) else sense
-        sense = f"reflexive {sense}".strip() if mark in ("vr", "vp") else sense
+        if self.defining:
+            notes = ["reflexive" * (mark in ("vr", "vp")), sense, *_ASIDE.findall(translations)]
+            sense = "; ".join(note.strip("()[]") for note in notes if note)
         number, rank = self._counts[headword, part], 0
         for item in _ITEM.findall(translations):
             if translation := self._tidy(item, headword, part):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import log
 
 from explorer.engine.arrays import Bool
@@ -12,7 +13,7 @@ from explorer.engine.decoding.options import Option, Options, Origin
 from explorer.engine.decoding.processing import Analysis
 from explorer.engine.lexicon.english.analysis import Parse
 from explorer.engine.lexicon.english.tagging import stem_as
-from explorer.engine.lexicon.english.units import Expression, Unit, at
+from explorer.engine.lexicon.english.units import Expression, Unit, at, past_adverbs
 from explorer.engine.lexicon.french.function_words import FUNCTION_WORDS, INSERTIONS
 from explorer.engine.lexicon.french.morphology import Morphology
 from explorer.engine.lexicon.french.renderings import Renderer, Rendering
@@ -25,7 +26,7 @@ _GRAMMAR = "The grammar's function words"
 _DROPPED = {"AVP": 0.3, "PRP": 0.05}  # p(no translation), by tag
 _COMMA_DROPPED = 0.05
 _GOVERNED_DROPPED = 0.9  # for a preposition whose pronoun has gone before the verb
-_FAMILIAR = re.compile(r"\b(tu|te|toi|t')(?!\w)")
+_FAMILIAR = re.compile(r"\b(tu|te|toi|ton|ta|tes)\b|\bt'")
 _UNFIT = 0.3
 _GRAMMATICAL_NOUNS = {"one", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "o'clock"}
 
@@ -71,7 +72,7 @@ class Choices:
         """Whether an adjective's likeliest translation stands before its noun."""
         listed = self._function_word(adjective)
         likeliest = list(listed)[:1] or [" ".join(each.words) for each, _ in self.translations(adjective)[:1]]
-        return any(map(self.morphology.leads, likeliest))
+        return adjective.word in ("own", "former") or any(map(self.morphology.leads, likeliest))
 
     def _ranked(self, listings: Sequence[Listing], unit: Unit) -> list[Translation]:
         part = "adjective" if unit.tense == "participle" else unit.part
@@ -89,15 +90,12 @@ class Choices:
         return [(candidate, renderings[candidate.listing]) for candidate in candidates]
 
     def _fit(self, rendering: Rendering, unit: Unit) -> float:
-        if _FAMILIAR.search(
-            " ".join(rendering.written)
-        ):  # The grammar cannot turn a set phrase's tu to vous.
+        if rendering.part != "verb" or len(rendering.written) > rendering.head + 1:
+            return 1.0
+        takes = partial(self.morphology.takes, rendering.written[rendering.head])
+        if unit.has_object and (rendering.head or not (takes("tdir") or takes("tind"))):
             return _UNFIT
-        if rendering.part == "verb" and unit.has_object and len(rendering.written) == rendering.head + 1:
-            return (
-                1.0 if not rendering.head and self.morphology.takes_object(rendering.written[0]) else _UNFIT
-            )
-        return 1.0
+        return _UNFIT if unit.lacks_object and not rendering.head and not takes("intr") else 1.0
 
     def _is_in_glossary(self, unit: Unit) -> bool:
         listed = (each for word in {unit.text, unit.word} for each in self.lexicon.listings(word.split(" ")))
@@ -127,7 +125,11 @@ class Choices:
             dropped = _COMMA_DROPPED * (unit.text == ",")
             yield copied(n, unit.text)
         else:
-            dropped = 0.0 if self._is_in_glossary(unit) else _DROPPED.get(unit.tag, 0.0)
+            dropped = (
+                0.0
+                if self._is_in_glossary(unit) or at(units, n - 1).stem == "be"
+                else _DROPPED.get(unit.tag, 0.0)
+            )
             is_translated = False
             for candidate, rendering in self.translations(unit):
                 if rendering.part != "verb" or candidate.part != "adjective":
@@ -137,7 +139,17 @@ class Choices:
                     yield _option(n - 1, n + 1, candidate, rendering)
             if not is_translated:
                 yield copied(n, unit.text) if unit.part == "name" else unknown(n, unit.as_typed)
-        if dropped := _GOVERNED_DROPPED if unit.role == "governed" else dropped:
+        if unit.role == "governed":
+            dropped = _GOVERNED_DROPPED
+        elif unit.part == "preposition" and unit.role not in ("infinitive", "compound"):
+            # Only a verb can make it needless. Before a name or a number, the language model cannot judge.
+            verb = at(units, past_adverbs(units, n - 1, -1))
+            dropped *= (
+                verb.part == "verb" and verb.stem != "be" and at(units, n + 1).part not in ("name", "number")
+            )
+        elif unit.role == "infinitive" and at(units, n - 1).part in ("noun", "adjective"):
+            dropped = 0.0
+        if dropped:
             yield Option(n, n + 1, (), {UNLINKED.name: log(dropped)}, Origin("deletion", _GRAMMAR))
 
     def _expression_options(self, expression: Expression, units: Sequence[Unit]) -> Iterator[Option]:
@@ -160,7 +172,9 @@ class Choices:
         listings = [
             each
             for each in self.lexicon.listings(expression.words)
-            if each.entry.part_of_speech == expression.part and each.dictionary.kind != "wikipedia"
+            if each.entry.part_of_speech == expression.part
+            and not (each.dictionary.kind == "wikipedia" or each.entry.restricted)
+            and not _FAMILIAR.search(each.target)  # The grammar cannot turn a set phrase's tu into vous.
         ]
         for candidate, rendering in self._ranked(listings, whole):
             if not is_verb or rendering.part in ("verb", "adjective"):
@@ -170,8 +184,8 @@ class Choices:
 def _may_be_ce(units: Sequence[Unit], n: int) -> bool:
     """Only before être, and for a person only in "c'est un médecin"."""
     rest = [unit for unit in units[n + 1 : n + 6] if unit.part != "adverb"]
-    is_person = units[n].word in ("he", "she", "they")
-    return at(rest, 0).stem == "be" and (not is_person or at(rest, 1).part == "determiner")
+    is_named = at(rest, 1).part == "determiner" and at(rest, 1).plural == units[n].plural
+    return at(rest, 0).stem == "be" and (is_named or units[n].word not in ("he", "she", "they"))
 
 
 def _option(start: int, stop: int, candidate: Candidate, rendering: Rendering) -> Option:

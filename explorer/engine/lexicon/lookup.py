@@ -30,8 +30,8 @@ from explorer.engine.lexicon.probabilities import (
 from explorer.engine.lexicon.stemming import stem
 
 # The analysis has done the reordering, and only words that may well be dropped have a deletion.
-_WEIGHTS = {LANGUAGE_MODEL: 0.5, DISTORTION: 1.0, UNLINKED: 0.3, WORDS: 0.4, PHRASES: 0.0}
-_WEIGHTS |= {INSERTIONS: -0.3, DELETIONS: -0.5, UNKNOWN: -2.0}
+_WEIGHTS = {LANGUAGE_MODEL: 0.5, DISTORTION: 1.0, UNLINKED: 0.6, WORDS: 0.6, PHRASES: 0.0}
+_WEIGHTS |= {INSERTIONS: 0.0, DELETIONS: -1.0, UNKNOWN: -2.0}
 FEATURES = (
     *(DICTIONARY, REVERSE, EXPRESSION),
     *(replace(feature, weight=weight) for feature, weight in _WEIGHTS.items()),
@@ -49,7 +49,9 @@ def copied(n: int, text: str) -> Option:
 def for_name(listings: Iterable[Listing]) -> list[Listing]:
     """The entries that may translate a name. London is Londres, but John stays John."""
     named = [each for each in listings if each.source[0].isupper() or each.dictionary.kind == "glossary"]
-    is_person = any(kind in each.entry.sense for each in named for kind in ("given name", "surname"))
+    is_person = any(
+        kind in each.entry.sense for each in named for kind in ("given name", "surname", "biblical")
+    )
     return [
         each
         for each in named

@@ -22,13 +22,13 @@ from explorer.engine.steps import Progress, Steps
 
 DICTIONARY = Feature(
     "dictionary",
-    0.7,
+    0.9,
     "log p(translation | word), from the number and order of senses, the part of speech and the frequency.",
 )
 REVERSE = Feature(
     "dictionary_reverse", 0.4, "log p(word | translation): low where the translation has many other meanings."
 )
-EXPRESSION = Feature("expression", 0.5, "The number of words saved by looking expressions up whole.")
+EXPRESSION = Feature("expression", 0.3, "The number of words saved by looking expressions up whole.")
 
 LONGEST_EXPRESSION = 10  # tokens
 
@@ -36,9 +36,10 @@ _RANK_POWER = 0.7
 _SENSE_POWER = 0.3  # small, because extracts often list senses in alphabetical order
 _RESTRICTED = 0.15
 _BOTH_WAYS = 2.0  # for a pair that is listed under each of its words
+_BACKWARD_ONLY = 0.4  # for one that is listed only under its target word
 _OTHER_PART = 0.01
-_OTHER_CASE = 0.1
-_FREQUENCY_POWER = 0.3
+_OTHER_CASE = {(True, False): 0.2, (False, True): 0.02}  # by whether the word and the entry have a capital
+_FREQUENCY_POWER = 0.2
 _MOST_TRANSLATIONS = 12
 _ENTRIES_A_STEP = 20_000
 
@@ -124,19 +125,20 @@ class Lexicon:
         for listing in own or [each for each in worded if each.dictionary.kind != "wikipedia"] or worded:
             words, its_part, fit = worded[listing]
             fit *= 1.0 if listing in fitting else _OTHER_PART
-            fit *= 1.0 if listing.source[0].isupper() == typed[0].isupper() else _OTHER_CASE
+            fit *= _OTHER_CASE.get((typed[0].isupper(), listing.source[0].isupper()), 1.0)
             groups[words].append((listing.vote * fit, listing, its_part))
         scored = []
         for words, group in groups.items():
             votes = sum(vote for vote, _, _ in group)
             _, listing, its_part = max(group, key=lambda each: each[0])
-            both_ways = len({each.dictionary.backward for _, each, _ in group}) == 2
+            directions = {each.dictionary.backward for _, each, _ in group}
+            support = _BOTH_WAYS if len(directions) == 2 else _BACKWARD_ONLY if True in directions else 1.0
             # An expression is no commoner than its rarest word, and usually much rarer.
             frequency = min(self._frequencies.get(fold(word), 0) for word in words) / len(words) ** 2
             if own:  # The user's order stands.
                 weight = votes**8
             else:
-                weight = votes * (_BOTH_WAYS if both_ways else 1.0) * (frequency + 0.5) ** _FREQUENCY_POWER
+                weight = votes * support * (frequency + 0.5) ** _FREQUENCY_POWER
             reverse = min(votes / (self._votes_for_target[listing.target] + 1.0), 1.0)
             scored.append((weight, words, listing, its_part, reverse))
         scored = sorted(scored, key=lambda each: -each[0])[:_MOST_TRANSLATIONS]

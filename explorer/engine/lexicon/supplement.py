@@ -56,7 +56,7 @@ def _forms(rendering: Rendering, unit: Unit, morphology: Morphology) -> Iterator
     """The likeliest first."""
     before, (head, *rest) = rendering.written[: rendering.head], rendering.written[rendering.head :]
     subject = unit
-    while subject.head:
+    while subject.head and subject.part != "noun":
         subject = subject.head
     if rendering.part == "adjective":
         degree = ("plus",) * (unit.tag in ("AJC", "AJS"))

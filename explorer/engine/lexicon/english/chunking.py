@@ -38,7 +38,7 @@ def chunk(
             for words, part in dict.fromkeys(
                 (words, each.entry.part_of_speech)
                 for words, each in listed
-                if each.dictionary.kind != "wikipedia"
+                if each.dictionary.kind != "wikipedia" and not each.entry.restricted
             ):
                 if _may_be(part, units, start, stop):
                     found.append(Expression(tuple(units[start:stop]), words, part))
@@ -75,7 +75,7 @@ def _listings(
         spellings.append((run[0].text, *words[1:]))
         general = {"DPS": ("one", "'s"), "PNX": ("oneself",)}
         spellings.append((run[0].text, *(w for unit in run[1:] for w in general.get(unit.tag, [unit.word]))))
-    elif run[0].part == "noun":
+    elif run[0].part == "noun" and run[1].part == "preposition":
         spellings.append((run[0].text, *words[1:]))
     distinct = {" ".join(each).lower(): each for each in reversed(spellings)}.values()
     return [(each, listing) for each in distinct if len(each) > 1 for listing in lexicon.listings(each)]
@@ -100,6 +100,9 @@ def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str]
             part in ("noun", "")
             and (is_nominal and is_whole and same_capitals)
             and (run[-1].part == "noun" and run[-1].stem not in TIMES)
+            and not (
+                listing.dictionary.backward and run[0].part == "adjective"
+            )  # It may be a mere definition.
         ):
             _join(units, start, stop, text, "noun", run[0] if run[1].word == "of" else run[-1])
         else:
@@ -135,7 +138,10 @@ def _may_be(part: str, units: list[Unit], start: int, stop: int) -> bool:
         return True
     if part == "verb":
         return run[0].part == "verb"
-    if any(unit.is_finite for unit in run):  # A ready-made clause cannot be conjugated, so it must be whole.
+    if any(unit.part == "verb" for unit in run) and part not in (
+        "noun",
+        "adjective",
+    ):  # A ready-made clause cannot be conjugated, so it must be whole.
         is_whole = at(units, start - 1).part in _CLAUSE_EDGES and at(units, stop).part in _CLAUSE_EDGES
         return is_whole and part in ("phrase", "interjection", "")
     if part in ("noun", "name"):

@@ -6,6 +6,7 @@ from explorer.engine.lexicon.english.units import NOMINATIVE, TIMES, Unit, at, n
 
 _RELATIVES = ("who", "whom", "which", "that")
 _CAUSATIVES = ("let", "make", "help", "see", "hear", "watch", "have", "feel")
+_FRONTED = {*_RELATIVES, "what", "how many", "how much"}  # These may be the object of a later verb.
 _NOUNS = ("noun", "name", "pronoun", "number")
 
 
@@ -43,7 +44,7 @@ def link(units: list[Unit]) -> None:
                 clause.phrase = None
         n = stop
     for n, unit in enumerate(units):
-        if unit.word in ("so", "too", "as") and at(units, n + 1).part in ("adjective", "adverb"):
+        if unit.word in ("so", "too", "as", "how") and at(units, n + 1).part in ("adjective", "adverb"):
             unit.role = "degree" if unit.part == "adverb" else ""
         elif unit.word in ("a", "an") and at(units, past_adverbs(units, n - 1, -1)).stem in (
             "be",
@@ -51,6 +52,18 @@ def link(units: list[Unit]) -> None:
             "as",
         ):
             unit.role = "predicate"
+        elif unit.word == "how" and at(units, n + 1).word == "to":
+            unit.role = "manner"
+        elif unit.word == "by" and at(units, past_adverbs(units, n - 1, -1)).tense == "participle":
+            unit.role = "agent"
+        elif unit.word == "by" and at(units, n + 1).part == "noun":
+            unit.role = "means"
+        elif unit.part == "verb":
+            following = at(units, past_adverbs(units, n + 1))
+            is_last = following.part in ("", "punctuation", "preposition") and following.word != "to"
+            unit.lacks_object = (
+                is_last and unit.is_finite and _FRONTED.isdisjoint(each.word for each in units[:n])
+            )
         elif unit.word == "what" and unit.part == "pronoun":
             unit.role = _role_of_what(units, n)
 
@@ -87,8 +100,17 @@ def _take_phrase(units: list[Unit], start: int, stop: int, clause: _Clause) -> N
             )
     if head.part == "determiner":
         head.part = "pronoun"
-    if clause.verb and before is clause.verb:
+    if clause.verb and at(units, past_adverbs(units, start - 1, -1)) is clause.verb:
         clause.verb.has_object = head.stem not in TIMES or units[start].part == "number"
+        if head.part == "noun" and clause.verb.has_object and clause.verb.stem not in ("be", "become"):
+            head.role, head.head = "object", clause.verb
+    elif (
+        before.word in ("and", "or", ",")
+        and head.part == "noun"
+        and at(units, start - 2).role == "object"
+        and at(units, start - 2).part == "noun"
+    ):
+        head.role, head.head = "object", units[start - 2].head
     is_controller = before.word == "for" and at(units, stop).word == "to"
     if head.word not in NOMINATIVE and before.part == "preposition" and not is_controller:
         return
@@ -97,6 +119,7 @@ def _take_phrase(units: list[Unit], start: int, stop: int, clause: _Clause) -> N
             before.word == "," and at(units, stop).word in ("and", ",") and head.part != "pronoun"
         ):
             clause.phrase.conjuncts.append(head)
+            head.role = "conjunct"
             return
         if before.part in ("noun", "pronoun") and before.stem not in (*TIMES, "what", "who"):
             clause.waiting.append(clause.phrase)
@@ -135,7 +158,7 @@ def _take_verb(units: list[Unit], n: int, clause: _Clause, phrases: dict[int, in
         is_free = clause.phrase and (not clause.is_object or clause.phrase.tag == "PNP")
         verb.head = clause.phrase if is_free or not clause.waiting else clause.waiting.pop()
         if verb.head and not before.role.startswith("relative"):
-            verb.head.role = "subject"
+            verb.head.role, verb.head.head = "subject", None
             if clause.verb and verb.head is clause.phrase and clause.is_object:
                 clause.verb.has_object = False
     elif verb.tense == "participle":

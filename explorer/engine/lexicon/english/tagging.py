@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from explorer.engine.lexicon.english.units import NOMINATIVE, Unit, at, noun_phrases, past_adverbs
+from explorer.engine.lexicon.english.units import (
+    NOMINATIVE,
+    TIMES,
+    TITLES,
+    Unit,
+    at,
+    end_of_subject,
+    past_adverbs,
+)
 from explorer.engine.lexicon.stemming import LONGEST_WORD, tagger
 
 _PARTS = {"NN": "noun", "NP": "name", "AJ": "adjective", "OR": "adjective", "AV": "adverb", "XX": "adverb"}
@@ -23,8 +31,10 @@ _TENSES |= {"I": "infinitive", "N": "participle", "G": "gerund"}
 _CONTRACTED = re.compile(r"(.+?)(n't|'s|'re|'ve|'ll|'d|'m|(?<=^can)not)", re.IGNORECASE)
 _SPELLED_OUT = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "ai": "is", "'m": "am", "'re": "are"}
 _SPELLED_OUT |= {"'ve": "have", "'ll": "will"}
-_IRREGULAR_DEGREES = {"better", "best", "worse", "worst", "more", "most", "less", "least", "later"}
+_IRREGULAR_DEGREES = {"better", "best", "worse", "worst", "more", "most", "less", "least", "later", "longer"}
 _ARTICLES = ("AT0", "DPS")
+_SUBJECTS = ("noun", "name", "pronoun")
+_OFFICES = ("president", "speaker", "chairman", "minister", "doctor", "professor", "king", "queen")
 _INFLECTED = {"NN2", "VVZ", "VVD", "VVN", "VVG", "AJC", "AJS"}
 # Regular endings, for words whose stem the tagger gets wrong.
 _ENDINGS = (
@@ -86,7 +96,7 @@ def use_stems(units: list[Unit], is_listed: Callable[[str], bool]) -> Iterator[s
     for unit in list(units):
         if unit.part == "adverb" and unit.word.endswith("er") and "AJC" in _possible_tags(unit.word):
             unit.tag, unit.stem = "AJC", stem_as(unit.word, "AJC")
-        if unit.word in _IRREGULAR_DEGREES:
+        if unit.word in _IRREGULAR_DEGREES and (unit.word, unit.part) != ("longer", "adjective"):
             unit.stem = unit.word
         elif unit.tag in _INFLECTED and not is_listed(unit.stem):
             guesses = (re.sub(ending, stem, unit.word) for ending, stem in _ENDINGS)
@@ -137,13 +147,15 @@ def _possible_tags(word: str) -> tuple[str, ...]:
     return tuple(tag_ for tag_, _ in tagger("en").tag_word(word[-LONGEST_WORD:], cutoff=7))
 
 
-def _make_verb(unit: Unit, tags: Sequence[str]) -> bool:
-    """Gives a word the first of these tags that it can have."""
-    possible = _possible_tags(unit.word) if unit.part not in ("verb", "pronoun", "determiner", "") else ()
-    if found := next(
-        (each for each in tags if each in possible or (each, "VVI") == ("VVB", *possible[:1])), ""
-    ):
-        _retag(unit, found)
+def _make_verb(unit: Unit, tags: Sequence[str], surely: bool = False) -> bool:
+    """Gives a word the first of these tags that it can have or, `surely`, that fits its ending."""
+    possible = set(_possible_tags(unit.word))
+    possible |= {"VVB", "VVI"} if possible & {"VVB", "VVI"} else set()
+    if surely and unit.part in ("noun", "adjective") and unit.word.isalpha() and possible.isdisjoint(tags):
+        possible = {"VVD"} if unit.word.endswith("ed") else {"VVZ"} if unit.plural else {"VVB", "VVI"}
+    found = [each for each in tags if each in possible and unit.part not in ("verb", "pronoun", "determiner")]
+    if found:
+        _retag(unit, found[0])
     return bool(found)
 
 
@@ -169,12 +181,27 @@ def _closed_class_tag(units: list[Unit], n: int) -> str:
         case "all" | "both" if before.part in ("pronoun", "noun", "name") and after.part == "verb":
             unit.role = "floating"
             return "AV0"
+        case "no" | "longer" if "no longer" in (f"{before.word} {unit.word}", f"{unit.word} {after.word}"):
+            return "AV0"
+        case "will" | "may" | "can" if n == 0 and units[-1].word == "?" and after.part != "verb":
+            return "VM0"
+        case "that" if before.part == "verb" and after.tag in ("VBZ", "VBD", "VVZ", "VM0", "POS"):
+            return "DT0"
         case "'s" if before.word == "let":
             unit.word = "us"
             return "PNP"
-        case "'s" if unit.tag == "POS" and (before.tag in ("PNP", "DT0") or after.tag in _ARTICLES):
+        case "'s" if unit.tag == "POS" and (
+            before.tag in ("PNP", "DT0", "EX0", "AVQ") or after.tag in (*_ARTICLES, "AVP")
+        ):
             return "VBZ"
     return ""
+
+
+def _continues_name(name: Unit, unit: Unit) -> bool:
+    """As Brown does in "Mr. Brown" or "Sarah Brown"."""
+    is_named = name.part == "name" or name.word.rstrip(".") in TITLES
+    is_office = unit.word in (*TITLES, *_OFFICES, *TIMES)
+    return is_named and unit.part in ("noun", "adjective") and unit.text.istitle() and not is_office
 
 
 def _repair(units: list[Unit], n: int) -> None:
@@ -194,6 +221,17 @@ def _repair(units: list[Unit], n: int) -> None:
         _retag(unit, "VVD")
     elif unit.tag == "VVD" and governor.stem in ("be", "have") and "VVN" in _possible_tags(unit.word):
         _retag(unit, "VVN")
+    elif _continues_name(before, unit) or (n and unit.part == "noun" and _continues_name(after, unit)):
+        _retag(unit, "NP0")
+    elif (
+        unit.part == "adjective"
+        and unit.text.istitle()
+        and before.tag[:2] in ("VV", "PR")
+        and after.part not in ("noun", "adjective", "name")
+    ):
+        _retag(unit, "NN1")  # a language
+    elif unit.part == "adverb" and before.tag == "VM0" and all(each.part != "verb" for each in units[n:]):
+        _make_verb(unit, ["VVI"] * (unit.word not in ("not", "well", "still")))
     elif unit.part in ("adverb", "conjunction") or (unit.part == "preposition" and unit.word != "like"):
         return
     elif (
@@ -203,7 +241,7 @@ def _repair(units: list[Unit], n: int) -> None:
     ):
         _make_verb(unit, ["VVI"] * (unit.part != "name"))
     elif governor.word in NOMINATIVE and earlier.stem != "be":
-        _make_verb(unit, ["VVI"] if earlier.tag[:2] in ("VD", "VM") else ["VVZ", "VVD", "VVB"])
+        _make_verb(unit, ["VVI"] if earlier.tag[:2] in ("VD", "VM") else ["VVZ", "VVD", "VVB"], surely=True)
     elif before.part in ("", "punctuation", "interjection") and after.tag in (*_ARTICLES, "PNP"):
         _make_verb(unit, ["VVB"] * (after.word not in NOMINATIVE))
 
@@ -213,14 +251,25 @@ def _find_missing_verb(units: list[Unit]) -> None:
     verbs = [n for n, unit in enumerate(units) if unit.part == "verb"]
     if len(verbs) == 1 and units[-1].word == "?" and units[verbs[0]].tag[:2] in ("VD", "VM"):
         start = past_adverbs(units, verbs[0] + 1)
-        candidates = units[start + 1 : noun_phrases(units).get(start, start) + 1]
-        any(_make_verb(unit, ["VVI"]) for unit in reversed(candidates) if unit.part != "name")
+        candidates = units[start + 1 : end_of_subject(units, start, prepositions=True) + 1]
+        # It ends a noun phrase, and follows the head of the subject.
+        ends = [
+            unit
+            for before, unit in pairwise(units)
+            if unit in candidates
+            and before.part in _SUBJECTS
+            and at(units, units.index(unit) + 1).part != "noun"
+        ]
+        any(_make_verb(unit, ["VVI"]) for unit in ends + candidates[::-1] if unit.part != "name")
     elif not any(unit.is_finite for unit in units):
         for subject, unit in pairwise(units):
-            if subject.part not in ("noun", "name", "pronoun"):
+            if subject.part not in _SUBJECTS:
                 continue
             tags = ["VVB"] if subject.plural else ["VVZ", "VVD"] if units[-1].word in ".!" else []
             if unit.tag in ("VVN", "VVI"):
                 _retag(unit, "VVD" if unit.tag == "VVN" else "VVB")
-            if unit.is_finite or ((unit.part == "noun" or unit.word == "like") and _make_verb(unit, tags)):
+            if unit.is_finite or (
+                (unit.part == "noun" or unit.word == "like")
+                and _make_verb(unit, tags, subject.plural and units[-1].word in ".!")
+            ):
                 break

@@ -8,11 +8,10 @@ from explorer.engine.decoding.processing import Word
 
 FINITE = ("present", "past", "imperfect", "future", "conditional", "subjunctive", "imperative")
 NOMINATIVE = {"i", "he", "she", "we", "they"}
-TIMES = {
-    *("time", "day", "night", "week", "weekend", "month", "year", "morning", "afternoon", "evening"),
-    *("spring", "summer", "autumn", "winter", "monday", "tuesday", "wednesday", "thursday", "friday"),
-    *("saturday", "sunday"),
-}
+TITLES = ("mr", "mrs", "ms", "madam")
+WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+TIMES = {"time", "day", "night", "week", "weekend", "month", "year", "morning", "afternoon", "evening"}
+TIMES |= {"spring", "summer", "autumn", "winter", *WEEKDAYS}
 _DEGREES = {"very", "so", "too", "quite", "more", "most", "less", "least", "rather", "pretty", "really"}
 _LETTERS = {"determiner": "D", "number": "#", "adjective": "J", "noun": "N", "name": "M", "pronoun": "P"}
 
@@ -42,6 +41,7 @@ class Unit:
     negated: bool = False
     inverted: bool = False  # the verb of a question
     has_object: bool = False
+    lacks_object: bool = False  # Where neither is set, it is not known.
 
     @staticmethod
     def implied(word: str, part: str, source: tuple[int, ...] = (), role: str = "") -> "Unit":
@@ -88,6 +88,17 @@ def past_adverbs(units: Sequence[Unit], n: int, step: int = 1) -> int:
 def noun_phrases(units: Sequence[Unit]) -> dict[int, int]:
     """The end of each noun phrase, by its start. Its last unit is its head."""
     return dict(match.span() for match in _NOUN_PHRASE.finditer("".join(map(_letter, units))))
+
+
+def end_of_subject(units: Sequence[Unit], start: int, prepositions: bool) -> int:
+    """Past a noun phrase and those that "and", "of" or, if allowed, any preposition joins to it."""
+    phrases = noun_phrases(units)
+    stop = phrases.get(start, start)
+    while stop + 1 in phrases and (
+        units[stop].word in ("of", "and") or (prepositions and units[stop].part == "preposition")
+    ):
+        stop = phrases[stop + 1]
+    return stop
 
 
 def _letter(unit: Unit) -> str:

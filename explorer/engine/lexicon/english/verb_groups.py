@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from explorer.engine.lexicon.english.units import Unit, at, noun_phrases, past_adverbs, text_of
+from explorer.engine.lexicon.english.units import (
+    Unit,
+    at,
+    end_of_subject,
+    noun_phrases,
+    past_adverbs,
+    text_of,
+)
 
 _MODAL_TENSES = {"will": "future", "shall": "future", "would": "conditional", "could": "conditional"}
 _MODAL_TENSES |= dict.fromkeys(("should", "ought", "might"), "conditional")
@@ -20,6 +27,8 @@ QUESTION_WORDS = {
     "how",
     "how many",
     "how much",
+    "how old",
+    "how long",
 }
 
 
@@ -63,9 +72,7 @@ def _statement_order(units: list[Unit]) -> Iterator[str]:
             continue
         if any(unit.is_finite for unit in units[opening:n]):
             continue
-        stop = phrases[start]
-        while at(units, stop).word in ("of", "and") and stop + 1 in phrases:
-            stop = phrases[stop + 1]
+        stop = end_of_subject(units, start, prepositions=verb.tag[:2] in ("VD", "VM"))
         main = at(units, past_adverbs(units, stop))
         if verb.stem in ("do", "have") and main.part != "verb" and asked & {"who", "what", "which"}:
             return  # The question word is the subject: "who did it?"

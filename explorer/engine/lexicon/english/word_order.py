@@ -2,22 +2,50 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from explorer.engine.lexicon.english.units import TIMES, Expression, Unit, at, noun_phrases, text_of
+from explorer.engine.lexicon.english.units import (
+    TIMES,
+    TITLES,
+    WEEKDAYS,
+    Expression,
+    Unit,
+    at,
+    noun_phrases,
+    text_of,
+)
 
 _MOTION = ("go", "come", "belong", "be", "get", "turn", "run", "walk", "used")
+_GIVING = {"give", "tell", "show", "send", "ask", "buy", "bring", "offer", "lend", "teach", "sell", "write"}
+_GIVING |= {"owe", "pay", "read", "hand", "promise", "leave"}
 _PERSONS = {"me", "you", "him", "her", "us", "them"}
 
 
 def reorder(units: list[Unit], leads: Callable[[Unit], bool]) -> Iterator[str]:
     """`leads` says whether an adjective's likeliest translation stands before its noun."""
+    yield from _move_recipients(units)
     for start, stop in reversed(noun_phrases(units).items()):
         phrase = units[start:stop]
         ordered = _french_order(phrase, leads)
         if at(units, stop).word == "ago":
             ordered, stop = [units[stop], *ordered], stop + 1
-        if ordered != phrase:
+        elif at(units, start - 1).word == "on" and len(phrase) == 1 and phrase[0].word in WEEKDAYS:
+            start -= 1
+            phrase[0].absorb(units[start])
+        if ordered != units[start:stop]:
             yield f"{text_of(units[start:stop])} → {text_of(ordered)}"
             units[start:stop] = ordered
+
+
+def _move_recipients(units: list[Unit]) -> Iterator[str]:
+    """One gives the dog a bone, but in French only a bone to the dog."""
+    phrases = noun_phrases(units)
+    for start, middle in reversed(phrases.items()):
+        verb, recipient, stop = at(units, start - 1), units[middle - 1], phrases.get(middle, 0)
+        is_thing = stop and units[stop - 1].role != "subject" and units[stop - 1].stem not in TIMES
+        if verb.stem in _GIVING and verb.part == "verb" and recipient.tag != "PNP" and is_thing:
+            recipient.role, units[stop - 1].role, units[stop - 1].head = "", "object", verb
+            units[start:stop] = [*units[middle:stop], Unit.implied("to", "preposition"), *units[start:middle]]
+            yield f"“{recipient.text}” receives, and so comes last"
+            return
 
 
 def _french_order(phrase: list[Unit], leads: Callable[[Unit], bool]) -> list[Unit]:
@@ -26,8 +54,10 @@ def _french_order(phrase: list[Unit], leads: Callable[[Unit], bool]) -> list[Uni
         cut = phrase.index(mark)
         owned = _french_order([_article(head), *phrase[cut + 1 :]], leads)
         return [*owned, Unit.implied("of", "preposition", mark.source), *_french_order(phrase[:cut], leads)]
-    if head.part != "noun" or phrase[0].word.rstrip(".") in ("mr", "mrs", "ms", "madam"):
+    if head.part != "noun" or phrase[0].word.rstrip(".") in TITLES:
         return phrase
+    if phrase[0].word == "all" and phrase[1].part in ("noun", "adjective"):
+        phrase = [phrase[0], _article(head), *phrase[1:]]
     first = len(phrase) - 1
     while at(phrase, first - 1).part in ("noun", "name"):
         first -= 1

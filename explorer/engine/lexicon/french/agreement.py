@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from explorer.engine.lexicon.english.units import WEEKDAYS
 from explorer.engine.lexicon.french.draft import SINGULAR, Draft, Person, Piece
 from explorer.engine.lexicon.french.morphology import EITHER_SIDE
-from explorer.engine.lexicon.french.search_form import DETERMINERS
+from explorer.engine.lexicon.french.search_form import DETERMINERS, PREPOSITIONS
+from explorer.engine.lexicon.french.verbs import LIKING
 
 _FAMILIAR = {"votre": "ton", "vos": "tes", "vous-même": "toi-même", "vôtre": "tien"}
 _OWNERS = {(1, False): "mon", (1, True): "notre", (2, False): "ton", (2, True): "votre", (3, True): "leur"}
 _LIGHT_VERBS = {"have", "make", "do", "take", "give", "speak", "become", "lose", "keep", "pay"}
-_LIKING = {"like", "love", "hate", "prefer"}  # These speak of things in general.
+_BEFORE_BARE_NOUNS = {"de", "en", "sans", "ni", "entre", "par"}
 _REACH = 5  # words from an article to its noun
 
 
@@ -72,7 +74,7 @@ def _noun_of(draft: Draft, n: int) -> Person:
         if piece.role in ("noun", "name"):
             feminine = piece.gender == "f" or (piece.role == "noun" and _described_woman(draft, k).feminine)
             return Person(3, piece.plural, feminine, piece.text)
-        if piece.role == "verb" or not piece.text[0].isalnum():
+        if piece.role == "verb" or piece.text == "que" or not piece.text[0].isalnum():
             break
     word = draft.pieces[n].text
     return Person(plural=SINGULAR.get(word, word) != word)
@@ -82,6 +84,8 @@ def _determiner(draft: Draft, n: int, noun: Person) -> str:
     word = SINGULAR.get(draft.pieces[n].text, draft.pieces[n].text)
     if word not in DETERMINERS:
         return draft.morphology.adjective(word, noun.feminine, noun.plural)
+    if word == "un" and noun.plural and (unit := draft.pieces[n].unit) and unit.part == "number":
+        return "une" if noun.feminine else "un"  # as in "une des femmes"
     if word == "un" and noun.plural and draft.at(n + 1).role in ("adjective", "determiner"):
         return "de"  # as in "de belles fleurs"
     return (word, *DETERMINERS[word])[noun.feminine + 2 * noun.plural]
@@ -129,25 +133,43 @@ def _in_countries(draft: Draft) -> Iterator[str]:
 
 
 def _add_articles(draft: Draft) -> Iterator[str]:
-    """French has no bare subjects and few bare objects, even where the language model has no opinion."""
-    for noun in [piece for piece in draft.pieces if piece.role == "noun" and piece.unit]:
+    """French seldom leaves a noun bare, even where the language model has no opinion."""
+    for noun in [piece for piece in draft.pieces if piece.role == "noun"]:
         start = draft.pieces.index(noun)
-        while draft.at(start - 1).role == "adjective" or draft.at(start - 1).segment == noun.segment:
+        while _modifies(draft.at(start - 1), noun):
             start -= 1
-        before, unit = draft.at(start - 1), noun.unit
-        if not unit or unit.part != "noun" or before.role == "determiner":
+        before = draft.at(start - 1)
+        is_determined = before.unit is not None and before.unit.part in (
+            "determiner",
+            "number",
+            "name",
+            "noun",
+        )
+        if before.role == "determiner" or is_determined or before.text in _BEFORE_BARE_NOUNS:
             continue
-        if before.unit and before.unit.part in ("determiner", "number", "name", "noun"):
-            continue
-        verb = before.unit
-        is_object = verb is not None and verb.has_object and verb.stem != "be" and before.role == "verb"
+        if article := _article_for(noun, before):
+            draft.pieces[start:start] = [
+                Piece(word, role="determiner" * (word == "le")) for word in article.split()
+            ]
+            yield f"{noun.text} needs an article"
+
+
+def _modifies(piece: Piece, noun: Piece) -> bool:
+    is_adjective = piece.role == "adjective" and piece.unit is not None and piece.unit.head is noun.unit
+    return is_adjective or piece.segment == noun.segment or piece.text == "très"
+
+
+def _article_for(noun: Piece, before: Piece) -> str:
+    unit = noun.unit
+    if not unit or unit.part != "noun" or unit.stem in WEEKDAYS:
+        return ""
+    if unit.role in ("subject", "conjunct"):
+        return "le"
+    if unit.role == "object" and unit.head:
         # "Avoir faim", "faire peur" and "parler français" are as they should be.
-        is_idiom = not noun.plural and verb is not None and verb.stem in _LIGHT_VERBS
-        if unit.role == "subject" and before.text != "de":
-            draft.pieces.insert(start, Piece("le", role="determiner"))
-        elif is_object and verb and not is_idiom:
-            article = [Piece("de"), Piece("le", role="determiner")]
-            draft.pieces[start:start] = article[1:] if verb.stem in _LIKING else article
-        else:
-            continue
-        yield f"{noun.text} needs an article"
+        if not noun.plural and unit.head.stem in _LIGHT_VERBS:
+            return ""
+        return "le" if unit.head.stem in LIKING else "de le"
+    if noun.plural and before.text in PREPOSITIONS and unit.role != "modifier":
+        return "de le" if before.text == "avec" else "le"
+    return ""

@@ -12,7 +12,7 @@ the | any | le
 a, an | any | un 100, - 1
 a, an | predicate | un 4, - 1
 what a, what an | determiner | quel
-such a, such an | determiner | un tel 2, un si 1, un 1
+such a, such an | determiner | un tel 2, un si 1
 this, that, these, those | determiner | ce
 this | pronoun | ceci 2, ça 4, ce 1
 that | pronoun | ça 8, ce 1, - 1
@@ -73,10 +73,18 @@ what | any | quoi
 which | any | lequel 3, ce qui 1
 who, whom | any | qui
 whose | any | dont 2, à qui 1
-where | any | où
+wagain | any | de nouveau 3, encore 3, à nouveau 2
+still | adverb | encore 3, toujours 3
+only | adverb | seulement 5, uniquement 1
+then | any | alors 4, puis 2, ensuite 2
+even | adverb | même 4, encore 1
+here | any | où
 when | any | quand 6, lorsque 3, où 1
 why | any | pourquoi
-how | any | comment 8, comme 1, à quel point 1, combien 1, - 1
+how | any | comment 12, comme 1
+how | degree | à quel point 3, comme 2, combien 2, quel 1
+how | manner | comment 3, - 1
+how old | adverb | quel âge
 how long | adverb | combien de temps
 i | any | je
 i, me | pronoun | moi
@@ -133,6 +141,8 @@ else | any | d'autre
 be | any | être 40, avoir 1, faire 1, aller 1, se trouver 1
 be | existential | y avoir
 be | age | avoir
+be | faring | aller 3, être 1
+get | becoming | être 3, devenir 3, se faire 1
 year | age | an
 have | any | avoir 30, prendre 2, faire 1
 have, ought | modal | devoir
@@ -152,7 +162,7 @@ yet | negative | encore
 either | negative | non plus
 neither, nor | any | ni
 at all | adverb | du tout
-very | adverb | très 20, fort 1, - 1
+very | adverb | très 30, fort 1
 very much | adverb | beaucoup
 too | degree | trop
 so | degree | si 3, tellement 2, aussi 1
@@ -171,7 +181,9 @@ thank you | interjection | merci
 o'clock | any | heures
 mr, mr. | any | M.
 mrs, mrs., ms, ms. | any | Mme
-and | any | et 60, - 1
+and | any | et
+own | adjective | propre
+longer | adverb | plus longtemps
 or | any | ou 10, ni 1
 but | any | mais 20, sauf 1
 if, whether | any | si
@@ -198,7 +210,7 @@ as | adverb | aussi
 to | infinitive | à 5, de 4, pour 3, - 8
 to | any | à 30, en 3, de 2, pour 2, chez 1, dans 1, vers 1, avec 1, - 2
 in order to | preposition | pour 2, afin de 1
-of | any | de 40, à 1, en 1, - 1
+of | any | de 60, à 1, en 1, - 1
 of | compound | de 12, à 1, en 1, - 2
 in | any | dans 12, en 6, à 5, de 2, sur 1, - 1
 into | any | dans 6, en 3, à 1
@@ -207,7 +219,9 @@ at | any | à 12, en 1, de 1, dans 1, chez 1, sur 1, - 2
 for | any | pour 14, de 3, à 2, pendant 2, depuis 2, - 2
 with | any | avec 16, de 3, à 2, - 1
 without | any | sans
-from | any | de 12, à 1, depuis 1
+from | any | de 30, depuis 1
+by | agent | par 20, de 1
+by | means | en 4, par 3, à 1
 by | any | par 10, de 3, en 2, à 1, près de 1
 about | preposition | de 6, sur 3, à propos de 3, à 2, au sujet de 1
 about | any | environ
@@ -232,11 +246,11 @@ out of | preposition | de 3, hors de 2, à court de 1
 INSERTIONS = {
     "le": 0.3,
     "les": 0.2,
-    "de": 0.15,
-    "à": 0.1,
+    "de": 0.08,
+    "à": 0.08,
     "de le": 0.08,
     "de les": 0.1,
-    "un": 0.03,
+    "un": 0.01,
     "que": 0.02,
 }
 

@@ -87,7 +87,9 @@ class Morphology:
     def is_plural(self, noun: str) -> bool:
         """Whether the word can only be a plural."""
         readings = [reading.lemma for reading in self.readings(noun) if reading.part == "noun"]
-        return bool(readings) and noun not in readings and noun.endswith(("s", "x"))
+        rows = self._declensions.get(self._entry(noun, "N").get("tab"), {}).get("declension", ())
+        has_singular = any(row.get("n") != "p" for row in rows)
+        return bool(readings) and not has_singular and noun.endswith(("s", "x"))
 
     def adjective(self, word: str, feminine: bool, plural: bool) -> str:
         if self._entry(word, "A"):
@@ -135,8 +137,9 @@ class Morphology:
     def is_only_reflexive(self, verb: str) -> bool:
         return bool(self._entry(verb, "V").get("pat") == ["réfl"])
 
-    def takes_object(self, verb: str) -> bool:
-        return not {"tdir", "tind"}.isdisjoint(self._entry(verb, "V").get("pat", ["tdir"]))
+    def takes(self, verb: str, pattern: str) -> bool:
+        """The patterns are tdir, tind and intr: a direct object, an indirect one, and none."""
+        return pattern in self._entry(verb, "V").get("pat", [pattern])
 
     def leads(self, adjective: str) -> bool:
         """Whether an adjective stands before its noun."""

@@ -23,11 +23,23 @@ def remove_duplicates(draft: Draft) -> Iterator[str]:
             n += 1
 
 
+def _is_stray(before: Piece, article: Piece, after: Piece) -> bool:
+    """Whether the search has inserted an article where none can stand."""
+    if article.unit or not after.unit:
+        return not article.unit and after.text in ("", *_ARTICLES, "de", "à", "que")
+    is_quantified = before.text == "de" and before.unit is not None and before.unit.part == "determiner"
+    is_nominal = after.role in ("noun", "name", "adjective") or after.unit.part in ("noun", "name", "number")
+    return is_quantified or not (
+        is_nominal or after.text in ("plus", "moins", "très") or after.unit.part == "adjective"
+    )
+
+
 def _spare(before: Piece, piece: Piece, after: Piece) -> list[Piece]:
     if piece.role == "determiner" and piece.text in _ARTICLES:
+        if _is_stray(before, piece, after):
+            return [before, piece] if before.segment == piece.segment else [piece]
         has_own = after.segment != piece.segment and after.text in ("le", "la", "l'", "les")
-        is_stray = not piece.unit and after.role in ("determiner", "verb", "clitic", "ne", "subject")
-        if has_own or is_stray or (before.text, piece.text) == ("de", "des"):
+        if has_own or (before.text, piece.text) == ("de", "des"):
             return [piece]
     if before.segment == piece.segment:
         return []
@@ -63,6 +75,8 @@ def contract(draft: Draft) -> Iterator[str]:
             yield f"{piece.text} {following.text} → {joined}"
             is_partitive = piece.segment == following.segment and following.role == "determiner"
             if joined == "des" and is_partitive and draft.beside(following, 1).role == "adjective":
-                joined = "de"  # as in "de belles fleurs"
+                joined = (
+                    "d'" if draft.morphology.elides(draft.beside(following, 1).text) else "de"
+                )  # de belles fleurs
             piece.text, piece.source = joined, tuple(sorted({*piece.source, *following.source}))
             draft.pieces.remove(following)

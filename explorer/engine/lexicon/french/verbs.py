@@ -43,6 +43,29 @@ _BARE_INFINITIVE = {
     *("vouloir", "pouvoir", "devoir", "savoir", "aimer", "adorer", "détester", "préférer", "espérer"),
     *("souhaiter", "désirer", "sembler", "paraître", "oser", "aller", "falloir", "laisser", "compter"),
 }
+_ALSO_WITH_DE = {
+    "jouer",
+    "changer",
+    "manquer",
+    "parler",
+    "hériter",
+    "rêver",
+    "discuter",
+    "sortir",
+    "approcher",
+}
+_TO_A_PERSON = {
+    "dire",
+    "parler",
+    "demander",
+    "répondre",
+    "écrire",
+    "permettre",
+    "promettre",
+    "faire",
+    "apprendre",
+}
+LIKING = {"like", "love", "hate", "prefer"}  # These speak of things in general.
 REFLEXIVES = ("me", "te", "se", "nous", "vous", "se")
 _STRESSED = {"me": "moi", "te": "toi", "le": "lui", "la": "elle", "les": "eux", "leur": "eux", "se": "soi"}
 _SHORT_ADVERBS = {
@@ -63,7 +86,7 @@ _PERSONS = ("first", "second", "third")
 
 
 def conjugate(draft: Draft) -> Iterator[str]:
-    yield from _drop_infinitive_markers(draft)
+    yield from _drop_prepositions(draft)
     verbs = [(piece, piece.unit) for piece in draft.pieces if piece.role == "verb" and piece.unit]
     # Moods are settled while the verbs that govern them are still infinitives.
     for (verb, unit), tense in zip(verbs, [_tense(draft, *each) for each in verbs], strict=True):
@@ -71,22 +94,31 @@ def conjugate(draft: Draft) -> Iterator[str]:
             yield from _conjugate(draft, verb, unit, tense)
 
 
-def _drop_infinitive_markers(draft: Draft) -> Iterator[str]:
-    """The language model has seen "aimer de le vin", and cannot tell that de from the one before a verb."""
-    governor = None
+def _drop_prepositions(draft: Draft) -> Iterator[str]:
+    """The language model has seen "aimer de le vin", and cannot tell that de from a preposition."""
+    verb = None
     for piece in list(draft.pieces):
-        if piece.text in ("de", "à") and governor and draft.beside(piece, 1).role in ("verb", "clitic", "ne"):
+        if verb and piece.text in ("de", "à") and (complement := _direct_complement(draft, verb.text, piece)):
             draft.pieces.remove(piece)
-            yield f"{governor.text} takes an infinitive without {piece.text}"
+            yield f"{verb.text} takes {complement} without {piece.text}"
         elif not piece.unit or piece.unit.part != "adverb":
-            governor = piece if piece.role == "verb" and piece.text in _BARE_INFINITIVE else None
+            verb = piece if piece.role == "verb" else None
+            if verb and draft.beside(verb, -1).text == "se":
+                verb = None
+
+
+def _direct_complement(draft: Draft, verb: str, preposition: Piece) -> str:
+    following = draft.beside(preposition, 1)
+    if following.role in ("verb", "clitic", "ne"):
+        return "an infinitive" * (verb in _BARE_INFINITIVE)
+    is_added = preposition.text == "de" and not preposition.unit and following.unit is not None
+    is_direct = draft.morphology.takes(verb, "tdir") and verb not in _ALSO_WITH_DE
+    return "its object" * (is_added and is_direct and following.role == "determiner")
 
 
 def _tense(draft: Draft, verb: Piece, unit: Unit) -> str:
     n = draft.pieces.index(verb)
-    opener = next(
-        (k for k in range(n - 1, -1, -1) if draft.at(k).text == "que" or draft.at(k).role == "verb"), -1
-    )
+    opener = _opener(draft, verb)
     if unit.is_finite and unit.tense not in ("imperative", "conditional") and draft.at(opener).text == "que":
         governor, that = draft.at(opener - 1), draft.at(opener).unit
         clause = governor.unit and (governor.unit if governor.role == "verb" else governor.unit.head)
@@ -121,9 +153,8 @@ def _conjugate(draft: Draft, verb: Piece, unit: Unit, tense: str) -> Iterator[st
     if unit.perfect or tense.startswith("past"):
         has_object = unit.has_object or any(clitic.text in ("le", "la", "les") for clitic in clitics)
         with_etre = is_reflexive or morphology.takes_etre(lemma, has_object)
-        agreeing = (
-            subject if with_etre and not (is_reflexive and unit.has_object) else _preceding_object(clitics)
-        )
+        owns_object = is_reflexive and unit.has_object and draft.beside(verb, 1).role == "determiner"
+        agreeing = subject if with_etre and not owns_object else _preceding_object(draft, verb, clitics)
         verb.text = morphology.participle(lemma, agreeing.feminine, agreeing.plural)
         finite = Piece("être" if with_etre else "avoir", verb.source, "", unit, verb.segment)
         draft.pieces.insert(draft.pieces.index(verb), finite)
@@ -184,9 +215,26 @@ def _govern(draft: Draft, pronoun: Piece, last: int, own: list[Piece]) -> None:
         draft.pieces[last + 1 : last + 1] = [pronoun] if has_preposition else [Piece("de"), pronoun]
 
 
-def _preceding_object(clitics: list[Piece]) -> Person:
-    texts = {clitic.text for clitic in clitics}
-    return Person(plural="les" in texts, feminine="la" in texts)
+def _preceding_object(draft: Draft, verb: Piece, clitics: list[Piece]) -> Person:
+    """What a participle agrees with after avoir: a direct object that has come before it."""
+    if not draft.morphology.takes(verb.text, "tdir"):
+        return Person()
+    texts = [clitic.text for clitic in clitics if clitic.unit and clitic.unit.role == "object"]
+    if texts or not verb.unit or verb.unit.has_object or draft.beside(verb, 1).role == "verb":
+        is_us = texts == ["nous"] and verb.text not in _TO_A_PERSON
+        return Person(plural="les" in texts or is_us, feminine="la" in texts)
+    n = _opener(draft, verb) - 1
+    is_relative = draft.at(n + 1).text == "que"
+    while draft.at(n).role == "adjective":
+        n -= 1
+    noun = draft.at(n)
+    return Person(3, noun.plural, noun.gender == "f") if is_relative and noun.role == "noun" else Person()
+
+
+def _opener(draft: Draft, verb: Piece) -> int:
+    """Where the que that opens a verb's clause is or, failing that, the verb before."""
+    earlier = reversed(list(enumerate(draft.pieces[: draft.pieces.index(verb)])))
+    return next((n for n, piece in earlier if piece.text == "que" or piece.role == "verb"), -1)
 
 
 def _place_adverbs(draft: Draft, verb: Piece, finite: Piece, unit: Unit) -> None:
@@ -257,6 +305,14 @@ def _partitive_after_negation(draft: Draft, unit: Unit) -> Iterator[str]:
         and (second.segment == first.segment or not second.unit)
     ):
         draft.pieces.remove(second)
+    elif (
+        first.role == "noun"
+        and first.plural
+        and first.unit
+        and first.unit.role == "object"
+        and unit.stem not in LIKING
+    ):
+        draft.pieces.insert(n, Piece("de"))
     else:
         return
     yield "after a negation the article is de"
@@ -274,7 +330,7 @@ def ask(draft: Draft) -> Iterator[str]:
             opening -= 1
         after_que = before.text == "que"
         if subject.text == "je":
-            inverts = verb.text in ("peux", "suis", "dois", "ai", "vais") or verb.text.endswith("ais")
+            inverts = verb.text in ("peux", "suis", "dois", "ai", "vais") or verb.text.endswith("rais")
         else:
             inverts = subject.role == "subject" and not (subject.text == "ce" and after_que)
         if inverts:
