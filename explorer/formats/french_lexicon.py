@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from explorer.engine.lexicon.french.morphology import Morphology
 
@@ -11,7 +12,7 @@ from explorer.engine.lexicon.french.morphology import Morphology
 def read_french_lexicon() -> Morphology:
     package = distribution("pyrealb")
     words, rules = (
-        json.loads(package.locate_file(f"pyrealb/data/{name}-fr.json").read_text(encoding="utf-8"))
+        json.loads(Path(str(package.locate_file(f"pyrealb/data/{name}-fr.json"))).read_bytes())
         for name in ("lexicon", "rules")
     )
     return Morphology(words, rules["conjugation"], rules["declension"])

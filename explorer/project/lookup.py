@@ -41,7 +41,7 @@ EXAMPLES = (
     Example("Insertion", "parliament is", "parlement est"),
     Example("Deletion", "the speaker wants to try", "le président veut à essayer"),
     Example("Conjugation", "the men walk"),
-    Example("Contraction and elision", "the result of the vote in the election"),
+    Example("Contraction and elision", "the end of the debate on the election"),
 )
 
 

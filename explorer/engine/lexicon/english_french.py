@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from explorer.engine.decoding.processing import Analysis, Processing, Rewrite, Segment, Switch
 from explorer.engine.lexicon.choices import Choices
 from explorer.engine.lexicon.english.analysis import SWITCHES, Parse, analyse
-from explorer.engine.lexicon.french import agreement, spelling, verbs
+from explorer.engine.lexicon.french import agreement, conjugation, sentence_types, spelling
 from explorer.engine.lexicon.french.draft import Draft
 from explorer.engine.lexicon.french.function_words import EXPRESSIONS
 from explorer.engine.lexicon.french.search_form import search_form
 
 POLITE = Switch("polite", "Translates you as vous. Switched off, it is tu.")
 _RULES: tuple[tuple[Switch, Callable[[Draft], Iterator[str]]], ...] = (
-    (Switch("conjugation", "Conjugates each verb in its tense, to agree with its subject."), verbs.conjugate),
-    (Switch("negation", "Completes ne with pas, and makes the article after it de."), verbs.negate),
-    (Switch("questions", "Inverts the subject of a question, or adds est-ce que."), verbs.ask),
+    (
+        Switch("conjugation", "Conjugates each verb in its tense, to agree with its subject."),
+        conjugation.conjugate,
+    ),
+    (Switch("negation", "Completes ne with pas, and makes the article after it de."), sentence_types.negate),
+    (Switch("questions", "Inverts the subject of a question, or adds est-ce que."), sentence_types.ask),
     (Switch("duplicates", "Removes a word that two translations both supplied."), spelling.remove_duplicates),
     (
         Switch("agreement", "Gives articles and adjectives the gender and number of their noun."),

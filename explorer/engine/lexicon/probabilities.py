@@ -40,6 +40,7 @@ _BACKWARD_ONLY = 0.4  # for one that is listed only under its target word
 _OTHER_PART = 0.01
 _OTHER_CASE = {(True, False): 0.2, (False, True): 0.02}  # by whether the word and the entry have a capital
 _FREQUENCY_POWER = 0.2
+_OWN_ORDER = 8  # a power that gives the first of a glossary's translations a clear lead
 _MOST_TRANSLATIONS = 12
 _ENTRIES_A_STEP = 20_000
 
@@ -135,10 +136,7 @@ class Lexicon:
             support = _BOTH_WAYS if len(directions) == 2 else _BACKWARD_ONLY if True in directions else 1.0
             # An expression is no commoner than its rarest word, and usually much rarer.
             frequency = min(self._frequencies.get(fold(word), 0) for word in words) / len(words) ** 2
-            if own:  # The user's order stands.
-                weight = votes**8
-            else:
-                weight = votes * support * (frequency + 0.5) ** _FREQUENCY_POWER
+            weight = votes**_OWN_ORDER if own else votes * support * (frequency + 0.5) ** _FREQUENCY_POWER
             reverse = min(votes / (self._votes_for_target[listing.target] + 1.0), 1.0)
             scored.append((weight, words, listing, its_part, reverse))
         scored = sorted(scored, key=lambda each: -each[0])[:_MOST_TRANSLATIONS]

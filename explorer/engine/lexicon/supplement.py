@@ -12,9 +12,9 @@ from explorer.engine.lexicon.english.analysis import sentences_of
 from explorer.engine.lexicon.english.links import link
 from explorer.engine.lexicon.english.tagging import tag, use_stems
 from explorer.engine.lexicon.english.units import Unit
+from explorer.engine.lexicon.french.conjugation import REFLEXIVES
 from explorer.engine.lexicon.french.morphology import Morphology
 from explorer.engine.lexicon.french.renderings import Rendering
-from explorer.engine.lexicon.french.verbs import REFLEXIVES
 from explorer.engine.lexicon.lookup import listed_options
 from explorer.engine.lexicon.probabilities import DICTIONARY, EXPRESSION, REVERSE, Lexicon
 

@@ -63,7 +63,8 @@ def add_dictionary(parent: QWidget, session: Session, path: Path) -> None:
 
 class DictionariesDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, word: str) -> None:
-        super().__init__(parent, windowTitle="Dictionaries")
+        super().__init__(parent)
+        self.setWindowTitle("Dictionaries")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._owner, self._session = parent, session
         self._names = corpus_names(session.project.corpus)

@@ -6,7 +6,7 @@ out" is not always "sortir"), so the expression is offered beside them and the s
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from explorer.engine.lexicon.english.units import TIMES, Expression, Unit, at, noun_phrases, text_of
+from explorer.engine.lexicon.english.units import TIMES, TITLES, Expression, Unit, at, noun_phrases, text_of
 from explorer.engine.lexicon.probabilities import LONGEST_EXPRESSION, Lexicon, Listing
 
 _TAGS = {"determiner": "DT0", "pronoun": "PNI", "conjunction": "CJS", "preposition": "PRP", "name": "NP0"}
@@ -83,14 +83,27 @@ def _listings(
 
 def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str], lexicon: Lexicon) -> bool:
     run = units[start:stop]
-    for words, listing in _listings(run, tokens, lexicon):
+    listed = _listings(run, tokens, lexicon)
+    # A verb with a preposition is beyond doubt only if one translation is listed in both directions.
+    ways = {
+        (each.target, each.dictionary.backward) for _, each in listed if each.entry.part_of_speech == "verb"
+    }
+    is_phrasal = len(run) == 2 and run[0].tag[:2] == "VV" and run[1].tag in ("AVP", "PRP", "PRF")
+    is_phrasal = (
+        is_phrasal
+        and bool(ways)
+        and (run[1].tag == "AVP" or any((target, not backward) in ways for target, backward in ways))
+    )
+    for words, listing in listed:
         part, kind, text = listing.entry.part_of_speech, listing.dictionary.kind, " ".join(words)
         is_nominal = all(unit.part in _NOMINAL or unit.word == "of" for unit in run) and run[0].word != "of"
         is_whole = at(units, stop).part != "noun" and at(units, start - 1).part != "adverb"
         same_capitals = listing.source[1:] == text[1:]
         if same_capitals and run[0].text[0].isupper() and run[-1].text[0].isupper() and is_nominal:
+            if kind == "wikipedia" and run[0].word.rstrip(".") in TITLES:
+                continue
             _join(units, start, stop, text, "name")
-        elif kind == "glossary" and part in ("verb", "") and run[0].part == "verb":
+        elif (kind == "glossary" or is_phrasal) and part in ("verb", "") and run[0].part == "verb":
             _join(units, start, stop, text, "verb", run[0])
         elif kind == "glossary" and part in ("noun", "") and is_nominal:
             _join(units, start, stop, text, "noun", run[-1])

@@ -1,5 +1,6 @@
 """Who does what: links verbs to their subjects and modifiers to their nouns, so that French can agree."""
 
+import re
 from dataclasses import dataclass, field
 
 from explorer.engine.lexicon.english.units import NOMINATIVE, TIMES, Unit, at, noun_phrases, past_adverbs
@@ -56,6 +57,8 @@ def link(units: list[Unit]) -> None:
             unit.role = "manner"
         elif unit.word == "by" and at(units, past_adverbs(units, n - 1, -1)).tense == "participle":
             unit.role = "agent"
+        elif unit.word == "in" and re.fullmatch(r"(1\d|20)\d\d", at(units, n + 1).word):
+            unit.role = "year"
         elif unit.word == "by" and at(units, n + 1).part == "noun":
             unit.role = "means"
         elif unit.part == "verb":

@@ -207,7 +207,7 @@ def _continues_name(name: Unit, unit: Unit) -> bool:
 def _repair(units: list[Unit], n: int) -> None:
     unit, before, after = units[n], at(units, n - 1), at(units, n + 1)
     k = past_adverbs(units, n - 1, -1)
-    governor, earlier = at(units, k), at(units, k - 1)
+    governor, earlier = at(units, k), at(units, k - 1 - (at(units, k - 1).word == "not"))
     if tag_ := _closed_class_tag(units, n):
         _retag(unit, tag_)
     elif (
@@ -265,7 +265,8 @@ def _find_missing_verb(units: list[Unit]) -> None:
         for subject, unit in pairwise(units):
             if subject.part not in _SUBJECTS:
                 continue
-            tags = ["VVB"] if subject.plural else ["VVZ", "VVD"] if units[-1].word in ".!" else []
+            is_likely = units[-1].word in ".!" or "VVZ" in _possible_tags(unit.word)[:1]
+            tags = ["VVB"] if subject.plural else ["VVZ", "VVD"] * is_likely
             if unit.tag in ("VVN", "VVI"):
                 _retag(unit, "VVD" if unit.tag == "VVN" else "VVB")
             if unit.is_finite or (

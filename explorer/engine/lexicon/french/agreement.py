@@ -6,7 +6,7 @@ from explorer.engine.lexicon.english.units import WEEKDAYS
 from explorer.engine.lexicon.french.draft import SINGULAR, Draft, Person, Piece
 from explorer.engine.lexicon.french.morphology import EITHER_SIDE
 from explorer.engine.lexicon.french.search_form import DETERMINERS, PREPOSITIONS
-from explorer.engine.lexicon.french.verbs import LIKING
+from explorer.engine.lexicon.french.sentence_types import LIKING
 
 _FAMILIAR = {"votre": "ton", "vos": "tes", "vous-même": "toi-même", "vôtre": "tien"}
 _OWNERS = {(1, False): "mon", (1, True): "notre", (2, False): "ton", (2, True): "votre", (3, True): "leur"}
@@ -29,7 +29,7 @@ def use_tu(draft: Draft) -> Iterator[str]:
 def agree(draft: Draft) -> Iterator[str]:
     yield from _place_adjectives(draft)
     yield from _add_articles(draft)
-    yield from _in_countries(draft)
+    yield from _in_places(draft)
     for n, piece in enumerate(draft.pieces):
         before, unit = piece.text, piece.unit
         if piece.role == "adjective" and unit:
@@ -112,24 +112,31 @@ def _place_adjectives(draft: Draft) -> Iterator[str]:
             yield f"{piece.text} stands {'before' if leads else 'after'} its noun"
 
 
-def _in_countries(draft: Draft) -> Iterator[str]:
+def _in_places(draft: Draft) -> Iterator[str]:
     """Countries, unlike cities, have a gender in the lexicon, and it chooses the preposition."""
-    for name in [
-        piece for piece in draft.pieces if piece.role == "name" and draft.morphology.gender(piece.text)
-    ]:
+    for name in [piece for piece in draft.pieces if piece.role == "name"]:
         stop = draft.pieces.index(name)
         start = stop - 1 - (draft.at(stop - 1).role == "determiner")
         preposition = draft.at(start)
         if (
-            preposition.text in ("à", "en", "dans")
-            and preposition.unit
-            and preposition.unit.word in ("in", "to")
+            preposition.text not in ("à", "en", "dans")
+            or not preposition.unit
+            or preposition.unit.word not in ("in", "to")
         ):
-            takes_en = not name.plural and (name.gender == "f" or draft.morphology.elides(name.text))
-            words = ["en"] if takes_en else ["à", "les" if name.plural else "le"]
-            if [piece.text for piece in draft.pieces[start:stop]] != words:
-                draft.pieces[start:stop] = [Piece(word, preposition.source) for word in words]
-                yield f"{name.text} takes {' '.join(words)}"
+            continue
+        if not draft.morphology.gender(name.text):
+            words = (
+                [piece.text for piece in draft.pieces[start:stop]]
+                if name.gender or stop - start > 1
+                else ["à"]
+            )
+        elif not name.plural and (name.gender == "f" or draft.morphology.elides(name.text)):
+            words = ["en"]
+        else:
+            words = ["à", "les" if name.plural else "le"]
+        if [piece.text for piece in draft.pieces[start:stop]] != words:
+            draft.pieces[start:stop] = [Piece(word, preposition.source) for word in words]
+            yield f"{name.text} takes {' '.join(words)}"
 
 
 def _add_articles(draft: Draft) -> Iterator[str]:

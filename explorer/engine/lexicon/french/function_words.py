@@ -73,12 +73,7 @@ what | any | quoi
 which | any | lequel 3, ce qui 1
 who, whom | any | qui
 whose | any | dont 2, à qui 1
-wagain | any | de nouveau 3, encore 3, à nouveau 2
-still | adverb | encore 3, toujours 3
-only | adverb | seulement 5, uniquement 1
-then | any | alors 4, puis 2, ensuite 2
-even | adverb | même 4, encore 1
-here | any | où
+where | any | où
 when | any | quand 6, lorsque 3, où 1
 why | any | pourquoi
 how | any | comment 12, comme 1
@@ -166,10 +161,14 @@ very | adverb | très 30, fort 1
 very much | adverb | beaucoup
 too | degree | trop
 so | degree | si 3, tellement 2, aussi 1
-as | degree | aussi
 just | recent | venir de
 too | any | trop 3, aussi 1
 so | any | si 4, tellement 2, donc 2, alors 2, ainsi 1, aussi 1
+again | any | de nouveau 3, encore 3, à nouveau 2
+still | adverb | encore 3, toujours 3
+only | adverb | seulement 5, uniquement 1
+then | any | alors 4, puis 2, ensuite 2
+even | adverb | même 4, encore 1
 here | any | ici 6, là 1
 there | any | là 4, là-bas 3, - 1
 ago | any | il y a
@@ -212,6 +211,7 @@ to | any | à 30, en 3, de 2, pour 2, chez 1, dans 1, vers 1, avec 1, - 2
 in order to | preposition | pour 2, afin de 1
 of | any | de 60, à 1, en 1, - 1
 of | compound | de 12, à 1, en 1, - 2
+in | year | en
 in | any | dans 12, en 6, à 5, de 2, sur 1, - 1
 into | any | dans 6, en 3, à 1
 on | any | sur 12, à 4, de 2, en 2, dans 2, - 3

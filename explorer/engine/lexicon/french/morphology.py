@@ -18,7 +18,7 @@ _REGULAR_VERB = "parler"
 RARE = 9  # The lexicon gives common words the school year, from 1 to 6, in which they are learnt.
 _COMMONEST_VERBS = ("être", "avoir", "aller", "faire", "falloir", "pouvoir", "devoir", "croire")
 # Where the tables give a form that is correct but seldom used.
-_USUAL_FORMS = {
+_USUAL_FORMS: dict[str, dict[str, list[Any]]] = {
     "asseoir": {
         "p": ["assieds", "assieds", "assied", "asseyons", "asseyez", "asseyent"],
         "i": ["asseyais", "asseyais", "asseyait", "asseyions", "asseyiez", "asseyaient"],
@@ -87,7 +87,7 @@ class Morphology:
     def is_plural(self, noun: str) -> bool:
         """Whether the word can only be a plural."""
         readings = [reading.lemma for reading in self.readings(noun) if reading.part == "noun"]
-        rows = self._declensions.get(self._entry(noun, "N").get("tab"), {}).get("declension", ())
+        rows = self._declensions.get(self._entry(noun, "N").get("tab", ""), {}).get("declension", ())
         has_singular = any(row.get("n") != "p" for row in rows)
         return bool(readings) and not has_singular and noun.endswith(("s", "x"))
 
@@ -102,7 +102,7 @@ class Morphology:
 
     def decline(self, lemma: str, part: str, feminine: bool, plural: bool) -> str:
         """`part` is N or A. A word that lacks the form is left as it is."""
-        table = self._declensions.get(self._entry(lemma, part).get("tab"), {"declension": ()})
+        table = self._declensions.get(self._entry(lemma, part).get("tab", ""), {"declension": ()})
         rows = [row for row in table["declension"] if row.get("n", "x") in ("x", "p" if plural else "s")]
         rows.sort(key=lambda row: row.get("g") != ("f" if feminine else "m"))
         return self._with_ending(lemma, table, rows[0]["val"]) if rows else lemma
@@ -165,7 +165,7 @@ class Morphology:
 
     def _conjugation(self, verb: str) -> dict[str, Any]:
         entry = self._entry(verb, "V") or self._entry(_REGULAR_VERB if verb.endswith("er") else "", "V")
-        table: dict[str, Any] = self._conjugations.get(entry.get("tab"), {"t": {}})
+        table: dict[str, Any] = self._conjugations.get(entry.get("tab", ""), {"t": {}})
         return table
 
     @staticmethod

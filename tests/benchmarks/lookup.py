@@ -1,0 +1,94 @@
+"""Look-up decoding beside word tables and phrases, on the Tatoeba test set.
+
+    python -m tests.benchmarks.lookup [words] [lookup] [phrases]
+
+Every system has a language model of all the French training text, and is tuned on the development set with
+the same settings and seed. Look-up's model is of that text in the form that its search uses.
+"""
+
+import sys
+from dataclasses import replace
+
+from explorer.engine.decoding.mutations import KINDS, SEVERAL_STARTS
+from explorer.engine.decoding.processing import Processing
+from explorer.engine.steps import drain
+from explorer.project.dictionaries import DICTIONARIES, load_dictionary
+from explorer.project.language_model import CASING, LANGUAGE_MODEL
+from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR
+from tests.benchmarks.systems import evaluate, measure, tatoeba
+from tests.shared_data import DATA
+
+FILES = ("en-fr-enwiktionary.dsl.dz", "fr-en-enwiktionary.txt.gz", "wikipedia-titles.en-fr.tsv.gz")
+NO_SEARCH = frozenset(kind.name for kind in (*KINDS, SEVERAL_STARTS))
+
+
+class Without(Processing):
+    """Keeps stages switched off while the weights are tuned."""
+
+    def __init__(self, processing, off):
+        self.processing, self.off = processing, off
+
+    def before(self, tokens, off):
+        return self.processing.before(tokens, off | self.off)
+
+    def after(self, analysis, segments, off):
+        return self.processing.after(analysis, segments, off | self.off)
+
+
+def show(name, bleu, chrf, *_):
+    print(f"| {name} | {bleu:.2f} | {chrf:.2f} |", flush=True)
+
+
+def show_tuned(name, task, project):
+    result = measure(task, project, seeds=(1,))
+    show(name, result.bleu[0], result.chrf[0])
+
+
+def trained_on(pairs, system, whole):
+    """A system that learns its translations from the first pairs only."""
+    project = (tatoeba(pairs) if pairs else whole).project.with_input(SYSTEM, system)
+    for stage in (LANGUAGE_MODEL, CASING):
+        project = project.with_built(project.built(stage, whole.project[stage]))
+    return project
+
+
+def words(task, dictionaries):
+    for system in ("ibm1", "ibm2"):
+        for pairs in (1000, 10_000, None):
+            name = f"{SYSTEMS[system]}, {pairs or len(task.project.corpus):,} pairs"
+            show_tuned(name, task, trained_on(pairs, system, task))
+
+
+def lookup(task, dictionaries):
+    project = task.project.with_input(SYSTEM, "lookup").with_input(DICTIONARIES, dictionaries)
+    project = drain(project.build(TRANSLATOR))
+    translator = project[TRANSLATOR]
+    stages = [switch.name for switch in translator.processing.switches if switch.name != "polite"]
+    show("Look-up, bare gloss", *evaluate(project, task.test, NO_SEARCH | set(stages)))
+    for done, name in enumerate(["mutations", *stages]):
+        partial = replace(translator, processing=Without(translator.processing, frozenset(stages[done:])))
+        show_tuned(f"+ {name}", task, project.with_built(project.built(TRANSLATOR, partial)))
+    show("Look-up, in full but not tuned", *evaluate(project, task.test))
+    show("Look-up, all processing but no mutations", *evaluate(project, task.test, NO_SEARCH))
+
+
+def phrases(task, dictionaries):
+    for pairs in (10_000, None):
+        project, name = (
+            trained_on(pairs, "phrases", task),
+            f"Phrases, {pairs or len(task.project.corpus):,} pairs",
+        )
+        show_tuned(name, task, project)
+        show_tuned(f"{name}, with the dictionaries", task, project.with_input(DICTIONARIES, dictionaries))
+
+
+if __name__ == "__main__":
+    task = tatoeba()
+    task = task._replace(project=drain(task.project.build(LANGUAGE_MODEL, CASING)))
+    dictionaries = tuple(
+        drain(load_dictionary(DATA / "dictionaries" / name, task.project.corpus)) for name in FILES
+    )
+    print("| System | BLEU | chrF |\n| --- | --- | --- |")
+    for part in (words, lookup, phrases):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part(task, dictionaries)
