@@ -12,6 +12,7 @@ from explorer.engine.phrases.table import PhraseTable
 from explorer.engine.steps import Steps
 from explorer.project.dictionaries import DICTIONARIES
 from explorer.project.links import LINKS
+from explorer.project.memory import machine_memory
 from explorer.project.state import Input, Project, Stage
 
 
@@ -29,7 +30,7 @@ IMPORTED_TABLE: Input[PhraseTable | None] = Input("imported_table", PhraseTable 
 
 def _extract(project: Project) -> Steps[PhraseTable]:
     return extract_phrases(
-        project.corpus.bitext, project[LINKS].links, project[EXTRACTION_SETTINGS].max_length
+        project.corpus.bitext, project[LINKS].links, project[EXTRACTION_SETTINGS].max_length, machine_memory()
     )
 
 
@@ -55,7 +56,9 @@ def _find_confident_links(project: Project) -> Steps[ConfidentLinks]:
 
 
 def _train_joint(project: Project) -> Steps[JointModel]:
-    return train_joint(project[CONFIDENT_LINKS], project[CONSTRAINTS], project[JOINT_SETTINGS])
+    return train_joint(
+        project[CONFIDENT_LINKS], project[CONSTRAINTS], project[JOINT_SETTINGS], memory=machine_memory()
+    )
 
 
 HEURISTIC_TABLE = Stage(

@@ -58,8 +58,9 @@ class Browser:
     def rows(self, wanted: Filter, key: SortKey, descending: bool) -> Int32:
         if (key, descending) not in self._orders:
             values = self._values(key)
-            order = np.argsort(-values if descending else values, kind="stable")
-            self._orders[key, descending] = order.astype(np.int32)
+            self._orders[key, descending] = np.argsort(
+                -values if descending else values, kind="stable"
+            ).astype(np.int32)
         order = self._orders[key, descending]
         return order if wanted == Filter() else order[self._passing(wanted)[order]]
 

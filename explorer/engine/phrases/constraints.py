@@ -1,6 +1,7 @@
 """Which phrase pairs the joint model may use (Birch, Callison-Burch and Osborne 2006)."""
 
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -47,15 +48,18 @@ class Funnel:
 
 
 def find_candidates(
-    confident: ConfidentLinks, constraints: Constraints, inventories: tuple[Inventory, Inventory]
+    confident: ConfidentLinks,
+    constraints: Constraints,
+    inventories: tuple[Inventory, Inventory],
+    memory: float = inf,
 ) -> Steps[Candidates]:
     bitext = confident.bitext
     yield Progress("Finding candidates", 0)
     reaches = _reaches(confident, inventories, constraints.min_phrase_count)
     if constraints.linked:
-        boxes = find_boxes(confident.tokens, *reaches)
+        boxes = find_boxes(confident.tokens, *reaches, memory)
     else:
-        boxes = room_for_boxes(_count_boxes(bitext, reaches))
+        boxes = room_for_boxes(_count_boxes(bitext, reaches), memory)
         all_boxes(bitext.source.offsets, bitext.target.offsets, *reaches, boxes)
     found = yield from group_boxes(boxes, inventories)
     if constraints.min_pair_count > 1:
@@ -84,10 +88,13 @@ def frequent_enough(
 
 
 def count_survivors(
-    confident: ConfidentLinks, constraints: Constraints, inventories: tuple[Inventory, Inventory]
+    confident: ConfidentLinks,
+    constraints: Constraints,
+    inventories: tuple[Inventory, Inventory],
+    memory: float = inf,
 ) -> Steps[Funnel]:
     bitext, links = confident.bitext, confident.tokens
-    candidates = yield from find_candidates(confident, constraints, inventories)
+    candidates = yield from find_candidates(confident, constraints, inventories, memory)
     reaches = _reaches(confident, inventories, constraints.min_phrase_count)
     linked = frequent = _count_boxes(bitext, reaches)
     if constraints.linked:

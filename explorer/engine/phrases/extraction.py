@@ -1,5 +1,7 @@
 """Heuristic extraction: every box that holds a link and that no link leaves (Koehn, Och and Marcu 2003)."""
 
+from math import inf
+
 from explorer.engine.alignment.links import Links
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.phrases.inventory import reach_of
@@ -13,10 +15,14 @@ MAX_LENGTH = 7
 _TASK = "Extracting phrases"
 
 
-def extract_phrases(bitext: Bitext, links: Links, max_length: int = MAX_LENGTH) -> Steps[PhraseTable]:
+def extract_phrases(
+    bitext: Bitext, links: Links, max_length: int = MAX_LENGTH, memory: float = inf
+) -> Steps[PhraseTable]:
     yield Progress(_TASK, 0)
     linked = TokenLinks.of(bitext, links)
-    boxes = find_boxes(linked, reach_of(bitext.source, max_length), reach_of(bitext.target, max_length))
+    boxes = find_boxes(
+        linked, reach_of(bitext.source, max_length), reach_of(bitext.target, max_length), memory
+    )
     inventories = yield from as_part(take_inventories(bitext, max_length), _TASK, 0.05, 0.2)
     found = yield from as_part(group_boxes(boxes, inventories), _TASK, 0.2, 0.4)
     del inventories

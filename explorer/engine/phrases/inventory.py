@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.engine.arrays import Int32, Int64, offsets_of
 from explorer.engine.corpus.text import Text
@@ -26,7 +27,7 @@ class Inventory:
     def reach(self, min_count: int) -> Int32:
         """(tokens,) the length of the longest phrase from here that is one word, or is frequent enough."""
         frequent = np.append(self.frequencies >= min_count, False)
-        return 1 + frequent[self.ids[:, 1:]].sum(axis=1, dtype=np.int32)
+        return np.asarray(1 + frequent[self.ids[:, 1:]].sum(axis=1, dtype=np.int32))
 
 
 def take_inventory(text: Text, longest: int) -> Steps[Inventory]:
@@ -42,7 +43,7 @@ def take_inventory(text: Text, longest: int) -> Steps[Inventory]:
 def reach_of(text: Text, longest: int) -> Int32:
     """(tokens,) the length of the longest phrase that starts here."""
     remaining = np.repeat(text.offsets[1:], text.lengths) - np.arange(len(text.ids))
-    return np.minimum(remaining, longest).astype(np.int32)
+    return np.asarray(np.minimum(remaining, longest), np.int32)
 
 
 def sorted_by(keys: Int32, order: Int32) -> Int32:
@@ -52,7 +53,7 @@ def sorted_by(keys: Int32, order: Int32) -> Int32:
     return result
 
 
-def ranges(starts: Int32, stops: Int32) -> tuple[Int64, Int64]:
+def ranges(starts: NDArray[np.signedinteger], stops: NDArray[np.signedinteger]) -> tuple[Int64, Int64]:
     """All positions of these ranges, one range after another, and their offsets."""
     offsets = offsets_of(stops - starts)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts), offsets

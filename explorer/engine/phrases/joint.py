@@ -1,6 +1,7 @@
 """The joint phrase model, trained by EM over tilings with concepts (Marcu and Wong 2002)."""
 
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 
@@ -36,13 +37,19 @@ class JointModel:
 
 
 def train_joint(
-    confident: ConfidentLinks, constraints: Constraints, settings: JointSettings, threads: int | None = None
+    confident: ConfidentLinks,
+    constraints: Constraints,
+    settings: JointSettings,
+    threads: int | None = None,
+    memory: float = inf,
 ) -> Steps[JointModel]:
     bitext = confident.bitext
     inventories = yield from as_part(take_inventories(bitext, constraints.max_length), _TASK, 0, 0.05)
     loose = replace(constraints, min_phrase_count=1, min_pair_count=1)
     listed = loose if settings.keep_rare and constraints.linked else constraints
-    candidates = yield from as_part(find_candidates(confident, listed, inventories), _TASK, 0.05, 0.15)
+    candidates = yield from as_part(
+        find_candidates(confident, listed, inventories, memory), _TASK, 0.05, 0.15
+    )
     found = candidates.found
     competing = frequent_enough(found, constraints, inventories)
     del inventories

@@ -26,7 +26,7 @@ class LinkCounts:
 
     def total(self, side: int, given: ArrayLike) -> Int64:
         """All links of the `given` words with any word of this side."""
-        return self._totals[1 - side][np.asarray(given) + 1]
+        return np.take(self._totals[1 - side], np.asarray(given) + 1)
 
     def weight(self, side: int, words: ArrayLike, given: ArrayLike) -> Float64:
         """w(word | given)."""
@@ -97,4 +97,4 @@ def _unlinked(side: LinkedText) -> Int64:
 
 
 def _keys(source: ArrayLike, target: ArrayLike) -> Int64:
-    return ((np.asarray(source, np.int64) + 1) << 32) + np.asarray(target, np.int64) + 1
+    return np.asarray(((np.asarray(source, np.int64) + 1) << 32) + np.asarray(target, np.int64) + 1)

@@ -14,7 +14,8 @@ from explorer.engine.phrases.phrase_kernels import consistent_boxes
 from explorer.engine.phrases.token_links import TokenLinks
 from explorer.engine.steps import Progress, Steps, as_part
 
-MOST_OCCURRENCES = 200_000_000
+_BYTES_A_BOX = 200  # at the peak of building and browsing a table, if nearly every box is a new pair
+_MOST_BOXES = np.iinfo(np.int32).max
 _BLOCK = 1 << 18
 
 
@@ -45,20 +46,23 @@ def take_inventories(bitext: Bitext, longest: int) -> Steps[tuple[Inventory, Inv
     return source, target
 
 
-def find_boxes(links: TokenLinks, source_reach: Int32, target_reach: Int32) -> Int32:
+def find_boxes(links: TokenLinks, source_reach: Int32, target_reach: Int32, memory: float) -> Int32:
     """(n, 4) every box within reach that holds a link and that no link leaves."""
     longest = int(target_reach.max(initial=0))
     given = (links.source.ends, links.target.ends, source_reach, target_reach, longest)
-    boxes = room_for_boxes(consistent_boxes(*given, room_for_boxes(0)))
+    boxes = room_for_boxes(consistent_boxes(*given, np.empty((0, 4), np.int32)), memory)
     consistent_boxes(*given, boxes)
     return boxes
 
 
-def room_for_boxes(count: int) -> Int32:
-    if count > MOST_OCCURRENCES:
+def room_for_boxes(count: int, memory: float) -> Int32:
+    """Refuses beforehand what would not fit in `memory` bytes."""
+    most = min(memory / _BYTES_A_BOX, _MOST_BOXES)
+    if count > most:
         raise InputError(
-            f"This corpus holds {count:,} phrase pairs, and the limit is {MOST_OCCURRENCES:,}. "
-            "Use shorter phrases or fewer sentences."
+            f"This corpus holds {count:,} occurrences of phrase pairs, which would take about "
+            f"{count * _BYTES_A_BOX / 1e9:.1f} GB of memory. About {most / count:.0%} of them would fit: "
+            "use a sample of the corpus, shorter phrases, or the joint model with higher least counts."
         )
     return np.empty((count, 4), np.int32)
 

@@ -54,9 +54,11 @@ class PhraseTable:
         """An imported table has none."""
         return bool((self.examples[:1] >= 0).all())
 
+    def source_of(self, entry: int) -> int:
+        return int(np.searchsorted(self.offsets, entry, "right")) - 1
+
     def phrases(self, entry: int) -> tuple[Int32, Int32]:
-        source = int(np.searchsorted(self.offsets, entry, "right")) - 1
-        return self.source[source], self.target[int(self.target_ids[entry])]
+        return self.source[self.source_of(entry)], self.target[int(self.target_ids[entry])]
 
     def words(self, entry: int) -> tuple[list[str], list[str]]:
         source, target = self.phrases(entry)

@@ -15,7 +15,13 @@ from explorer.engine.phrases.concordance import find_occurrences
 from explorer.engine.phrases.token_links import TokenLinks
 from explorer.engine.phrases.verdict import Objection, heuristic_objections, joint_objections
 from explorer.project.links import LINKS
-from explorer.project.phrases import CONFIDENT_LINKS, CONSTRAINTS, EXTRACTION_SETTINGS, JOINT_MODEL
+from explorer.project.phrases import (
+    CONFIDENT_LINKS,
+    CONSTRAINTS,
+    EXTRACTION_SETTINGS,
+    JOINT_MODEL,
+    JOINT_SETTINGS,
+)
 from explorer.ui.phrases.models import HEURISTIC, IMPORTED, JOINT, Phrases, link_marks
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import button, column, explain, label, panel, row
@@ -97,7 +103,8 @@ class BoxPage(QWidget):
             self._show_occurrences(found)
             if seek and not self._dragged and len(found) and self._pair not in found[:, 0]:
                 # The shortest sentence makes the clearest picture.
-                self._visit(int(confident.bitext.source.lengths[found[:, 0]].argmin()))
+                sizes = confident.bitext.source.lengths + confident.bitext.target.lengths
+                self._visit(int(sizes[found[:, 0]].argmin()))
 
         self._session.jobs.call(self, "Finding occurrences", work, done)
         self._show_occurrences(_NOWHERE)
@@ -122,8 +129,9 @@ class BoxPage(QWidget):
         self._concordance.setFixedHeight(5 * self._concordance.verticalHeader().defaultSectionSize() + 4)
         current, here = self._concordance.current, np.flatnonzero(found[:, 0] == self._pair)
         if current not in here:
+            self._concordance.doItemsLayout()  # It cannot scroll to rows that it has not laid out.
             self._concordance.choose(int(here[0]) if len(here) else None)
-        self._heading.setText(f"{len(found):,} OCCURRENCE{'' if len(found) == 1 else 'S'}")
+        self._heading.setText(f"{len(found):,} occurrence{'' if len(found) == 1 else 's'}")
         self._draw()
 
     def _boxes(self) -> list[Box]:
@@ -177,6 +185,8 @@ class BoxPage(QWidget):
         def done(verdicts: dict[str, list[Objection]]) -> None:
             for name, objections in verdicts.items():
                 head = f"✗ {name}: refused" if objections else f"✓ {name}: allowed"
+                if project[JOINT_SETTINGS].keep_rare and {each.kind for each in objections} == {"too rare"}:
+                    head = f"✗ {name}: kept only as a rare pair"
                 self._verdicts[name].setText("\n".join([head, *(f"• {each.text}" for each in objections)]))
             self.verdict.show()
             self._draw(verdicts.get(self._model, []))

@@ -2,7 +2,7 @@
 
 from math import prod
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from explorer.engine.corpus.corpus import Corpus
@@ -29,6 +29,7 @@ class EntryDetails(QWidget):
         )
         self._scores = Table("Scores")
         self._translations = Table("Translations of the phrase")
+        self._translations.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Rivals differ at their ends.
         self._translations.chosen.connect(lambda number: self.chosen.emit(self._rivals[number]))
         self._side = explain(QComboBox(), "Lexical weight", "Which of the two lexical weights to work out.")
         self._side.addItems(["", ""])
@@ -37,9 +38,9 @@ class EntryDetails(QWidget):
         self._product = explain(
             label(wrap=True), "Product", "The lexical weight is the product of the factors."
         )
-        heading = row((label("LEXICAL WEIGHT", "heading"), 1), self._side)
+        heading = row((label("Lexical weight", "heading"), 1), self._side)
         self._lexical = panel(column(heading, self._factors, self._product, gap=4))
-        self._others = panel(column(label("ITS TRANSLATIONS", "heading"), self._translations, gap=4))
+        self._others = panel(column(label("Its translations", "heading"), self._translations, gap=4))
         self._body = panel(column(self._scores, self._lexical, self._others))
         self.setLayout(column(column(self._title, self._remark, gap=2), verdict, self._body, STRETCH))
         self.clear()
@@ -59,7 +60,7 @@ class EntryDetails(QWidget):
         self._title.setText(" ↔ ".join(map(" ".join, phrases)))
         self._remark.setText(f"Not in the {model.lower()} table." if entry is None else "")
         if entry is not None and (table := tables[model]).counts[entry]:
-            count, total = Count(table.counts[entry]), Count(table.source_counts[table.source_ids[entry]])
+            count, total = Count(table.counts[entry]), Count(table.source_counts[table.source_of(entry)])
             result = Probability(table.scores[entry, P_TARGET])
             self._remark.setText(
                 f"{scores[0].title} = {count} ÷ {total} = {result}"
@@ -90,7 +91,8 @@ class EntryDetails(QWidget):
     def _show_translations(
         self, tables: dict[str, PhraseTable], model: str, phrases: Phrases, explanation: str
     ) -> None:
-        source, targets = phrases[0], {}
+        source = phrases[0]
+        targets: dict[tuple[str, ...], None] = {}
         for table in sorted(tables.values(), key=lambda table: table is not tables.get(model)):
             entries = table.entries_of(source)
             likeliest = (-table.scores[entries.start : entries.stop, P_TARGET]).argsort(kind="stable")
@@ -102,7 +104,7 @@ class EntryDetails(QWidget):
                 entry = tables[name].find(*rivals[number])
                 return None if entry is None else Probability(tables[name].scores[entry, P_TARGET])
 
-            return Column(name, chance, explanation, "n", 7, bar=lambda number: float(chance(number) or 0))
+            return Column(name, chance, explanation, "n", 5, bar=lambda number: float(chance(number) or 0))
 
         phrase = Column(
             "Phrase", lambda number: " ".join(rivals[number][1]), "A translation of the source phrase."

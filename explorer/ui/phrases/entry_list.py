@@ -1,9 +1,10 @@
 """The table of phrase pairs, with its search fields and filters."""
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from explorer.engine.arrays import Int32, UInt8
+from explorer.engine.arrays import Int64, UInt8
 from explorer.engine.corpus.languages import corpus_names
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.phrases.browsing import Browser, Filter, SortKey
@@ -11,7 +12,7 @@ from explorer.engine.phrases.table import P_TARGET, PhraseTable
 from explorer.project.phrases import CONFIDENT_LINKS
 from explorer.ui.phrases.models import LINK_SOURCE_MARKS, Count, Probability, Score, scores_of
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import column, explain, label, row
+from explorer.ui.widgets.basics import column, explain, label, panel, row
 from explorer.ui.widgets.table import Column, Table
 
 
@@ -21,9 +22,8 @@ class Filters(QWidget):
         self._shortest = explain(
             QSpinBox(minimum=1), "Least length", "Of the pair's longer phrase, in words."
         )
-        self._longest = explain(
-            QSpinBox(specialValueText="any"), "Greatest length", "Of the pair's longer phrase, in words."
-        )
+        self._longest = explain(QSpinBox(), "Greatest length", "Of the pair's longer phrase, in words.")
+        self._longest.setSpecialValueText("any")
         self._count = explain(
             QDoubleSpinBox(decimals=1, maximum=99_999),
             "Least count",
@@ -43,16 +43,28 @@ class Filters(QWidget):
         self._source.addItem("Any source", 0)
         for source, (name, _, _) in LINK_SOURCE_MARKS.items():
             self._source.addItem(name, int(source))
-        self._spins = (self._shortest, self._longest, self._count, self._probability, self._links)
-        self.signals = (*(spin.valueChanged for spin in self._spins), self._source.currentIndexChanged)
+        self._spins = (self._shortest, self._longest, self._count, self._probability)
+        self.signals = (
+            *(spin.valueChanged for spin in (*self._spins, self._links)),
+            self._source.currentIndexChanged,
+        )
 
-        grid = QGridLayout(self)
+        grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
-        titles = ("Length from", "up to", "Count from", "p from", "Links from", "with")
-        for n, (title, editor) in enumerate(zip(titles, (*self._spins, self._source), strict=True)):
+        titles = ("Length from", "up to", "Count from", "p from")
+        for n, (title, editor) in enumerate(zip(titles, self._spins, strict=True)):
             grid.addWidget(label(title, "muted"), n // 2, n % 2 * 2, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(editor, n // 2, n % 2 * 2 + 1)
             grid.setColumnStretch(n % 2 * 2 + 1, 1)
+        self._more = panel(grid)
+        self._more.hide()
+        links = row(label("Confident links, at least", "muted"), self._links, (self._source, 1))
+        self.setLayout(column(links, self._more))
+
+    def fold(self) -> None:
+        """Shows or hides the further filters. Those that are out of sight do not filter."""
+        self._more.setVisible(self._more.isHidden())
+        self._clear(*self._spins)
 
     def wanted(self, source: tuple[str, ...], target: tuple[str, ...]) -> Filter:
         return Filter(
@@ -67,9 +79,12 @@ class Filters(QWidget):
         )
 
     def clear(self) -> None:
-        for spin in self._spins:
-            spin.setProperty("value", spin.minimum())
+        self._clear(*self._spins, self._links)
         self._source.setCurrentIndex(0)
+
+    def _clear(self, *spins: QSpinBox | QDoubleSpinBox) -> None:
+        for spin in spins:
+            spin.setProperty("value", spin.minimum())
 
 
 class EntryList(QWidget):
@@ -94,7 +109,6 @@ class EntryList(QWidget):
             "All four scores",
             "Adds the reverse probability and the lexical weights.",
         )
-        self.filters.hide()
         self.table = Table("Phrase pairs", sortable=True)
         self.table.horizontalHeader().setStyleSheet(
             "::up-arrow, ::down-arrow { subcontrol-origin: margin; subcontrol-position: top center; }"
@@ -154,14 +168,14 @@ class EntryList(QWidget):
         )
         wanted = self.filters.wanted(source, target)
 
-        def work() -> tuple[Int32, UInt8]:
-            return browser.rows(wanted, *sort), browser.confident_links[0]
+        def work() -> tuple[Int64, UInt8]:
+            return browser.rows(wanted, *sort).astype(np.int64), browser.confident_links[0]
 
         self._session.jobs.call(
             self, "Listing phrase pairs", work, lambda found: self._show(browser.table, *found)
         )
 
-    def _show(self, table: PhraseTable, rows: Int32, links: UInt8) -> None:
+    def _show(self, table: PhraseTable, rows: Int64, links: UInt8) -> None:
         corpus = self._session.project.corpus
         source, target = corpus_names(corpus)
         width = (

@@ -13,6 +13,7 @@ from explorer.engine.phrases.inventory import Inventory
 from explorer.engine.phrases.joint import SMALLEST_COUNT
 from explorer.engine.phrases.occurrences import take_inventories
 from explorer.engine.steps import Steps
+from explorer.project.memory import machine_memory
 from explorer.project.phrases import CONFIDENT_LINKS, CONSTRAINTS, JOINT_MODEL, JOINT_SETTINGS, LINK_SOURCES
 from explorer.project.state import Status
 from explorer.ui import theme
@@ -62,7 +63,7 @@ class FunnelPicture(Canvas):
             painter.setPen(QColor(colors.ink))
             painter.drawText(text, _Align.AlignLeft, level.title)
             before = self.levels[number - 1].count if number else 0
-            share = f"  ·  {_percentage(level.count / before)}" if before else ""
+            share = f"  ·  {_percentage(level.count / before)}" if before and level.count <= before else ""
             painter.setPen(QColor(colors.muted))
             unit = "boxes" if level.boxes else "pairs"
             painter.drawText(text.translated(0, line), _Align.AlignLeft, f"{level.count:,} {unit}{share}")
@@ -103,12 +104,12 @@ class FunnelPage(QWidget):
         )
         self.why = panel(
             column(
-                label("CONFIDENT LINKS", "heading"),
+                label("Confident links", "heading"),
                 SettingsForm(session, LINK_SOURCES, LINK_SOURCE_FIELDS),
                 self._links,
-                label("CONSTRAINTS", "heading"),
+                label("Constraints", "heading"),
                 SettingsForm(session, CONSTRAINTS, CONSTRAINT_FIELDS),
-                label("TRAINING", "heading"),
+                label("Training", "heading"),
                 SettingsForm(session, JOINT_SETTINGS, JOINT_FIELDS),
                 STRETCH,
             )
@@ -143,7 +144,9 @@ class FunnelPage(QWidget):
 
         def steps() -> Steps[tuple[Inventories, Funnel]]:
             inventories = known or (yield from take_inventories(confident.bitext, constraints.max_length))
-            return inventories, (yield from count_survivors(confident, constraints, inventories))
+            return inventories, (
+                yield from count_survivors(confident, constraints, inventories, machine_memory())
+            )
 
         def done(result: tuple[Inventories, Funnel]) -> None:
             self._inventories = {constraints.max_length: result[0]}
@@ -182,7 +185,9 @@ class FunnelPage(QWidget):
         if not rules.linked:
             del levels[3:5]
         if project.status(JOINT_MODEL) is Status.READY:
-            explanation = f"The candidates whose count after EM is at least {SMALLEST_COUNT}."
+            explanation = (
+                f"Candidates whose count reaches {SMALLEST_COUNT}, and any rare pairs that are kept."
+            )
             levels.append(Level("In the table", len(project[JOINT_MODEL].table), explanation, boxes=False))
         self.picture.show_levels(levels)
 

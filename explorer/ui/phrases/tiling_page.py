@@ -54,10 +54,10 @@ class TilingPage(QWidget):
         )
         self.why = panel(
             column(
-                label("THIS TILING", "heading"),
+                label("This tiling", "heading"),
                 self._summary,
                 (self._table, 1),
-                label("ALL BEST TILINGS", "heading"),
+                label("All best tilings", "heading"),
                 self._plot,
                 self._length,
             )
@@ -111,13 +111,13 @@ class TilingPage(QWidget):
         score = history[step].scores[pair]
         self._summary.setText(f"log p(both sentences, tiling) = {score:.1f}" if concepts else "")
 
-        def color(n: int) -> str | None:
+        def ink(n: int) -> str | None:
             return {"gain": theme.colors().gain, "muted": theme.colors().muted}.get(boxes[n].color)
 
         source, target = corpus_names(project.corpus)
         columns = [
-            Column(source, lambda n: " ".join(phrases[n][0]), "Enter shows the pair's scores.", color=color),
-            Column(target, lambda n: " ".join(phrases[n][1]), "Enter shows the pair's scores.", color=color),
+            Column(source, lambda n: " ".join(phrases[n][0]), "Enter shows the pair's scores.", color=ink),
+            Column(target, lambda n: " ".join(phrases[n][1]), "Enter shows the pair's scores.", color=ink),
             Column(
                 "t",
                 lambda n: Probability(concepts[n].probability) or None,

@@ -58,9 +58,7 @@ class PhrasesView(View):
         )
         self._models.addItems([HEURISTIC, JOINT])
         self._list = EntryList(session)
-        filters = button(
-            "Filters", "Filters by length, count, probability and confident links.", self._fold_filters
-        )
+        filters = button("More filters", "Filters by length, count and probability.", self._list.filters.fold)
         filters.setCheckable(True)
         export = icon_button(
             "export", "Export", "Writes the listed pairs as a Moses phrase table.", self._export
@@ -90,7 +88,7 @@ class PhrasesView(View):
             "Train", "Trains the joint model.", lambda: session.build(JOINT_MODEL), primary=True
         )
         self._banner = panel(row((self._warning, 1), self._train, margin=theme.GAP), "banner")
-        panes = Panes(left, middle, column(*self._whys), (440, 280))
+        panes = Panes(left, middle, column(*self._whys), (430, 305))
         self.setLayout(column(self._banner, (panes, 1), gap=0))
 
         self.file_actions = [
@@ -222,11 +220,6 @@ class PhrasesView(View):
         self._list.show_table(self._table)
         self._choose(phrases)
         self._tabs.setCurrentIndex(_BOXES)
-
-    def _fold_filters(self) -> None:
-        """Filters that are out of sight do not filter."""
-        self._list.filters.setVisible(self._list.filters.isHidden())
-        self._list.filters.clear()
 
     def _edit_extraction(self) -> None:
         edit_settings(self, self.session, EXTRACTION_SETTINGS, "Phrase extraction", EXTRACTION_FIELDS)

@@ -129,7 +129,6 @@ def test_blocks_do_not_change_the_table(monkeypatch):
     assert list(whole.links) == list(cut.links)
 
 
-def test_too_many_occurrences_are_refused(monkeypatch):
-    monkeypatch.setattr(occurrences, "MOST_OCCURRENCES", 2)
-    with pytest.raises(InputError, match="holds 3 phrase pairs"):
-        extract([("ab", "xy", [(0, 0), (1, 1)])])
+def test_what_would_not_fit_in_memory_is_refused():
+    with pytest.raises(InputError, match=r"holds 3 occurrences.*About 33% of them would fit"):
+        drain(extract_phrases(*arrays_of([("ab", "xy", [(0, 0), (1, 1)])]), memory=200))

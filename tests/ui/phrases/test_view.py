@@ -92,13 +92,13 @@ def test_searching_filtering_and_sorting(window):
     type_into(find(window, "Search source phrases"), "The hou")
     assert {row[0] for row in rows(window)} == {"the house", "the house is", "the house is old"}
     type_into(find(window, "Search source phrases"), "")
-    click(find(window, "Filters"))
+    click(find(window, "More filters"))
     enter(window, "Least confident links", 3)
     assert {row[0] for row in rows(window)} == {"the red house", "the house is old"}
     enter(window, "Greatest length", 3)
     assert [row[0] for row in rows(window)] == ["the red house"]
-    click(find(window, "Filters"))
-    click(find(window, "Filters"))
+    click(find(window, "More filters"))
+    enter(window, "Least confident links", 0)
     pick(window, "Link source", "Identical")
     assert {row[0] for row in rows(window)} == {"<s>", "the <s>", "paris"}
 
@@ -243,3 +243,13 @@ def test_another_project_replaces_everything(window, corpus_of):
     window.session.go(view="Phrases")
     assert [row[:2] for row in rows(window)] == [["a", "x"]]
     assert find(window, "Funnel").levels[0].count == 1
+
+
+def test_the_concordance_scrolls_to_the_sentence_on_show(open_views, corpus_of):
+    project = Project(corpus_of(("b", "y"), *[("a c", "x z")] * 40, ("a", "x")))
+    project = project.with_input(CORRECTIONS, tuple(Correction(n, ((0, 0),), ()) for n in range(42)))
+    window = open_views(drain(project.build(HEURISTIC_TABLE)), PhrasesView)
+    choose(window, "a", "x")
+    table = find(window, "Concordance")
+    assert window.session.place.pair == 41
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()).center())
