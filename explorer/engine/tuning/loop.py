@@ -11,7 +11,7 @@ from explorer.engine.tuning.metrics import Scorer
 from explorer.engine.tuning.nbest import NBestLists
 from explorer.engine.tuning.optimise import Climb, least_gain, optimise
 from explorer.engine.tuning.pool import Pool, merge
-from explorer.engine.tuning.settings import CAUTIOUS, TuningSettings
+from explorer.engine.tuning.settings import TuningSettings
 
 Decode = Callable[[Float64, int], Steps[NBestLists]]  # weights, and the most candidates for a sentence
 
@@ -102,14 +102,3 @@ class Tuner:
                 break
             weights = last.weights
         return run
-
-
-def tune(
-    decode: Decode,
-    scorer: Scorer,
-    weights: Float64,
-    settings: TuningSettings = CAUTIOUS,
-    locked: Bool | None = None,
-) -> Steps[Run]:
-    locked = np.zeros(len(weights), np.bool_) if locked is None else locked
-    return Tuner(decode, scorer, settings, locked).tune(None, weights)

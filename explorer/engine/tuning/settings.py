@@ -17,4 +17,4 @@ class TuningSettings:
 
 CAUTIOUS = TuningSettings()
 # For the highest score on the lists themselves.
-THOROUGH = TuningSettings(random_directions=30, restarts=30, cautious=False)
+THOROUGH = TuningSettings(random_directions=30, restarts=22, cautious=False)

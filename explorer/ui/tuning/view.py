@@ -78,7 +78,7 @@ class TuningView(View):
     def _placeholder(self) -> Placeholder:
         return Placeholder(
             "Tuning needs sentences with reference translations",
-            "Load a few hundred pairs that are not in the training corpus. "
+            "Load a few hundred pairs that are not in the training corpus.\n"
             "Or explore another decoder's n-best list, which needs no trained system.",
             button(
                 "Load a development set…", "Opens pairs to tune on.", self._sources.development.trigger, True

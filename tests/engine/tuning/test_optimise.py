@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from explorer.engine.arrays import offsets_of
 from explorer.engine.steps import drain
-from explorer.engine.tuning.loop import Round, Run, tune
+from explorer.engine.tuning.loop import Round, Run, Tuner
 from explorer.engine.tuning.metrics import Metric, Scorer
 from explorer.engine.tuning.nbest import NBestLists
 from explorer.engine.tuning.optimise import optimise
@@ -118,7 +118,7 @@ def test_the_loop_finds_what_the_first_lists_lack_and_keeps_the_best_decoded(met
     everything, scorer = made_up(4, sentences=30, candidates=60, metric=metric)
     calls, start = [], np.array([-1.0, 0.2, 0.2, 0.2])
     decode = decoder_over(everything, calls)
-    run = drain(tune(decode, scorer, start, replace(CAUTIOUS, candidates=5)))
+    run = drain(Tuner(decode, scorer, replace(CAUTIOUS, candidates=5), FREE).tune(None, start))
     assert len(calls) == len(set(calls)) > 2
     decoded = [scorer.corpus_score(drain(decode(round_.weights, 1)).firsts) for round_ in run.rounds]
     assert [round_.score for round_ in run.rounds] == decoded
