@@ -15,6 +15,9 @@ from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Bool, Float32, Int32, Int64, offsets_of
 from explorer.engine.corpus.text import Bitext, Text
 
+# For one direction: each pair's first cell, given token and produced token, and whether given words are rows
+Layout = tuple[Int64, Int64, Int64, bool]
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -46,12 +49,12 @@ class Block:
         """Of the cells whose words are spelt alike: (n,) cells, (n, 2) word ids and (n,) similarities."""
         (source, target), segments = self.words, self.segments
         ids = self.sides[0].ids, self.sides[1].ids
-        spellings = source.letters, target.letters, source.bigrams[ids[0]], target.bigrams[ids[1]]
+        letters, bigrams = (source.letters, target.letters), (source.bigrams[ids[0]], target.bigrams[ids[1]])
         room, size = -1, len(ids[0])
         while size > room:
             room = size
             tokens, similarities = np.empty((room, 2), np.int32), np.empty(room, np.float32)
-            size = find_look_alikes(segments, *ids, *spellings, tokens, similarities)
+            size = find_look_alikes(segments, *ids, *letters, *bigrams, tokens, similarities)
         sources, targets = tokens[:size].T
         cells = segments[sources, 1] + targets - segments[sources, 0]
         return cells, np.stack((ids[0][sources], ids[1][targets]), axis=1), similarities[:size].copy()
@@ -66,8 +69,7 @@ class Block:
         shape = len(self.words[0]), len(self.words[1])
         return Segments(self.sides[0].ids, self.segments, self.sides[1].ids, shape)
 
-    def layout(self, direction: Direction) -> tuple[Int64, Int64, Int64, bool]:
-        """How the E-step kernels find a direction's given and produced words among the cells."""
+    def layout(self, direction: Direction) -> Layout:
         given, produced = self.sides[direction], self.sides[1 - direction]
         return self.offsets, given.offsets, produced.offsets, direction == Direction.FORWARD
 

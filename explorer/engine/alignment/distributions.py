@@ -45,5 +45,5 @@ def position_distribution(
         offsets_of([produced]),
         direction == Direction.FORWARD,
     )
-    visit_positions(cells.ravel(), *layout, np.ones(produced, np.float32), places, longest_in(places), False)
+    visit_positions(cells.ravel(), layout, np.ones(produced, np.float32), places, longest_in(places), False)
     return cells

@@ -32,21 +32,11 @@ def translation_probabilities(model: Model, block: Block) -> list[Float32]:
     t = [np.empty(block.room, np.float32) for _ in Direction]
     # One look-up serves both directions if they share their counts.
     for direction in [Direction.FORWARD] if model.settings.agreement else Direction:
-        tables = tuple(
-            (each.offsets, each.columns, each.counts) for each in model.estimates[direction].tables
-        )
+        tables = tuple((x.offsets, x.columns, x.counts) for x in model.estimates[direction].tables)
         scratch = np.zeros((LEVELS, len(target)), np.float32), np.full(LEVELS, -1, np.int32)
-        filled = t if direction == Direction.FORWARD else [np.empty_like(t[0]), t[1]]
-        look_up(
-            *block.grouped.arrays,
-            source.by_stem,
-            *model.factors,
-            tables,
-            model.discount,
-            *scratch,
-            filled[0],
-            filled[1],
-        )
+        forward = t[0] if direction == Direction.FORWARD else np.empty_like(t[0])
+        words = source.by_stem, *model.factors
+        look_up(*block.grouped.arrays, *words, tables, model.discount, *scratch, forward, t[1])
     for direction in Direction:
         t[direction][-LANES:] = 0
         if model.settings.smoothing:
@@ -63,13 +53,13 @@ def expect(
     null = model.mixtures[direction].null.take(produced.ids)
     places = model.estimates[direction].places
     counts, log_likelihoods = np.zeros_like(places), np.zeros(len(given))
-    cells = t, *block.layout(direction), null
+    cells = t, block.layout(direction), null
     if model.kind == "hmm":
         width, steps = given.lengths.max() + 2 * FIRST, produced.lengths.max() + 2
         scratch = aligned(3, steps * width), aligned(8, max(steps, width * BUCKETS))
         classes = model.words[direction].jump_classes.take(given.ids)
-        jumps = model.mixtures[direction].fertility.take(given.ids), classes, places, TAILS, counts, counting
-        expect_hmm(*cells, model.null_probability, *jumps, log_likelihoods, *scratch)
+        parameters = model.null_probability, model.fertility(direction, given.ids), classes, places, TAILS
+        expect_hmm(*cells, *parameters, counts, counting, log_likelihoods, *scratch)
     elif model.kind == "ibm2":
         visit_positions(*cells, places, longest_in(places), False)
         share_out(*cells, log_likelihoods, np.zeros(MAX_LENGTH + LANES, np.float32))
@@ -82,10 +72,9 @@ def expect(
 
 
 def expect_both(model: Model, block: Block, counting: bool = False) -> tuple[Expectation, Expectation]:
-    forward, reverse = translation_probabilities(model, block)
-    return expect(model, block, Direction.FORWARD, forward, counting), expect(
-        model, block, Direction.REVERSE, reverse, counting
-    )
+    t = translation_probabilities(model, block)
+    forward, reverse = (expect(model, block, direction, t[direction], counting) for direction in Direction)
+    return forward, reverse
 
 
 def fractional_counts(model: Model, forward: Float32, reverse: Float32) -> list[Float32]:
@@ -94,5 +83,7 @@ def fractional_counts(model: Model, forward: Float32, reverse: Float32) -> list[
 
 
 def combine(forward: Float32, reverse: Float32) -> Float32:
-    product = forward * reverse
-    return np.sqrt(product, out=product)
+    """The geometric mean."""
+    combined = forward * reverse
+    np.sqrt(combined, out=combined)
+    return combined

@@ -4,6 +4,7 @@ from math import log
 
 from numba import boolean, int64, uint64
 
+from explorer.engine.alignment.block import Layout
 from explorer.engine.alignment.hmm import (
     BUCKETS,
     FIRST,
@@ -58,10 +59,7 @@ def _move_cells(
 @inner_kernel
 def expect_hmm(
     cells: Float32,
-    cell_offsets: Int64,
-    given_offsets: Int64,
-    produced_offsets: Int64,
-    given_rows: bool,
+    layout: Layout,
     null: Float32,
     null_probability: float,
     fertility: Float32,
@@ -76,9 +74,9 @@ def expect_hmm(
 ) -> None:
     """Turns t into posteriors, in `cells` and in `null` (produced tokens,), and may count the jumps.
 
-    `given_rows` says that the given words are the rows of each pair's cells. `fertility` and `classes` are
-    by given token. `trellises` and `rows` are scratch.
+    `fertility` and `classes` are by given token. `trellises` and `rows` are scratch.
     """
+    cell_offsets, given_offsets, produced_offsets, given_rows = layout
     emissions, states, arrivals = trellises[0], trellises[1], trellises[2]
     weights, sums, stays, scales, linked = rows[0], rows[1], rows[2], rows[3], rows[4]
     target_offsets, decay = produced_offsets if given_rows else given_offsets, tails[2] - tails[1]

@@ -4,23 +4,16 @@ from math import log
 
 from numba import float32, uint64
 
+from explorer.engine.alignment.block import Layout
 from explorer.engine.alignment.lanes import LANES, first, load, spread, store, total
-from explorer.engine.arrays import Float32, Float64, Int64
+from explorer.engine.arrays import Float32, Float64
 from explorer.engine.kernels import inner_kernel
 
 
 @inner_kernel
-def share_out(
-    cells: Float32,
-    cell_offsets: Int64,
-    given_offsets: Int64,
-    produced_offsets: Int64,
-    given_rows: bool,
-    null: Float32,
-    log_sums: Float64,
-    sums: Float32,
-) -> None:
+def share_out(cells: Float32, layout: Layout, null: Float32, log_sums: Float64, sums: Float32) -> None:
     """Divides each produced word's weights, in `cells` and `null`, by their sum. `sums` is scratch."""
+    cell_offsets, given_offsets, produced_offsets, given_rows = layout
     for pair in range(len(log_sums)):
         nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
         n, m, start = given_offsets[pair + 1] - given_offsets[pair], len(nulls), cell_offsets[pair]
@@ -58,21 +51,14 @@ def share_out(
 
 @inner_kernel
 def visit_positions(
-    cells: Float32,
-    cell_offsets: Int64,
-    given_offsets: Int64,
-    produced_offsets: Int64,
-    given_rows: bool,
-    null: Float32,
-    positions: Float32,
-    longest: int,
-    counting: bool,
+    cells: Float32, layout: Layout, null: Float32, positions: Float32, longest: int, counting: bool
 ) -> None:
     """Multiplies `cells` and `null` by Model 2's a(i | j, n, m) or, if counting, adds them to `positions`.
 
     `positions` has a row for each (m, j), and in it a stretch for each n: NULL, then the n positions.
     In a sentence of more than `longest` words, neighbouring positions share an entry, evenly.
     """
+    cell_offsets, given_offsets, produced_offsets, given_rows = layout
     for pair in range(len(cell_offsets) - 1):
         nulls = null[produced_offsets[pair] : produced_offsets[pair + 1]]
         n, m = given_offsets[pair + 1] - given_offsets[pair], len(nulls)

@@ -2,6 +2,7 @@
 
 from numba import float32, uint64
 
+from explorer.engine.alignment.block import Layout
 from explorer.engine.arrays import Float32, Int16, Int32, Int64
 from explorer.engine.kernels import inner_kernel
 
@@ -10,16 +11,9 @@ _CLEARLY = 1.00001
 
 
 @inner_kernel
-def pick_partners(
-    cells: Float32,
-    cell_offsets: Int64,
-    given_offsets: Int64,
-    produced_offsets: Int64,
-    given_rows: bool,
-    null: Float32,
-    picked: Int32,
-) -> None:
+def pick_partners(cells: Float32, layout: Layout, null: Float32, picked: Int32) -> None:
     """Finds each produced token's likeliest cell, or -1 for NULL."""
+    cell_offsets, given_offsets, produced_offsets, given_rows = layout
     for pair in range(len(cell_offsets) - 1):
         n, start = given_offsets[pair + 1] - given_offsets[pair], produced_offsets[pair]
         m = produced_offsets[pair + 1] - start

@@ -45,7 +45,7 @@ def link(model: Model, block: Block) -> Linked:
 def partners(block: Block, direction: Direction, expectation: Expectation) -> Int32:
     """(produced tokens,) the likeliest cell of each, or -1 for NULL."""
     picked = np.empty(len(expectation.null), np.int32)
-    pick_partners(expectation.links, *block.layout(direction), expectation.null, picked)
+    pick_partners(expectation.links, block.layout(direction), expectation.null, picked)
     return picked
 
 

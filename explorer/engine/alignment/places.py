@@ -10,7 +10,7 @@ from explorer.engine.alignment.words import JUMP_CLASSES
 from explorer.engine.arrays import Float32, offsets_of
 
 WIDTHS = np.arange(-REACH - 1, REACH + 2)  # of the buckets; the first and last hold all longer jumps too
-DECAY = 0.9  # each of those is this much less likely than the one before
+DECAY = 0.95  # each of those is this much less likely than the one before
 TAILS = np.cumsum([0, *DECAY ** np.arange(MAX_LENGTH)]).astype(np.float32)
 LONGEST_TABLED = 32  # Model 2's table grows with the fourth power of this
 JUMP_STRENGTH = 20.0  # a word needs this many jumps for its own to count as much as those of all words
@@ -43,9 +43,8 @@ def longest_in(positions: Float32) -> int:
 
 def _estimate_jumps(counts: Float32, by_word: bool) -> Float32:
     """Rows are left as smoothed counts, since the E-step normalises them for each sentence."""
-    overall = counts[1:].sum(axis=0, dtype=np.float64) + _FIRST_JUMPS * (
-        OVERALL_STRENGTH if by_word else 1e-3
-    )
+    guess = _FIRST_JUMPS * (OVERALL_STRENGTH if by_word else 1e-3)
+    overall = counts[1:].sum(axis=0, dtype=np.float64) + guess
     overall /= overall.sum()
     jumps = counts + JUMP_STRENGTH * overall if by_word else np.tile(overall, (len(counts), 1))
     return jumps.astype(np.float32)

@@ -79,7 +79,7 @@ class Posteriors:
         """(produced length, given length + 1) every factor but the jump; NULL is the last column."""
         t = self.t[direction] if direction else self.t[direction].T
         if self.model.kind == "hmm":
-            fertility = self.model.mixtures[direction].fertility[self.block.sides[direction].ids]
+            fertility = self.model.fertility(direction, self.block.sides[direction].ids)
             unlinked: Float32 | float = self.model.null_probability
             linked = fertility * (1 - unlinked)
         else:

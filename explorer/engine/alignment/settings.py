@@ -14,7 +14,7 @@ MAX_ITERATIONS = 100
 DEFAULT_THRESHOLD = 0.3
 MIN_THRESHOLD = 0.05
 
-WARM_UP = 2  # iterations of IBM 1 before a later model
+WARM_UP = 3  # iterations of IBM 1 before a later model
 TEXTBOOK_WARM_UP = 5
 
 

@@ -21,7 +21,7 @@ _ACCENTS = regex.compile("[\u0300-\u036f]")
 class Words:
     vocabulary: Vocabulary
     frequencies: Int64  # (words,) in the pairs trained on
-    levels: Int32  # (levels, words) each word's own id, then those of its ever shorter stems
+    levels: Int32  # (levels, words) each word's own id, its stem's and its root's
     jump_classes: Int32  # (words,)
     letters: Int32  # (words, LETTERS) without accents, padded with zeros
     bigrams: Int64  # (words,) a bit for each hashed pair of letters
@@ -61,6 +61,11 @@ class Words:
 
     def size(self, level: int) -> int:
         return int(self.levels[level].max(initial=-1)) + 1
+
+    def pooled_frequencies(self, level: int) -> Int64:
+        """(words,) how often each word, its stem or its root was seen."""
+        pooled: Int64 = np.bincount(self.levels[level], self.frequencies).astype(np.int64)
+        return pooled[self.levels[level]]
 
     def parents(self, level: int) -> Int32:
         """For each id at the level before, its id at this one."""

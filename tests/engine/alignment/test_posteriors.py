@@ -75,7 +75,7 @@ def test_long_jumps_and_their_counts_equal_enumeration(direction):
     for pair in range(3):
         found, ids = posteriors(model, bitext, pair), block.sides[direction][pair]
         t = found.t[direction] if direction else found.t[direction].T
-        linked = t * model.mixtures[direction].fertility[ids] * (1 - model.null_probability)
+        linked = t * model.fertility(direction, ids) * (1 - model.null_probability)
         emissions = np.column_stack((linked, found.t_null[direction] * model.null_probability))
         classes = [*model.words[direction].jump_classes[ids], 0]
         total, counts, sums = 0.0, np.zeros(jumps.shape), np.zeros(emissions.shape)
