@@ -26,7 +26,7 @@ class LinkCounts:
 
     def total(self, side: int, given: ArrayLike) -> Int64:
         """All links of the `given` words with any word of this side."""
-        return np.take(self._totals[1 - side], np.asarray(given) + 1)
+        return np.asarray(self._totals[1 - side][np.asarray(given) + 1])
 
     def weight(self, side: int, words: ArrayLike, given: ArrayLike) -> Float64:
         """w(word | given)."""
