@@ -84,8 +84,11 @@ def _header(cells: list[str], languages: tuple[str, str]) -> tuple[tuple[str, st
         source, target = languages
     elif len(codes) >= 2:
         source, target = list(codes)[:2]
-    else:
-        return (("", ""), columns) if {"source", "target"} <= set(columns) else None
+    else:  # as in "term, translation" or "English, translation"
+        missing = [side for side in ("source", "target") if side not in columns]
+        columns |= dict(zip(missing, codes.values(), strict=False))
+        is_header = len(missing) <= len(codes) or "part of speech" in map(str.lower, cells)
+        return (("", ""), columns) if is_header else None
     return (source, target), columns | {"source": codes[source], "target": codes[target]}
 
 

@@ -33,6 +33,7 @@ def pairs(dictionary):
     "content",
     [
         "green\tvert\nice cream\tcrème glacée\n",
+        "English,Translation\ngreen,vert\nice cream,crème glacée\n",
         "green,vert\r\nice cream , crème glacée",
         "French;English\nvert;green\n;\ncrème glacée;ice cream\n",
         "Kitchen words,,\n,,\nno.,en,fr\n1,green,vert\n2,ice cream,crème glacée\n3,spoon,\n",
@@ -52,6 +53,7 @@ def test_a_glossary_may_give_the_part_of_speech_and_gender(read):
     ("content", "message"),
     [
         ("", "no translations"),
+        ("French,part of speech\nvert,adjective\n", "no translations"),
         ("green\tvert\nred\trouge\nblue bleu\n", "line 3"),
         ("English,German\ngreen,grün\n", "English-German, but the corpus is English-French"),
         ('{"word": "a", "lang_code": "en"}\n{"word": "b", "lang_', "line 2"),

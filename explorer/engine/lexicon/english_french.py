@@ -46,7 +46,7 @@ class EnglishFrench(Processing):
         rules = [(switch.name, rule) for switch, rule in _RULES if switch.name not in off]
         for name, rule in rules if draft.polite else [("familiar", agreement.use_tu), *rules]:
             if notes := list(rule(draft)):
-                rewrites.append(Rewrite(name, draft.words(), "; ".join(notes) + "."))
+                rewrites.append(Rewrite(name, draft.words(), "\n".join(notes)))
         return rewrites
 
     def search_form(self, words: Sequence[str]) -> list[str]:

@@ -66,7 +66,7 @@ class DictionariesDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Dictionaries")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._owner, self._session = parent, session
+        self._owner, self._session = parent.window(), session
         self._names = corpus_names(session.project.corpus)
         self._dictionaries: tuple[Dictionary, ...] = session.project[DICTIONARIES]
         self._row: Callable[[int], Row] | None = None

@@ -25,7 +25,7 @@ def session(qtbot):
 def opened(session, word=""):
     open_dictionaries(session.parent(), session, word)
     settle(session)
-    return dialog(DictionariesDialog)
+    return session.parent().findChild(DictionariesDialog)
 
 
 def test_a_file_is_added_swapped_and_removed(session, tmp_path):

@@ -47,7 +47,7 @@ def analyse(
     def run(switch: Switch, rule: Callable[[list[Unit]], Iterator[str]]) -> None:
         notes = [] if switch.name in off else [note for units in sentences for note in rule(units)]
         if notes:
-            rewrites.append(Rewrite(switch.name, _shown(sentences), "; ".join(dict.fromkeys(notes)) + "."))
+            rewrites.append(Rewrite(switch.name, _shown(sentences), "\n".join(dict.fromkeys(notes))))
 
     def tagging(units: list[Unit]) -> Iterator[str]:
         tag(units)
