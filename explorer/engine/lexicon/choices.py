@@ -27,6 +27,8 @@ _DROPPED = {"AVP": 0.3, "PRP": 0.05}  # p(no translation), by tag
 _COMMA_DROPPED = 0.05
 _GOVERNED_DROPPED = 0.9  # for a preposition whose pronoun has gone before the verb
 _FAMILIAR = re.compile(r"\b(tu|te|toi|ton|ta|tes)\b|\bt'")
+# British and American spellings, of which a dictionary may list only one.
+_SPELLINGS = (("our", "or"), (r"(?<=\w{3})or", "our"), ("re$", "er"), ("ter$", "tre"), ("is(?=e|at)", "iz"))
 _UNFIT = 0.3
 _GRAMMATICAL_NOUNS = {"one", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "o'clock"}
 
@@ -53,6 +55,9 @@ class Choices:
     def translations(self, unit: Unit) -> list[Translation]:
         """What the dictionaries have for a unit, the likeliest first."""
         listings = list(self.lexicon.listings(unit.text.split(" ")))
+        if not any(each.source.islower() for each in listings) and unit.text.islower():
+            spellings = {re.sub(one, other, unit.text) for one, other in _SPELLINGS} - {unit.text}
+            listings += [each for word in sorted(spellings) for each in self.lexicon.listings([word])]
         if unit.word != fold(unit.text):  # "Glasses" and "tired" are also listed as they stand.
             wanted = (
                 "adjective" if unit.tense == "participle" else "noun" if unit.part == "noun" else unit.part
@@ -84,12 +89,20 @@ class Choices:
                 listed = part
             elif listed in ("verb", ""):
                 listed = rendering.part or "phrase" * bool(listed)
-            return Wording(rendering.words, listed, self._fit(rendering, unit))
+            return Wording(rendering.words, listed, self._fit(listing, rendering, unit))
 
         candidates = self.lexicon.candidates(listings, unit.text, part, wording)
         return [(candidate, renderings[candidate.listing]) for candidate in candidates]
 
-    def _fit(self, rendering: Rendering, unit: Unit) -> float:
+    def _fit(self, listing: Listing, rendering: Rendering, unit: Unit) -> float:
+        if rendering.part == "noun":
+            # Nothing in "friend" calls for "amie", nor in the plural of "man" for the collective "gens".
+            noun, lemma = listing.target, self.morphology.lemma(listing.target, "noun")
+            is_collective = (
+                self.morphology.is_plural(noun) and unit.plural and fold(listing.source) != unit.word
+            )
+            is_feminine = noun != lemma and self.morphology.gender(noun) != self.morphology.gender(lemma)
+            return _UNFIT if is_collective or is_feminine else 1.0
         if rendering.part != "verb" or len(rendering.written) > rendering.head + 1:
             return 1.0
         takes = partial(self.morphology.takes, rendering.written[rendering.head])

@@ -32,6 +32,7 @@ We won't come. | Nous ne viendrons pas.
 She has never sung. | Elle n'a jamais chanté.
 I did not say anything. | Je n'ai rien dit.
 I do not have a boat. | Je n'ai pas de bateau.
+The horses do not drink hot tea. | Les chevaux ne boivent pas de thé chaud.
 There are no birds. | Il n'y a pas d'oiseaux.
 I am not hungry. | Je n'ai pas faim.
 Does she sing? | Chante-t-elle ?

@@ -48,17 +48,9 @@ def chunk(
 def _fetch_particles(units: list[Unit], lexicon: Lexicon) -> Iterator[str]:
     for start, stop in noun_phrases(units).items():
         verb, particle = at(units, start - 1), at(units, stop)
-        is_stranded = particle.word in _PARTICLES and at(units, stop + 1).part not in (
-            *_NOMINAL,
-            "determiner",
-            "pronoun",
-        )
-        if (
-            verb.part == "verb"
-            and verb.stem != "be"
-            and is_stranded
-            and lexicon.listings([verb.stem, particle.word])
-        ):
+        is_free = at(units, stop + 1).part not in (*_NOMINAL, "determiner", "pronoun")
+        is_parted = verb.part == "verb" and verb.stem != "be" and particle.word in _PARTICLES and is_free
+        if is_parted and lexicon.listings([verb.stem, particle.word]):
             units.insert(start, units.pop(stop))
             particle.tag, particle.part = "AVP", "adverb"
             yield f"“{particle.text}” joins its verb"
@@ -83,45 +75,43 @@ def _listings(
 
 def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str], lexicon: Lexicon) -> bool:
     run = units[start:stop]
-    listed = _listings(run, tokens, lexicon)
-    # A verb with a preposition is beyond doubt only if one translation is listed in both directions.
-    ways = {
-        (each.target, each.dictionary.backward) for _, each in listed if each.entry.part_of_speech == "verb"
-    }
-    is_phrasal = len(run) == 2 and run[0].tag[:2] == "VV" and run[1].tag in ("AVP", "PRP", "PRF")
-    is_phrasal = (
-        is_phrasal
-        and bool(ways)
-        and (run[1].tag == "AVP" or any((target, not backward) in ways for target, backward in ways))
-    )
+    listed, first, last = _listings(run, tokens, lexicon), run[0], run[-1]
+    if not listed:
+        return False
+    is_nominal = all(unit.part in _NOMINAL or unit.word == "of" for unit in run) and first.word != "of"
+    is_name = is_nominal and first.as_typed[0].isupper() and last.as_typed[0].isupper()
+    is_compound = is_nominal and last.part == "noun" and last.stem not in TIMES
+    is_compound = is_compound and at(units, stop).part != "noun" and at(units, start - 1).part != "adverb"
+    is_phrasal = _is_phrasal_verb(run, [listing for _, listing in listed])
     for words, listing in listed:
-        part, kind, text = listing.entry.part_of_speech, listing.dictionary.kind, " ".join(words)
-        is_nominal = all(unit.part in _NOMINAL or unit.word == "of" for unit in run) and run[0].word != "of"
-        is_whole = at(units, stop).part != "noun" and at(units, start - 1).part != "adverb"
-        same_capitals = listing.source[1:] == text[1:]
-        if same_capitals and run[0].text[0].isupper() and run[-1].text[0].isupper() and is_nominal:
-            if kind == "wikipedia" and run[0].word.rstrip(".") in TITLES:
-                continue
+        part, text = listing.entry.part_of_speech, " ".join(words)
+        is_own, same_capitals = listing.dictionary.kind == "glossary", listing.source[1:] == text[1:]
+        is_definition = listing.dictionary.backward and first.part == "adjective"  # such as "small garden"
+        if is_name and same_capitals and first.word.rstrip(".") not in TITLES:
             _join(units, start, stop, text, "name")
-        elif (kind == "glossary" or is_phrasal) and part in ("verb", "") and run[0].part == "verb":
-            _join(units, start, stop, text, "verb", run[0])
-        elif kind == "glossary" and part in ("noun", "") and is_nominal:
-            _join(units, start, stop, text, "noun", run[-1])
-        elif kind == "glossary" or (part == run[0].part == "pronoun" and run[-1].part != "verb"):
-            _join(units, start, stop, text, part or "phrase")
-        elif (
-            part in ("noun", "")
-            and (is_nominal and is_whole and same_capitals)
-            and (run[-1].part == "noun" and run[-1].stem not in TIMES)
-            and not (
-                listing.dictionary.backward and run[0].part == "adjective"
-            )  # It may be a mere definition.
+        elif part in ("verb", "") and first.part == "verb" and (is_own or is_phrasal):
+            _join(units, start, stop, text, "verb", first)
+        elif part in ("noun", "") and (
+            is_nominal if is_own else is_compound and same_capitals and not is_definition
         ):
-            _join(units, start, stop, text, "noun", run[0] if run[1].word == "of" else run[-1])
+            _join(units, start, stop, text, "noun", first if run[1].word == "of" else last)
+        elif is_own or (part == first.part == "pronoun" and last.part != "verb"):
+            _join(units, start, stop, text, part or "phrase")
         else:
             continue
         return True
     return False
+
+
+def _is_phrasal_verb(run: Sequence[Unit], listings: Sequence[Listing]) -> bool:
+    """A particle leaves no doubt. A preposition needs a translation that is listed in both directions."""
+    ways = {
+        (each.target, each.dictionary.backward) for each in listings if each.entry.part_of_speech == "verb"
+    }
+    if len(run) != 2 or run[0].tag[:2] != "VV" or not ways:
+        return False
+    is_confirmed = any((target, not backward) in ways for target, backward in ways)
+    return run[1].tag == "AVP" or (run[1].tag in ("PRP", "PRF") and is_confirmed)
 
 
 def _join_fixed(units: list[Unit], start: int, stop: int, fixed: Mapping[str, str]) -> bool:
@@ -131,6 +121,8 @@ def _join_fixed(units: list[Unit], start: int, stop: int, fixed: Mapping[str, st
     if not part or (part == "adverb" and is_followed and units[stop - 1].part != "adverb"):
         return False
     if text == "a little" and is_followed and at(units, stop).part == "noun":  # as in "a little dog"
+        return False
+    if part == "interjection" and at(units, start - 1).part not in (*_CLAUSE_EDGES, "interjection"):
         return False
     _join(units, start, stop, text, part)
     return True
@@ -151,10 +143,8 @@ def _may_be(part: str, units: list[Unit], start: int, stop: int) -> bool:
         return True
     if part == "verb":
         return run[0].part == "verb"
-    if any(unit.part == "verb" for unit in run) and part not in (
-        "noun",
-        "adjective",
-    ):  # A ready-made clause cannot be conjugated, so it must be whole.
+    if part not in ("noun", "adjective") and any(unit.part == "verb" for unit in run):
+        # A ready-made clause cannot be conjugated, so it must be whole.
         is_whole = at(units, start - 1).part in _CLAUSE_EDGES and at(units, stop).part in _CLAUSE_EDGES
         return is_whole and part in ("phrase", "interjection", "")
     if part in ("noun", "name"):

@@ -6,16 +6,8 @@ from explorer.engine.lexicon.english.units import TIMES, Unit, at, noun_phrases,
 from explorer.engine.lexicon.english.verb_groups import QUESTION_WORDS
 
 _NEGATIVES = {"never", "nothing", "nobody", "no one", "none", "nowhere", "neither", "no longer"}
-_NEGATIVE_AFTER_NOT = {
-    "anything",
-    "anyone",
-    "anybody",
-    "anywhere",
-    "anymore",
-    "any more",
-    "any longer",
-    "ever",
-}
+_NEGATIVE_ADVERBS = {"anymore", "any more", "any longer", "ever"}  # once they follow "not"
+_NEGATIVE_AFTER_NOT = {"anything", "anyone", "anybody", "anywhere", *_NEGATIVE_ADVERBS}
 _PLACES_AND_TIMES = {"here", "there", "today", "tomorrow", "yesterday", "tonight", "home", "ago", "else"}
 
 
@@ -31,13 +23,8 @@ def complete_clauses(units: list[Unit]) -> Iterator[str]:
 
 def _settle_tense(units: list[Unit], n: int) -> None:
     verb = units[n]
-    opener = at(
-        units,
-        max(
-            (k for k in range(n) if units[k].part in ("conjunction", "verb") or units[k].word == "when"),
-            default=-1,
-        ),
-    )
+    openers = [unit for unit in units[:n] if unit.part in ("conjunction", "verb") or unit.word == "when"]
+    opener = at(openers, len(openers) - 1)
     tenses = {unit.tense for unit in units if unit is not verb}
     before = at(units, past_adverbs(units, n - 1, -1))
     if verb.stem == "could" and not verb.perfect and ("past" in tenses or at(units, n + 1).word == "not"):
@@ -98,11 +85,8 @@ def _place_adverbs(units: list[Unit], verb: Unit) -> Iterator[str]:
         return
     stop = past_adverbs(units, n + 1) if verb.tag[:2] != "VV" else n + 1
     moved = [unit for unit in units[start:n] if unit.part == "adverb"]
-    for adverb in moved + [
-        unit
-        for unit in units[n + 1 : stop]
-        if unit.word in ("not", "never") or at(units, stop).tense == "infinitive"
-    ]:
+    is_modal = at(units, stop).tense == "infinitive"
+    for adverb in moved + [unit for unit in units[n + 1 : stop] if is_modal or unit.word in ("not", "never")]:
         adverb.head = verb
         verb.negated |= adverb.word == "not"
     units[start : n + 1] = [unit for unit in units[start : n + 1] if unit not in moved] + moved
@@ -127,7 +111,7 @@ def _negate(units: list[Unit], verb: Unit) -> Iterator[str]:
         ):
             unit.role = "negative"
             negatives += [unit] * (unit.word in _NEGATIVE_AFTER_NOT)
-        if unit.role == "negative" and unit.word in ("anymore", "any more", "any longer", "ever", "yet"):
+        if unit.role == "negative" and unit.word in (*_NEGATIVE_ADVERBS, "yet"):
             unit.head = verb
             units.insert(n + 1, units.pop(units.index(unit)))
     not_ = next((unit for unit in scope if unit.word == "not" and unit.head is verb), None)
@@ -149,25 +133,29 @@ def _ends_clause(unit: Unit) -> bool:
 
 def _add_that(units: list[Unit]) -> Iterator[str]:
     for start, stop in reversed(noun_phrases(units).items()):
-        before, subject = at(units, start - 1), units[stop - 1]
-        if subject.role != "subject" or {subject.word, units[start].word} & QUESTION_WORDS:
-            continue
-        earlier = units[max(start - 3, 0) : start]
-        is_asked = any(unit.word in QUESTION_WORDS for unit in earlier) and all(
-            u.part != "verb" for u in earlier[1:]
-        )
-        follows_clause = any(unit.is_finite for unit in units[:start])
-        governs = (
-            before.part in ("verb", "adjective", "name") or before.head is not None or before.tag == "PNP"
-        )
-        is_antecedent = (
-            before.part == "noun" and (follows_clause or before.stem not in TIMES)
-        ) or before.word in ("all", "everything", "something", "anything", "nothing")
+        subject = units[stop - 1]
         if (
-            not is_asked
-            and not before.role.startswith("relative")
-            and ((governs and follows_clause) or is_antecedent)
+            subject.role == "subject"
+            and QUESTION_WORDS.isdisjoint((subject.word, units[start].word))
+            and _lacks_that(units, start)
         ):
-            role = "free relative" if before.word in ("all", "everything") else ""
+            role = "free relative" if units[start - 1].word in ("all", "everything") else ""
             units.insert(start, Unit.implied("that", "conjunction", role=role))
             yield f"“that” is understood before “{units[start + 1].text}”"
+
+
+def _lacks_that(units: list[Unit], start: int) -> bool:
+    """Whether the clause that begins here completes a verb or a noun, with no word to join it on."""
+    before, near = at(units, start - 1), units[max(start - 3, 0) : start]
+    is_asked = any(unit.word in QUESTION_WORDS for unit in near) and all(
+        unit.part != "verb" for unit in near[1:]
+    )
+    if is_asked or before.role.startswith("relative"):
+        return False
+    if before.word in ("all", "everything", "something", "anything", "nothing"):
+        return True
+    if not any(unit.is_finite for unit in units[:start]):
+        return before.part == "noun" and before.stem not in TIMES
+    return (
+        before.part in ("verb", "adjective", "name", "noun") or before.head is not None or before.tag == "PNP"
+    )

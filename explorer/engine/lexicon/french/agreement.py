@@ -6,11 +6,11 @@ from explorer.engine.lexicon.english.units import WEEKDAYS
 from explorer.engine.lexicon.french.draft import SINGULAR, Draft, Person, Piece
 from explorer.engine.lexicon.french.morphology import EITHER_SIDE
 from explorer.engine.lexicon.french.search_form import DETERMINERS, PREPOSITIONS
-from explorer.engine.lexicon.french.sentence_types import LIKING
 
 _FAMILIAR = {"votre": "ton", "vos": "tes", "vous-même": "toi-même", "vôtre": "tien"}
 _OWNERS = {(1, False): "mon", (1, True): "notre", (2, False): "ton", (2, True): "votre", (3, True): "leur"}
 _LIGHT_VERBS = {"have", "make", "do", "take", "give", "speak", "become", "lose", "keep", "pay"}
+_LIKING = {"like", "love", "hate", "prefer"}  # These speak of things in general.
 _BEFORE_BARE_NOUNS = {"de", "en", "sans", "ni", "entre", "par"}
 _REACH = 5  # words from an article to its noun
 
@@ -176,7 +176,7 @@ def _article_for(noun: Piece, before: Piece) -> str:
         # "Avoir faim", "faire peur" and "parler français" are as they should be.
         if not noun.plural and unit.head.stem in _LIGHT_VERBS:
             return ""
-        return "le" if unit.head.stem in LIKING else "de le"
+        return "le" if unit.head.stem in _LIKING else "de" if unit.head.negated else "de le"
     if noun.plural and before.text in PREPOSITIONS and unit.role != "modifier":
         return "de le" if before.text == "avec" else "le"
     return ""

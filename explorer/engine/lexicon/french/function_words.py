@@ -46,6 +46,7 @@ another | any | un autre
 such | any | tel 2, si 1
 many, much, a lot of, lots of, plenty of | determiner | beaucoup de
 many, much, a lot | any | beaucoup
+a lot | adverb | beaucoup
 more | determiner | plus de
 more | any | plus 6, davantage 1, encore 1
 most | determiner | la plupart de les

@@ -5,6 +5,7 @@ from explorer.engine.lexicon.french.draft import Draft, Piece
 from explorer.engine.lexicon.french.search_form import CLITICS
 
 _STRESSED = {"me": "moi", "te": "toi", "le": "lui", "la": "elle", "les": "eux", "leur": "eux", "se": "soi"}
+_BEFORE_INFINITIVE = ("rien", "tout", "jamais", "plus", "bien")
 SHORT_ADVERBS = {
     *("bien", "mal", "beaucoup", "trop", "déjà", "encore", "toujours", "souvent", "vraiment", "rien", "tout"),
     *("jamais", "assez", "mieux", "enfin", "presque"),
@@ -15,11 +16,14 @@ def gather_clitics(draft: Draft, verb: Piece, unit: Unit) -> list[Piece]:
     """Lines up ne and the verb's pronouns in front of it, wherever the search left them."""
     pieces = draft.pieces
     own = [
-        p
-        for p in pieces
-        if p.role in ("clitic", "ne") and p.unit and (p.unit.head is unit or p.segment == verb.segment)
+        piece
+        for piece in pieces
+        if piece.role in ("clitic", "ne")
+        and (
+            piece.segment == verb.segment
+            or (piece.unit and piece.unit.part != "verb" and piece.unit.head is unit)
+        )
     ]
-    own = [p for p in own if p.segment == verb.segment or (p.unit and p.unit.part != "verb")]
     if not own:
         return []
     pieces[:] = [piece for piece in pieces if piece not in own]
@@ -58,18 +62,15 @@ def place_adverbs(draft: Draft, verb: Piece, finite: Piece, unit: Unit) -> None:
     stop = n
     while (piece := draft.at(stop)).unit and piece.role == "":
         is_own = piece.unit.head is unit and piece.unit.part == "adverb"
-        stands_alone = draft.at(stop + 1).role != "adjective" and draft.at(stop + 1).segment != piece.segment
-        if not is_own and not (
-            piece.text in SHORT_ADVERBS and stands_alone and draft.at(stop + 1).text != "de"
-        ):
+        after = draft.at(stop + 1)
+        stands_alone = after.role != "adjective" and after.segment != piece.segment and after.text != "de"
+        if not is_own and not (piece.text in SHORT_ADVERBS and stands_alone):
             break
         stop += 1
     adverbs = pieces[n:stop]
     del pieces[n:stop]
     place = pieces.index(finite) + 1
-    if unit.tense == "infinitive" and all(
-        piece.text in ("rien", "tout", "jamais", "plus", "bien") for piece in adverbs
-    ):
+    if unit.tense == "infinitive" and all(piece.text in _BEFORE_INFINITIVE for piece in adverbs):
         place -= 1
         while draft.at(place - 1).role == "clitic":
             place -= 1

@@ -6,36 +6,26 @@ from explorer.engine.lexicon.english.units import Unit
 from explorer.engine.lexicon.french.draft import Draft, Piece
 from explorer.engine.lexicon.french.placement import SHORT_ADVERBS, attach
 
-LIKING = {"like", "love", "hate", "prefer"}  # These speak of things in general.
-_BEFORE_PAS = {
-    "vraiment",
-    "toujours",
-    "même",
-    "probablement",
-    "certainement",
-    "sûrement",
-    "peut-être",
-    "donc",
-}
+_BEFORE_PAS = {"vraiment", "toujours", "même", "probablement", "certainement", "sûrement", "peut-être"}
 
 
 def negate(draft: Draft) -> Iterator[str]:
     for ne in [piece for piece in draft.pieces if piece.role == "ne"]:
-        if not ne.unit or not (unit := ne.unit.head) or ne.unit.role != "negation":
-            continue
-        verb = draft.finite.get(unit) or draft.heads.get(unit)
-        place = draft.pieces.index(verb if verb and verb in draft.pieces and unit.is_finite else ne) + 1
-        if any(piece.text in ("aucun", "ni") for piece in draft.pieces[place : place + 4]):
-            continue
-        while (
-            draft.at(place).text in _BEFORE_PAS
-            and (adverb := draft.at(place).unit)
-            and adverb.word != "always"
-        ):
-            place += 1
-        draft.pieces.insert(place, Piece("pas", ne.source, "", ne.unit))
-        yield f"pas completes ne, {'after the verb' if unit.is_finite else 'before the infinitive'}"
-        yield from _partitive_after_negation(draft, unit)
+        if ne.unit and (unit := ne.unit.head):
+            if ne.unit.role == "negation":
+                yield from _add_pas(draft, ne, unit)
+            yield from _partitive_after_negation(draft, unit)
+
+
+def _add_pas(draft: Draft, ne: Piece, unit: Unit) -> Iterator[str]:
+    verb = draft.finite.get(unit) or draft.heads.get(unit)
+    place = draft.pieces.index(verb if verb and verb in draft.pieces and unit.is_finite else ne) + 1
+    if any(piece.text in ("aucun", "ni") for piece in draft.pieces[place : place + 4]):
+        return
+    while (adverb := draft.at(place)).text in _BEFORE_PAS and adverb.unit and adverb.unit.word != "always":
+        place += 1
+    draft.pieces.insert(place, Piece("pas", ne.source, "", ne.unit))
+    yield f"pas completes ne, {'after the verb' if unit.is_finite else 'before the infinitive'}"
 
 
 def _partitive_after_negation(draft: Draft, unit: Unit) -> Iterator[str]:
@@ -43,25 +33,14 @@ def _partitive_after_negation(draft: Draft, unit: Unit) -> Iterator[str]:
     if not verb or verb not in draft.pieces or (unit.stem == "be" and unit.role != "existential"):
         return
     n = draft.pieces.index(verb) + 1
-    while draft.at(n).text in ("pas", *SHORT_ADVERBS):
+    while draft.at(n).text in ("pas", "plus", *SHORT_ADVERBS):
         n += 1
     first, second = draft.at(n), draft.at(n + 1)
+    is_partitive = second.role == "determiner" and (second.segment == first.segment or not second.unit)
     if first.role == "determiner" and first.text in ("un", "des") and second.text != "autre":
         first.text, first.role = "de", ""
-    elif (
-        first.text == "de"
-        and second.role == "determiner"
-        and (second.segment == first.segment or not second.unit)
-    ):
+    elif first.text == "de" and is_partitive:
         draft.pieces.remove(second)
-    elif (
-        first.role == "noun"
-        and first.plural
-        and first.unit
-        and first.unit.role == "object"
-        and unit.stem not in LIKING
-    ):
-        draft.pieces.insert(n, Piece("de"))
     else:
         return
     yield "after a negation the article is de"

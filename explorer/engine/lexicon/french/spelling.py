@@ -28,10 +28,8 @@ def _is_stray(before: Piece, article: Piece, after: Piece) -> bool:
     if article.unit or not after.unit:
         return not article.unit and after.text in ("", *_ARTICLES, "de", "à", "que")
     is_quantified = before.text == "de" and before.unit is not None and before.unit.part == "determiner"
-    is_nominal = after.role in ("noun", "name", "adjective") or after.unit.part in ("noun", "name", "number")
-    return is_quantified or not (
-        is_nominal or after.text in ("plus", "moins", "très") or after.unit.part == "adjective"
-    )
+    is_nominal = {after.role, after.unit.part} & {"noun", "name", "adjective", "number"}
+    return is_quantified or not (is_nominal or after.text in ("plus", "moins", "très"))
 
 
 def _spare(before: Piece, piece: Piece, after: Piece) -> list[Piece]:
@@ -74,9 +72,8 @@ def contract(draft: Draft) -> Iterator[str]:
         if (joined := _CONTRACTIONS.get((piece.text, following.text))) and following.role != "clitic":
             yield f"{piece.text} {following.text} → {joined}"
             is_partitive = piece.segment == following.segment and following.role == "determiner"
-            if joined == "des" and is_partitive and draft.beside(following, 1).role == "adjective":
-                joined = (
-                    "d'" if draft.morphology.elides(draft.beside(following, 1).text) else "de"
-                )  # de belles fleurs
+            adjective = draft.beside(following, 1)
+            if joined == "des" and is_partitive and adjective.role == "adjective":  # de belles fleurs
+                joined = "d'" if draft.morphology.elides(adjective.text) else "de"
             piece.text, piece.source = joined, tuple(sorted({*piece.source, *following.source}))
             draft.pieces.remove(following)
