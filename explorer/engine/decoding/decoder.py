@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TypeVar
 
@@ -47,9 +47,7 @@ class Decoder:
         return self.each("Translating", self._translate, lines)
 
     def lattices(self, lines: Sequence[str]) -> Steps[list[Lattice]]:
-        return self.each(
-            "Looking up translations", lambda line: self.translator.lattice(line, self.off), lines
-        )
+        return self.each("Looking up translations", partial(self.translator.lattice, off=self.off), lines)
 
     def each(self, task: str, work: Callable[[Item], T], items: Sequence[Item]) -> Steps[list[T]]:
         """Works through sentences on all cores."""
@@ -81,9 +79,8 @@ class Decoder:
 
     def words_of(self, text: str) -> list[str]:
         """Target text that someone typed, in the form that the search uses."""
-        return self.translator.processing.search_form(
-            [fold(token) for token in self.translator.target.split(text)]
-        )
+        tokens = self.translator.target.split(text)
+        return self.translator.processing.search_form([fold(token) for token in tokens])
 
     def text_of(self, lattice: Lattice, path: Int64) -> str:
         segments = [lattice.segment(option) for option in path[1:-1].tolist()]
@@ -97,11 +94,7 @@ class Decoder:
     @cached_property
     def _gloss_weights(self) -> Float64:
         """A gloss goes by the sources' own features at their default weights, however the rest is tuned."""
-        weights = self._by_column(
-            np.array(
-                [0.0 if f.name in {c.name for c in COUNTS} else f.weight for f in self.translator.features]
-            )
-        )
+        weights = self._by_column(Decoder(self.translator, {count.name: 0 for count in COUNTS}).vector)
         weights[:FIXED] = 0
         return weights
 

@@ -45,15 +45,12 @@ def _candidates(decoder: Decoder, lattice: Lattice, trials: Float64, size: int) 
     search = decoder.search(lattice)
     climbs = list(decoder.climbs(search).values())
     best = climbs[0].end
-    paths = padded(
-        [climb.end for climb in climbs] + [climb.start for climb in climbs],
-        3 * len(lattice.analysis.units) + len(best) + 1,
-    )
+    width = len(best) + 3 * len(lattice.analysis.units)  # room to split every phrase and insert everywhere
+    paths = padded([climb.end for climb in climbs] + [climb.start for climb in climbs], width + 1)
     if size > 1:
         singles, combined = _variations(decoder, search, best, trials, paths.shape[1])
-        paths = np.concatenate(
-            (_distinct(np.concatenate((paths, combined)))[: size * 2 // 3], singles[:size])
-        )
+        varied = _distinct(np.concatenate((paths, combined)))[: size * 2 // 3]
+        paths = np.concatenate((varied, singles[:size]))
     paths = _distinct(paths)[:size]
     texts = [decoder.text_of(lattice, best), *_texts(decoder, lattice, paths[1:])]
     return texts, search.features(paths)[:, decoder.named]

@@ -63,7 +63,7 @@ def rephrase(
     size = _list_units(options, path, at, stop, units)
     if size < 2:
         return 0
-    everything = (1 << size) - 1
+    everything, after = (1 << size) - 1, path[stop].option
     _estimate_future(options, offers, units, size, future)
     for n in range((size + 1) * BEAM):
         beams[n].promise = -np.inf
@@ -72,6 +72,7 @@ def rephrase(
     root.score = root.promise = 0.0
     slack, threshold = _SLACK * abs(scorer.fluency_weight), _THRESHOLD * abs(scorer.fluency_weight)
 
+    # Beam n holds the partial translations of n words. Each grows by an option for the words i to j.
     for parent in range(size * BEAM):
         old = beams[parent]
         if old.promise == -np.inf or old.promise < beams[parent - parent % BEAM].promise - threshold:
@@ -82,31 +83,26 @@ def rephrase(
                 if covered >> j & 1 or units[j] - units[i] != j - i:
                     break
                 covered |= 1 << j
-                gap = 0
+                gap = 0  # the first word still to do
                 while covered >> gap & 1:
                     gap += 1
                 if gap < i and not kinds >> SWAP & 1:
                     break
-                following = units[gap] if gap < size else options[path[stop].option].start
-                jumps = abs(units[i] - options[old.previous].end)
-                ahead = future[covered] - scorer.jump_weight * abs(following - units[j] - 1) * (gap < size)
+                back = abs(units[gap] - units[j] - 1) if gap < size else 0
+                ahead = future[covered] - scorer.jump_weight * back
                 beam = (parent // BEAM + j - i + 1) * BEAM
-                hope = old.score - scorer.jump_weight * jumps + ahead + slack
-                for rank in range(
-                    offers.bounds[units[i], j - i + 1, 0], offers.bounds[units[i], j - i + 1, 1]
-                ):
+                hope = old.score - scorer.jump_weight * abs(units[i] - options[old.previous].end) + ahead
+                first, last = offers.bounds[units[i], j - i + 1, 0], offers.bounds[units[i], j - i + 1, 1]
+                for rank in range(first, last):
                     option = offers.ranked[rank]
                     floor = max(beams[beam + BEAM - 1].promise, beams[beam].promise - threshold)
-                    if hope + options[option].estimate < floor:
+                    if hope + options[option].estimate + slack < floor:
                         break
                     score, state, previous = extend(scorer, old.state, old.previous, option)
                     score += old.score
                     promise = score + ahead
                     if covered == everything:
-                        promise += (
-                            extend(scorer, state, previous, path[stop].option)[0]
-                            - options[path[stop].option].estimate
-                        )
+                        promise += extend(scorer, state, previous, after)[0] - options[after].estimate
                     slot = _make_room(beams, beam, covered, state, options[option].end, options, promise)
                     if slot >= 0:
                         new = beams[slot]
@@ -197,11 +193,7 @@ def _write(beams: Records, beam: int, path: Records, at: int, stop: int, kinds: 
                 kept += out[rows, NEW + n] == path[place].option
         kind = classify(end - at - same, count - same, kept)
         if count > same and kinds >> kind & 1:
-            out[rows, KIND], out[rows, START], out[rows, STOP], out[rows, COUNT] = (
-                kind,
-                at + same,
-                end,
-                count - same,
-            )
+            out[rows, KIND], out[rows, COUNT] = kind, count - same
+            out[rows, START], out[rows, STOP] = at + same, end
             rows += 1
     return rows
