@@ -85,7 +85,7 @@ def main():
     for name in arguments.only:
         print(f"\n{name}")
         for row in mert.rows() if name == "mert" else rows(name, arguments.seeds):
-            print("  {:<48}{:<28}{}".format(*row), flush=True)
+            print("  {:<48}  {:<26}  {}".format(*row), flush=True)
 
 
 if __name__ == "__main__":

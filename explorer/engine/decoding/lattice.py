@@ -44,7 +44,7 @@ class Lattice:
 
     def extended(self, batches: Sequence[Options], offered: bool = True) -> "Lattice":
         words = [word for batch in batches for word in batch.targets.vocabulary.decode(batch.targets.ids)]
-        word_ids = np.concatenate((self.word_ids, self.language_model.encode(words)))
+        word_ids = np.concatenate((self.word_ids, *(self.language_model.ids_of(b.targets) for b in batches)))
         spans = np.concatenate((self.spans, *(batch.spans for batch in batches)))
         lengths = np.concatenate((np.diff(self.offsets), *(batch.targets.lengths for batch in batches)))
         offsets = offsets_of(lengths)

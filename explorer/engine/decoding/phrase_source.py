@@ -1,10 +1,8 @@
 """Options from a phrase table, with its counts smoothed."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explorer.engine.arrays import Bool, Float32, Float64, Int64, offsets_of, select_rows
 from explorer.engine.corpus.tokenizer import fold
@@ -18,6 +16,7 @@ from explorer.engine.steps import Progress, Steps
 MOST_TRANSLATIONS = 20  # of one source phrase
 RARITY = Feature("rarity", -1.4, "1 / count for each phrase pair: those seen once or twice are often wrong.")
 _PRIOR_STRENGTH = 2.0  # in sightings
+_SAME_SIDE = np.kron(np.eye(2), np.ones((3, 3)))  # sums the orientations to the previous, or the next
 _TASK = "Preparing the phrases"
 
 
@@ -28,20 +27,17 @@ class _Orientations:
         self._table = table
         columns = table.orientations.reshape(-1, 6).T
         self._by_source, self._by_target = (
-            np.array([np.bincount(ids, c, len(phrases)) for c in columns], np.float32).reshape(2, 3, -1)
+            np.stack([np.bincount(ids, column, len(phrases)) for column in columns], 1, dtype=np.float32)
             for ids, phrases in ((table.source_ids, table.source), (table.target_ids, table.target))
         )
-        self._overall = _towards(np.full(3, 1 / 3), self._by_source.sum(axis=2))
+        self._overall = _towards(np.full(6, 1 / 3), np.einsum("po->o", self._by_source, dtype=np.float64))
 
     def log_probabilities(self, entries: Int64) -> Float64:
         """(entries, 6)"""
         table = self._table
-        counts = (
-            self._by_source[..., table.source_ids[entries]],
-            self._by_target[..., table.target_ids[entries]],
-        )
-        source, target = _towards(self._overall, np.moveaxis(np.array(counts), 3, 1))
-        return np.log(_towards((source + target) / 2, table.orientations[entries])).reshape(-1, 6)
+        source = _towards(self._overall, self._by_source.take(table.source_ids[entries], 0))
+        target = _towards(self._overall, self._by_target.take(table.target_ids[entries], 0))
+        return np.log(_towards((source + target) / 2, table.orientations.take(entries, 0).reshape(-1, 6)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +102,7 @@ def phrase_source(table: PhraseTable) -> Steps[PhraseSource]:
 
 def _log_scores(table: PhraseTable, entries: Int64, taken: Float64) -> Float64:
     """(entries, 4). Relative frequencies flatter rare pairs, so counts lose Kneser-Ney's discounts."""
-    scores = np.log(table.scores[entries], dtype=np.float64)
+    scores = np.log(table.scores.take(entries, 0), dtype=np.float64)
     if table.sightings is not None:
         counts = table.sightings[entries]
         kept = np.log1p(-taken[np.minimum(counts, 3).astype(np.int64)] / counts)
@@ -115,7 +111,6 @@ def _log_scores(table: PhraseTable, entries: Int64, taken: Float64) -> Float64:
     return scores
 
 
-def _towards(prior: Float32 | Float64, counts: NDArray[Any]) -> Float64:
-    """Counts (..., 3) as probabilities, smoothed towards a prior."""
-    total = counts[..., :1] + counts[..., 1:2] + counts[..., 2:]
-    return np.asarray((counts + _PRIOR_STRENGTH * prior) / (total + _PRIOR_STRENGTH), np.float64)
+def _towards(prior: Float64, counts: Float32 | Float64) -> Float64:
+    """Counts (..., 6) as two distributions of three, smoothed towards a prior."""
+    return (counts + _PRIOR_STRENGTH * prior) / (counts @ _SAME_SIDE + _PRIOR_STRENGTH)

@@ -124,7 +124,7 @@ def _scorer(lattice: Lattice, weights: Float64, locked: Collection[int]) -> Scor
     options["estimate"] = (
         score + features[:, FLUENCY] * weights[FLUENCY] + orientations[:, 0] + orientations[:, 3]
     )
-    recalled = np.zeros(1 << min(4 * len(lattice), 1 << 15).bit_length(), RECALLED)
+    recalled = np.zeros(1 << min(8 * len(lattice), 1 << 15).bit_length(), RECALLED)
     automaton = lattice.language_model.automaton
     return Scorer(
         options, orientations, lattice.word_ids, *automaton, recalled, weights[FLUENCY], weights[JUMPS]

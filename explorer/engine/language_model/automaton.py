@@ -14,7 +14,8 @@ NO_CONTEXT = -1
 # An open-addressing hash table of n-grams. Its size is a power of two, and key 0 marks a free slot.
 TRANSITION = np.dtype([("key", np.int64), ("log_probability", np.float32), ("state", np.int32)])
 # One for each n-gram: what it costs to forget its oldest word, and the state that remains.
-FALLBACK = np.dtype([("backoff", np.float32), ("state", np.int32)])
+# `followers` has a bit set for each word that extends it, which spares most searches that would fail.
+FALLBACK = np.dtype([("backoff", np.float32), ("state", np.int32), ("followers", np.int64)])
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
@@ -40,9 +41,10 @@ def advance(transitions: Records, fallbacks: Records, state: int, word: int) -> 
     """log10 p(word | state), and the next state."""
     backoff = 0.0
     while True:
-        found = transitions[_find(transitions, ((state + 2) << 31) + word)]
-        if found.key != 0:
-            return backoff + found.log_probability, found.state + 0
+        if state == NO_CONTEXT or fallbacks[state].followers >> (word & 63) & 1:
+            found = transitions[_find(transitions, ((state + 2) << 31) + word)]
+            if found.key != 0:
+                return backoff + found.log_probability, found.state + 0
         backoff += fallbacks[state].backoff
         state = fallbacks[state].state + 0
 
@@ -61,6 +63,7 @@ def add_ngrams(
         context, word = contexts[ngram] + 0, words[ngram] + 0
         shorter = context
         if context != NO_CONTEXT:
+            fallbacks[context].followers |= 1 << (word & 63)
             shorter = advance(transitions, fallbacks, fallbacks[context].state + 0, word)[1]
         fallbacks[ngram].state = shorter
         key = ((context + 2) << 31) + word

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from explorer.engine.arrays import Float32, Int32, Int64
-from explorer.engine.corpus.text import Vocabulary
+from explorer.engine.corpus.text import Text, Vocabulary
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.language_model.automaton import FALLBACK, TRANSITION, Records, add_ngrams, advance
 
@@ -37,6 +38,12 @@ class LanguageModel:
     def encode(self, words: Iterable[str]) -> Int64:
         return np.fromiter(map(self._ids.get, map(fold, words), repeat(UNKNOWN_WORD)), np.int64)
 
+    def ids_of(self, text: Text) -> Int64:
+        """Like `encode`, but a vocabulary is looked up only once."""
+        if text.vocabulary not in self._vocabularies:
+            self._vocabularies[text.vocabulary] = self.encode(text.vocabulary.words)
+        return self._vocabularies[text.vocabulary][text.ids]
+
     def score(self, words: Iterable[str]) -> float:
         """log10 of a whole sentence's probability."""
         total, state = 0.0, SENTENCE_START
@@ -55,6 +62,10 @@ class LanguageModel:
         is_state[self.contexts[self.offsets[1] :]] = True
         add_ngrams(transitions, fallbacks, self.contexts, self.words, self.log_probabilities, is_state)
         return transitions, fallbacks
+
+    @cached_property
+    def _vocabularies(self) -> WeakKeyDictionary[Vocabulary, Int64]:
+        return WeakKeyDictionary()
 
     @cached_property
     def _ids(self) -> dict[str, int]:
