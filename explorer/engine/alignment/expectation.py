@@ -58,8 +58,8 @@ def expect(
         width, steps = given.lengths.max() + 2 * FIRST, produced.lengths.max() + 2
         scratch = aligned(3, steps * width), aligned(8, max(steps, width * BUCKETS))
         classes = model.words[direction].jump_classes.take(given.ids)
-        parameters = model.null_probability, model.fertility(direction, given.ids), classes, places, TAILS
-        expect_hmm(*cells, *parameters, counts, counting, log_likelihoods, *scratch)
+        fertility, p0 = model.fertility(direction, given.ids), model.null_probability
+        expect_hmm(*cells, p0, fertility, classes, places, TAILS, counts, counting, log_likelihoods, *scratch)
     elif model.kind == "ibm2":
         visit_positions(*cells, places, longest_in(places), False)
         share_out(*cells, log_likelihoods, np.zeros(MAX_LENGTH + LANES, np.float32))

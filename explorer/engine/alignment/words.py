@@ -64,8 +64,8 @@ class Words:
 
     def pooled_frequencies(self, level: int) -> Int64:
         """(words,) how often each word, its stem or its root was seen."""
-        pooled: Int64 = np.bincount(self.levels[level], self.frequencies).astype(np.int64)
-        return pooled[self.levels[level]]
+        ids: Int32 = self.levels[level]
+        return np.bincount(ids, self.frequencies).astype(np.int64)[ids]
 
     def parents(self, level: int) -> Int32:
         """For each id at the level before, its id at this one."""
