@@ -2,13 +2,14 @@ from math import log
 
 import pytest
 
+from explorer.engine.alignment.corrections import Correction
 from explorer.engine.corpus.corpus import tokenize_side
 from explorer.engine.decoding.story import tell
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.project.file import open_project, save_project
 from explorer.project.language_model import LM_TEXT
-from explorer.project.links import EXCLUDED
+from explorer.project.links import CORRECTIONS, EXCLUDED
 from explorer.project.state import Project, Status
 from explorer.project.translation import (
     SYSTEM,
@@ -79,6 +80,16 @@ def test_an_option_knows_its_row_and_has_discounted_counts(project):
     assert table_of(project, "phrases").words(option.origin.entry) == (["buch"], ["book"])
     assert option.features["phrase_target"] == pytest.approx(log((2 - 1) / 2))
     assert option.features["rarity"] == 1 / 2
+
+
+def test_words_without_a_link_inside_their_phrase_are_counted(corpus_of):
+    project = Project(corpus_of(("ja doch", "oh yes"))).with_input(
+        CORRECTIONS, (Correction(0, ((0, 1),), ()),)
+    )
+    lattice = drain(project.build(TRANSLATOR))[TRANSLATOR].lattice("ja doch")
+    options = [lattice.segment(n).option for n in range(2, len(lattice))]
+    loose = {(o.end, o.words): o.features.get("loose_words", 0) for o in options if o.origin.kind == "phrase"}
+    assert loose == {(1, ("yes",)): 0, (2, ("yes",)): 1, (1, ("oh", "yes")): 1, (2, ("oh", "yes")): 2}
 
 
 def test_orientations_are_smoothed_towards_those_of_the_phrases_and_of_the_table(project):

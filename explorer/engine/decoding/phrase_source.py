@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.engine.alignment.links import Links
 from explorer.engine.arrays import Bool, Float32, Float64, Int64, offsets_of, select_rows
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.decoding.features import ORIENTATIONS, TRANSLATION, Feature
@@ -15,6 +16,9 @@ from explorer.engine.steps import Progress, Steps
 
 MOST_TRANSLATIONS = 20  # of one source phrase
 RARITY = Feature("rarity", -1.4, "1 / count for each phrase pair: those seen once or twice are often wrong.")
+LOOSE_WORDS = Feature(
+    "loose_words", -0.15, "The number of words, on either side, with no link inside their phrase pair."
+)
 _PRIOR_STRENGTH = 2.0  # in sightings
 _SAME_SIDE = np.kron(np.eye(2), np.ones((3, 3)))  # sums the orientations to the previous, or the next
 _TASK = "Preparing the phrases"
@@ -51,7 +55,8 @@ class PhraseSource:
     @property
     def features(self) -> tuple[Feature, ...]:
         rarity = (RARITY,) if self.table.sightings is not None else ()
-        return (*TRANSLATION, *rarity, *(ORIENTATIONS if self.orientations else ()))
+        loose = (LOOSE_WORDS,) if len(self.table.links.cells) else ()
+        return (*TRANSLATION, *rarity, *loose, *(ORIENTATIONS if self.orientations else ()))
 
     def options(self, analysis: Analysis, known: Bool) -> Options:
         table = self.table
@@ -60,14 +65,18 @@ class PhraseSource:
         positions, offsets = select_rows(self.offsets, found[starts, extra])
         spans = np.repeat(np.column_stack((starts, starts + extra + 1)), np.diff(offsets), axis=0)
         entries = self.entries[positions]
+        targets = table.target.select(table.target_ids[entries])
         columns = [_log_scores(table, entries, self.discounts)]
         if table.sightings is not None:
             columns.append(1 / table.sightings[entries, None])
+        if len(table.links.cells):
+            sizes = spans[:, 1] - spans[:, 0] + targets.lengths
+            columns.append((sizes - _linked_words(table.links.select(entries)))[:, None])
         if self.orientations:
             columns.append(self.orientations.log_probabilities(entries))
         return Options(
             spans.astype(np.int32),
-            table.target.select(table.target_ids[entries]),
+            targets,
             tuple(feature.name for feature in self.features),
             np.hstack(columns, dtype=np.float64),
             lambda n: self._origin(int(entries[n])),
@@ -109,6 +118,13 @@ def _log_scores(table: PhraseTable, entries: Int64, taken: Float64) -> Float64:
         scores[:, P_SOURCE] += kept
         scores[:, P_TARGET] += kept
     return scores
+
+
+def _linked_words(links: Links) -> Float64:
+    """(entries,) how many words of both sides have a link."""
+    linked = np.zeros((len(links), 2, links.cells.max(initial=0) + 1))
+    linked[links.pairs[:, None], (0, 1), links.cells] = 1
+    return linked.sum(axis=(1, 2))
 
 
 def _towards(prior: Float64, counts: Float32 | Float64) -> Float64:

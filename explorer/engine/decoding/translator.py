@@ -41,7 +41,7 @@ class Translator:
     def features(self) -> tuple[Feature, ...]:
         """The first source to list a feature sets its default weight."""
         # The more a word costs in the language model, the more it must earn, or translations fall short.
-        words = replace(WORDS, weight=round(LANGUAGE_MODEL.weight * (self.language_model.entropy - 1), 2))
+        words = replace(WORDS, weight=round(LANGUAGE_MODEL.weight * (self.language_model.entropy - 0.8), 2))
         own = (LANGUAGE_MODEL, DISTORTION, words, *COUNTS)
         listed: dict[str, Feature] = {}
         for feature in (*(feature for source in self.sources for feature in source.features), *own):
