@@ -20,9 +20,11 @@ from explorer.cli.corpus_arguments import (
 from explorer.cli.project_argument import ProjectPath
 from explorer.engine.errors import InputError
 from explorer.formats.arpa import read_arpa
+from explorer.formats.moses_table import read_phrase_table
 from explorer.project.dictionaries import DICTIONARIES, load_dictionary, with_dictionary
 from explorer.project.file import save_project
 from explorer.project.language_model import LM_TEXT, READY_MODEL, read_lm_text
+from explorer.project.phrases import IMPORTED_TABLE
 from explorer.project.retraining import project_to_train, work_in
 from explorer.project.state import Project
 from explorer.project.translation import SYSTEM, TRANSLATOR
@@ -54,6 +56,9 @@ def train(
         typer.Option(metavar="FILE", help="More target-language text for the language model. Repeatable."),
     ] = None,
     lm: Annotated[Path | None, typer.Option(metavar="ARPA", help="A ready language model.")] = None,
+    phrase_table: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Translate with this Moses phrase table instead.")
+    ] = None,
     tokenized: Annotated[
         bool, typer.Option("--tokenized", help="The project takes and gives tokens separated by spaces.")
     ] = False,
@@ -69,6 +74,8 @@ def train(
     """Aligns a corpus, then builds the translation table and the language model."""
     if lm and lm_text:
         raise InputError("A ready language model (--lm) cannot learn from more text (--lm-text). Give one.")
+    if phrase_table and system is not System.PHRASES:
+        raise InputError(f"--phrase-table takes the place of the {system} system. Give one.")
     if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):  # Say so now, not after training.
         raise InputError(f"{path}: cannot be written: it must name a file in a folder that you may write to.")
     read = read_corpus(
@@ -85,6 +92,9 @@ def train(
         report(f"{path} has this corpus already. Keeping its {work}; --force starts afresh.")
 
     project = project.with_input(SYSTEM, system.value)
+    if phrase_table:
+        table = with_progress(read_phrase_table(phrase_table))
+        project = project.with_input(IMPORTED_TABLE, table).with_input(SYSTEM, "moses")
     for file in dictionary or ():
         added = with_progress(load_dictionary(file, read))
         project = project.with_input(DICTIONARIES, with_dictionary(project[DICTIONARIES], added))
@@ -98,4 +108,4 @@ def train(
     if notice := project[TRANSLATOR].processing.notice:
         report(notice)
     with_progress(save_project(project, path))
-    report(f"Trained the {system} system on {len(read):,} pairs, and saved it in {path}.")
+    report(f"Trained the {project[SYSTEM]} system on {len(read):,} pairs, and saved it in {path}.")

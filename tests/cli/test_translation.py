@@ -98,6 +98,12 @@ def test_a_dictionary_supplies_what_the_corpus_lacks(cli, train, path, tmp_path)
     assert cli("translate", "--project", path, stdin="das Tisch").out == "the table\n"
 
 
+def test_a_moses_table_takes_the_place_of_the_corpus(cli, train, path, tmp_path):
+    (tmp_path / "table").write_text("das haus ||| home ||| 1 1 1 1\n")
+    assert train("--phrase-table", tmp_path / "table").code == 0
+    assert cli("translate", "--project", path, stdin="das Haus\nBuch").out == "home\nBuch\n"
+
+
 def test_training_again_keeps_corrections(cli, train, path):
     train()
     correct(path)

@@ -124,7 +124,7 @@ def _linked_words(links: Links) -> Float64:
     """(entries,) how many words of both sides have a link."""
     linked = np.zeros((len(links), 2, links.cells.max(initial=0) + 1))
     linked[links.pairs[:, None], (0, 1), links.cells] = 1
-    return linked.sum(axis=(1, 2))
+    return np.asarray(linked.sum(axis=(1, 2)), np.float64)
 
 
 def _towards(prior: Float64, counts: Float32 | Float64) -> Float64:
