@@ -14,6 +14,7 @@ from explorer.engine.decoding.processing import Processing
 from explorer.engine.steps import drain
 from explorer.project.dictionaries import DICTIONARIES, load_dictionary
 from explorer.project.language_model import CASING, LANGUAGE_MODEL
+from explorer.project.lookup import LOOKUP
 from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR
 from tests.benchmarks.systems import evaluate, measure, tatoeba
 from tests.shared_data import DATA
@@ -67,7 +68,9 @@ def lookup(task, dictionaries):
     show("Look-up, bare gloss", *evaluate(project, task.test, NO_SEARCH | set(stages)))
     for done, name in enumerate(["mutations", *stages]):
         partial = replace(translator, processing=Without(translator.processing, frozenset(stages[done:])))
-        show_tuned(f"+ {name}", task, project.with_built(project.built(TRANSLATOR, partial)))
+        for stage in (LOOKUP, TRANSLATOR):
+            project = project.with_built(project.built(stage, partial))
+        show_tuned(f"+ {name}", task, project)
     show("Look-up, in full but not tuned", *evaluate(project, task.test))
     show("Look-up, all processing but no mutations", *evaluate(project, task.test, NO_SEARCH))
 
