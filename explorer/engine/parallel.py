@@ -1,22 +1,25 @@
 """Runs kernels on all cores. The chunks are fixed, so results do not depend on the number of threads."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from numba import config
 
 from explorer.engine.steps import Progress, Steps
 
 Item = TypeVar("Item")
 T = TypeVar("T")
 
+CORES: int = config.NUMBA_DEFAULT_NUM_THREADS  # those that this process may use
+
 
 def in_parallel(
     work: Callable[[Item], T], items: Iterable[Item], threads: int | None = None
 ) -> Generator[T, None, None]:
     """Yields work(item) in order. It runs only a little ahead, to bound memory and cancel promptly."""
-    threads = threads or os.cpu_count() or 1
+    threads = threads or CORES
     pool = ThreadPoolExecutor(threads, "kernel")
     pending: deque[Future[T]] = deque()
     try:

@@ -77,13 +77,8 @@ def stream_chunks(path: File, encoding: str | None = None) -> Iterator[Chunk]:
             yield Chunk(text, min(1.0, tell() / (size or 1)), used)
 
 
-def input_lines() -> Iterator[str]:
-    """The lines of standard input, each as soon as it arrives."""
-    for lines in input_blocks():
-        yield from lines
-
-
 def input_blocks() -> Iterator[list[str]]:
+    """The lines of standard input, as soon as they arrive."""
     name = "Standard input"
     with unpacking(name):
         file: Any = xopen(sys.stdin.buffer, "rb", threads=0)

@@ -8,7 +8,7 @@ import pytest
 
 from explorer.engine.errors import InputError
 from explorer.formats import text
-from explorer.formats.text import MAX_LINE, input_lines, read_lines, stream_blocks, stream_lines
+from explorer.formats.text import MAX_LINE, input_blocks, read_lines, stream_blocks, stream_lines
 
 LINES = ["Le garçon a déjà mangé à côté de l’église.", "Où est sa sœur ?"]
 CLEAN = "\n".join(LINES) + "\n"
@@ -126,6 +126,6 @@ def test_standard_input_gives_each_line_as_it_arrives(monkeypatch):
             return len(piece)
 
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Typed())))
-    lines = input_lines()
+    lines = (line for block in input_blocks() for line in block)
     assert (next(lines), len(Typed.pieces)) == ("first line", 3)
     assert list(lines) == ["café"]

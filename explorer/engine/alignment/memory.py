@@ -1,9 +1,8 @@
 """How much memory training will take, known before it starts."""
 
-import os
-
 from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.corpus.text import Bitext
+from explorer.engine.parallel import CORES
 
 # Each block reads most of the table once, and the table grows with the corpus, so the blocks do too.
 _BLOCKS = 48
@@ -20,6 +19,4 @@ def training_memory(bitext: Bitext) -> int:
     cells = int((source * target)[(source <= MAX_LENGTH) & (target <= MAX_LENGTH)].sum())
     tokens = len(bitext.source.ids) + len(bitext.target.ids)
     word_pairs = min(cells, 40 * cells**0.68)  # distinct ones, which grow more slowly than the corpus
-    return int(
-        100e6 + 16 * tokens + 36 * word_pairs + 32 * block_size(cells) * min(os.cpu_count() or 1, _BLOCKS)
-    )
+    return int(100e6 + 16 * tokens + 36 * word_pairs + 32 * block_size(cells) * min(CORES, _BLOCKS))

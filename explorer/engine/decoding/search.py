@@ -12,7 +12,6 @@ from explorer.engine.decoding.proposals import DELETE, MERGE_REACH, REPHRASE, SP
 from explorer.engine.decoding.rephrasing import BEAM, PARTIAL, WINDOW
 from explorer.engine.decoding.scoring import (
     CLOSING,
-    COUNT,
     FIXED,
     FLUENCY,
     JUMPS,
@@ -20,8 +19,6 @@ from explorer.engine.decoding.scoring import (
     OPTION,
     PLACE,
     RECALLED,
-    START,
-    STOP,
     TO_PREVIOUS,
     Scorer,
     measure,
@@ -39,11 +36,6 @@ class Climb:
     mutations: Int64  # (steps, columns)
     end: Int64
     score: float  # under the search's scaled weights
-
-
-def mutated(path: Int64, mutation: Int64) -> Int64:
-    new = mutation[NEW : NEW + mutation[COUNT]]
-    return np.concatenate((path[: mutation[START]], new, path[mutation[STOP] :]))
 
 
 class Search:

@@ -53,10 +53,6 @@ class Translator:
         return tuple(feature.name for feature in self.features)
 
     @property
-    def default_weights(self) -> dict[str, float]:
-        return {feature.name: feature.weight for feature in self.features}
-
-    @property
     def switches(self) -> tuple[Switch, ...]:
         return (*self.processing.switches, CAPITALS)
 
