@@ -5,13 +5,14 @@ from string import Template
 from typing import cast
 
 import qtawesome
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from explorer.project.resources import ICONS
 
 GAP = 8  # between neighbours, in pixels
 MARGIN = 14  # around a pane
+USUAL_POINT_SIZE = 10  # what widths in pixels are chosen for
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ def colors() -> Colors:
     return _colors
 
 
+def text_scale() -> float:
+    return QApplication.font().pointSizeF() / USUAL_POINT_SIZE
+
+
 def mix(first: str, second: str, share: float) -> QColor:
     """`first`, moved towards `second` by `share`."""
     a, b = QColor(first), QColor(second)
@@ -103,12 +108,15 @@ def apply(new: Colors, point_size: float) -> None:
     application = cast(QApplication, QApplication.instance())
     font = application.font()
     font.setPointSizeF(point_size)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # Figures keep even spacing.
     application.setFont(font)
     application.setPalette(_palette(new))
     sizes = {"small": f"{point_size * 0.88:.1f}pt", "large": f"{point_size * 1.35:.1f}pt"}
+    sizes |= {"icon": f"{point_size * 1.8:.0f}px", "box": f"{point_size * 1.3:.0f}px"}
     edge = mix(new.line, new.muted, 0.55).name()
     sheet = _SHEET.substitute(asdict(new), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix())
     if sheet != application.styleSheet():  # Setting it restyles every widget.
+        application.setStyleSheet("")  # Replacing a sheet restyles each widget once for every ancestor.
         application.setStyleSheet(sheet)
 
 
@@ -136,7 +144,8 @@ QToolTip { color: $ink; background: $paper; border: 1px solid $line; padding: 5p
 QMenuBar { background: $window; border-bottom: 1px solid $line; }
 QMenuBar::item:selected { background: $selection; }
 QSplitter::handle { background: $line; }
-QScrollArea { border: none; background: transparent; }
+QScrollArea, QAbstractScrollArea::corner { border: none; background: transparent; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 [role="paper"] { background: $paper; }
 QFrame[role="rail"] { border: none; border-right: 1px solid $line; }
 QFrame[role="foot"] { border: none; border-top: 1px solid $line; }
@@ -156,6 +165,7 @@ QLineEdit, QPlainTextEdit { padding: 4px 6px; }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: $probability; }
 QComboBox, QAbstractSpinBox { background: $paper; border: 1px solid $line; border-radius: 5px; }
 QComboBox { padding: 4px 6px; combobox-popup: 0; }
+QComboBox QListView { border: 1px solid $edge; border-radius: 0; }
 QAbstractSpinBox { padding: 3px 2px 3px 5px; }
 QComboBox:focus, QAbstractSpinBox:focus { border-color: $probability; }
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {
@@ -166,7 +176,7 @@ QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QHeaderView::down-arrow {
 }
 QAbstractSpinBox::up-arrow, QHeaderView::up-arrow { image: url("$icons/up.svg"); width: 10px; height: 10px; }
 QCheckBox::indicator, QRadioButton::indicator {
-    background: $paper; border: 1px solid $edge; border-radius: 3px; width: 13px; height: 13px;
+    background: $paper; border: 1px solid $edge; border-radius: 3px; width: $box; height: $box;
 }
 QRadioButton::indicator { border-radius: 7px; }
 QCheckBox::indicator:checked, QRadioButton::indicator:checked {
@@ -178,9 +188,12 @@ QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
 QPushButton { background: $paper; border: 1px solid $line; border-radius: 5px; padding: 5px 12px; }
 QPushButton:hover, QPushButton:focus { border-color: $probability; }
 QPushButton:pressed, QPushButton:checked { background: $selection; }
-QPushButton[role="primary"]:enabled { background: $probability; border-color: $probability; color: $paper; }
+QPushButton[role="primary"]:enabled, QDialogButtonBox QPushButton:default:enabled {
+    background: $probability; border-color: $probability; color: $paper;
+}
 QPushButton[role="primary"]:focus { border-color: $ink; }
-QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }
+QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 2px 4px; icon-size: $icon; }
+QToolButton::menu-indicator { width: 0; }
 QToolButton:hover { border-color: $line; }
 QToolButton:focus { border-color: $probability; }
 QToolButton:checked, QToolButton:pressed { background: $selection; }
@@ -194,6 +207,8 @@ QHeaderView::section {
 QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { color: $muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $ink; border-bottom-color: $probability; }
+QTabBar QToolButton { background: $window; padding: 0; }
+QTabBar::scroller { width: 40px; }
 QTabBar::tab:focus { background: $selection; }
 QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $probability; border-radius: 3px; }

@@ -11,7 +11,7 @@ from explorer.project.alignment import ALIGNMENT
 from explorer.project.links import EXCLUDED
 from explorer.project.state import Project
 from explorer.ui.alignment import editing
-from explorer.ui.alignment.listing import FILTERS, ORDERS, Filter, Order
+from explorer.ui.alignment.listing import FILTERS, LOWEST_SCORE, ORDERS, Filter, Order
 from explorer.ui.alignment.translations import Translations
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import column, explain, row
@@ -21,7 +21,7 @@ from explorer.ui.widgets.pair_list import PairList
 
 
 class Browser(QWidget):
-    def __init__(self, session: Session, export_clean: QAction) -> None:
+    def __init__(self, session: Session, exports: list[QAction]) -> None:
         super().__init__()
         self._session = session
         self._basis: list[object] = []  # what the list was last made from
@@ -34,16 +34,17 @@ class Browser(QWidget):
         self._translations.search_requested.connect(self.pairs.search.setText)
         self.pairs.search.textChanged.connect(self._translate)
 
-        toggle = action(self, "Exclude or include this pair", self._toggle, "Del")
+        worst = action(self, "List the Lowest Scores First", lambda: self.order.setCurrentText(LOWEST_SCORE))
+        toggle = action(self, "Exclude or Include This Pair", self._toggle, "Del")
         toggle.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        lower = action(self, "Exclude this pair and all that score lower", self._exclude_lower)
+        lower = action(self, "Exclude This Pair and All That Score Lower", self._exclude_lower)
         restore = action(
-            self, "Include all pairs again", lambda: session.edit(EXCLUDED, (), "Include all pairs")
+            self, "Include All Pairs Again", lambda: session.edit(EXCLUDED, (), "Include all pairs")
         )
         self.pairs.table.addActions([toggle, lower])
         self.pairs.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         explanation = "Excludes mistranslated pairs, and exports the rest."
-        clean = menu_button("broom", "Clean", explanation, [toggle, lower, restore, export_clean])
+        clean = menu_button("broom", "Clean", explanation, [worst, toggle, lower, restore, *exports])
         choices, foot = row((self.filter, 7), (self.order, 8), gap=4), row((self.pairs.count, 1), clean)
         self.setLayout(
             column(self.pairs.search, self._translations, choices, (self.pairs.table, 1), foot, gap=6)

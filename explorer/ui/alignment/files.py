@@ -36,35 +36,43 @@ class Files(QObject):
         super().__init__(view)
         self._view, self._session = view, session
         self._conditions: dict[QAction, Callable[[Project], object]] = {}
-        self.export_clean = self._export("the clean corpus", "clean.tsv", _clean_corpus)
+        self.cleaning_exports = [
+            self._export("Clean Corpus", "clean.tsv", _clean_corpus),
+            self._export(
+                "Excluded Pairs",
+                "excluded.tsv",
+                lambda p: corpus_lines(p.corpus, p[EXCLUDED]),
+                lambda p: p[EXCLUDED],
+            ),
+        ]
         self.compare_actions = [
-            self._action("Import gold links…", self.import_gold),
+            self._action("Import Gold Links…", self.import_gold),
             self._action(
-                "Import links to compare…", partial(self._import, "Import links to compare", self._compare)
+                "Import Links to Compare…", partial(self._import, "Import links to compare", self._compare)
             ),
-            self._action("Keep these links to compare", self._keep),
+            self._action("Keep These Links to Compare", self._keep),
             self._action(
-                "Remove the gold links", partial(session.edit, GOLD, None, "Remove gold"), lambda p: p[GOLD]
+                "Remove the Gold Links", partial(session.edit, GOLD, None, "Remove gold"), lambda p: p[GOLD]
             ),
             self._action(
-                "Remove the compared links",
+                "Remove the Compared Links",
                 partial(session.edit, COMPARED, None, "Remove compared links"),
                 lambda project: project[COMPARED],
             ),
         ]
-        exports = QMenu("Export from the alignment", view)
+        exports = QMenu("Export from the Alignment", view)
         exports.addActions(
             [
-                self._export("links", "corpus.links", _final_links),
-                self._export("the tokens that links count", "tokens.txt", lambda p: token_lines(p.corpus)),
+                self._export("Links", "corpus.links", _final_links),
+                self._export("Tokens That Links Count", "tokens.txt", lambda p: token_lines(p.corpus)),
                 self._export(
-                    "link probabilities", "probabilities.txt", lambda p: probability_lines(p[ALIGNMENT])
+                    "Link Probabilities", "probabilities.txt", lambda p: probability_lines(p[ALIGNMENT])
                 ),
-                self._export("pair scores", "scores.txt", lambda p: score_lines(p[ALIGNMENT])),
-                self._export("the lexicon", "lexicon.tsv", lambda p: lexicon_lines(p[ALIGNMENT].model)),
-                self._export("corrections as gold", "gold.links", _corrections, lambda p: p[CORRECTIONS]),
-                self.export_clean,
-                self._action("Export the model…", self._export_model, _is_current),
+                self._export("Pair Scores", "scores.txt", lambda p: score_lines(p[ALIGNMENT])),
+                self._export("Lexicon", "lexicon.tsv", lambda p: lexicon_lines(p[ALIGNMENT].model)),
+                self._export("Corrections as Gold", "gold.links", _corrections, lambda p: p[CORRECTIONS]),
+                *self.cleaning_exports,
+                self._action("Export Model…", self._export_model, _is_current),
             ]
         )
         self.file_actions = [*self.compare_actions[:2], exports.menuAction()]
@@ -94,7 +102,9 @@ class Files(QObject):
         condition: Callable[[Project], object] = _is_current,
     ) -> QAction:
         def run() -> None:
-            export_lines(self._view, self._session, f"Export {what}", name, lines(self._session.project))
+            export_lines(
+                self._view, self._session, f"Export {what.lower()}", name, lines(self._session.project)
+            )
 
         return self._action(f"Export {what}…", run, condition)
 

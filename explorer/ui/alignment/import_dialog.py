@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
 from explorer.engine.alignment.links import Links
 from explorer.engine.arrays import Int64
@@ -21,7 +21,8 @@ from explorer.project.state import Project
 from explorer.ui import theme
 from explorer.ui.alignment.curves import Curve, Curves
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import column, explain, label, panel
+from explorer.ui.widgets.basics import button, column, explain, label, panel
+from explorer.ui.widgets.form_dialog import FormDialog
 from explorer.ui.widgets.matrix import sentences_of
 
 
@@ -42,7 +43,7 @@ def propose(project: Project, path: Path) -> Steps[Proposal]:
     return Proposal(file, likeliest_fit(file, lengths, links), lengths, links)
 
 
-class ImportDialog(QDialog):
+class ImportDialog(FormDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -52,7 +53,7 @@ class ImportDialog(QDialog):
         then: Callable[[LinkFile, int], object],
     ) -> None:
         """`then` gets the links, from 0 and source first, and the corpus row of their first pair."""
-        super().__init__(parent)
+        super().__init__(parent, title)
         self._session, self._proposal, self._corpus = session, proposal, session.project.corpus
         self._read = proposal.file
         file, fit = proposal.file, proposal.fit
@@ -79,18 +80,12 @@ class ImportDialog(QDialog):
         )
         self._verdict.setMinimumHeight(3 * self.fontMetrics().height())
         self._preview = Curves()
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self._ok = explain(buttons.button(QDialogButtonBox.StandardButton.Ok), "Import", "Uses these links.")
-        self._ok.setText("Import")
+        self._ok = button("Import", "Uses these links.", self.accept, primary=True)
         about = label(
             f"{file.path.name}: {len(file.listed):,} pairs in {file.format} format.", "muted", wrap=True
         )
         preview = panel(column(self._preview.area, margin=theme.GAP), "paper")
-        parts = label(title, "title"), about, form, preview, self._verdict, buttons
-        self.setLayout(column(*parts, margin=theme.MARGIN))
-        self.setWindowTitle(title)
+        self.arrange([about, form, preview, self._verdict], [], self._ok)
         self.setMinimumWidth(600)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for changed in (
@@ -99,8 +94,6 @@ class ImportDialog(QDialog):
             self._order.currentIndexChanged,
         ):
             changed.connect(self._check)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         session.opened.connect(self.reject)
         self.accepted.connect(lambda: then(self._read, self._first.value() - 1))
         self._check()

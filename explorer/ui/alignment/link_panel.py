@@ -49,7 +49,7 @@ class LinkPanel(QWidget):
         self._choices = panel(row(*self._certainties.buttons(), gap=4))
         self._together = button("Find pairs", "Lists every pair that has these words.", self._search)
         follow = button(
-            "See in EM", "Shows how training arrived at this link.", lambda: session.go(view="EM")
+            "Show in EM", "Shows how training arrived at this link.", lambda: session.go(view="EM")
         )
         self._translations = Translations(session, "Translations of the selected word")
         self._translations.search_requested.connect(self.search_requested)

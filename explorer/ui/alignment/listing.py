@@ -101,10 +101,11 @@ FILTERS = {
     "Excluded": Filter(lambda project, pairs: _among(pairs, project[EXCLUDED]), (EXCLUDED,)),
     "Not aligned": Filter(lambda project, pairs: pairs[~project[ALIGNMENT].used[pairs]]),
 }
+LOWEST_SCORE = "Lowest score"
 AGAINST_COMPARED = "Unlike the other"
 ORDERS = {
     "In order": Order(lambda project, pairs: Listing(pairs)),
-    "Lowest score": Order(_by_score),
+    LOWEST_SCORE: Order(_by_score),
     "Shortest": Order(partial(_by_length, 1)),
     "Longest": Order(partial(_by_length, -1)),
     "Directions differ": Order(_between_directions),

@@ -14,7 +14,7 @@ from explorer.ui import theme
 from explorer.ui.alignment.curves import Curve, Curves
 from explorer.ui.alignment.directions import cell_of, direction_matrix, direction_names
 from explorer.ui.alignment.study import PairStudy
-from explorer.ui.widgets.basics import STRETCH, column, explain, label, row, tooltip
+from explorer.ui.widgets.basics import STRETCH, ShortLabel, column, explain, row, tooltip
 from explorer.ui.widgets.matrix import NULL, Marks, Matrix, Shape
 from explorer.ui.widgets.matrix_marks import draw_marks
 from explorer.ui.widgets.matrix_view import MatrixView
@@ -39,16 +39,14 @@ class Picture(QWidget):
 
     def __init__(self, compare_actions: Sequence[QAction]) -> None:
         super().__init__()
-        self.tabs = QTabBar(
-            drawBase=False, expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideMiddle
-        )
+        self.tabs = QTabBar(drawBase=False, expanding=False)
         explain(self.tabs, "Direction", "Shows both directions together, or one as an alignment function.")
         for text in ("Links", "Forward", "Reverse"):
             self.tabs.addTab(text)
         self.matrix = MatrixView("Alignment matrix", legend=False)
         self.curves = Curves()
         self._layers = {marks.name: self._layer_button(marks, why) for marks, why in _LAYERS.items()}
-        self._hint = label(role="muted")
+        self._hint = ShortLabel(role="muted")
         self._hint.setMinimumSize(1, self._layers["Links"].sizeHint().height())
         for one, other in ((self.matrix, self.curves), (self.curves, self.matrix)):
             one.hovered.connect(other.hover)

@@ -45,9 +45,9 @@ class AlignmentView(View):
         files = Files(self, session)
         self.file_actions = files.file_actions
         self.model_actions = [
-            action(self, "Alignment settings…", partial(edit_alignment_settings, self, session))
+            action(self, "Alignment Settings…", partial(edit_alignment_settings, self, session))
         ]
-        self.browser = Browser(session, files.export_clean)
+        self.browser = Browser(session, files.cleaning_exports)
         self.picture = Picture(files.compare_actions)
         self._nothing = Placeholder("Nothing to align", "")
         self._middle = QStackedWidget()
@@ -98,10 +98,12 @@ class AlignmentView(View):
         self._studying.request(partial(study_pair, self.session.project, pair, self.picture.direction))
 
     def _add_matrix_keys(self) -> None:
-        commands = [(c.value, partial(self._set_certainty, c), key) for c, key in CERTAINTY_KEYS.items()]
+        commands = [
+            (c.value.title(), partial(self._set_certainty, c), key) for c, key in CERTAINTY_KEYS.items()
+        ]
         commands += [
-            ("Previous pair", partial(self.browser.pairs.step, -1), "PgUp"),
-            ("Next pair", partial(self.browser.pairs.step, 1), "PgDown"),
+            ("Previous Pair", partial(self.browser.pairs.step, -1), "PgUp"),
+            ("Next Pair", partial(self.browser.pairs.step, 1), "PgDown"),
         ]
         for text, command, key in commands:
             made = action(self, text, command, key)

@@ -44,13 +44,16 @@ class FileList(QWidget):
             "Translate", "Translates every line.", lambda: translations.translate(asked=True)
         )
 
-        self.open_action = action(self, "Translate a file…", self._ask_text)
-        self._references = action(self, "Add references…", self._ask_references)
-        self.save_action = action(self, "Export the translations…", self._save)
-        self._sets = {name: action(self, name, partial(self._choose_set, name)) for name in _SETS}
+        self.open_action = action(self, "Translate a File…", self._ask_text)
+        self._references = action(self, "Add References…", self._ask_references)
+        self.save_action = action(self, "Export the Translations…", self._save)
+        self._sets = {
+            name: action(self, name.replace(" set", " Set"), partial(self._choose_set, name))
+            for name in _SETS
+        }
         menu = QMenu(self)
         menu.addActions([self.open_action, self._references])
-        menu.addAction(action(self, "Translate and score sentence pairs…", self._ask_pairs))
+        menu.addAction(action(self, "Translate and Score Sentence Pairs…", self._ask_pairs))
         menu.addSeparator()
         menu.addActions(list(self._sets.values()))
         opener = button("Open", "Chooses what to translate, one sentence a line.", lambda: None)

@@ -19,7 +19,6 @@ class StackedTable(Table):
         super().__init__(name)
         self.lines: Sequence[Line] = ()
         self.setItemDelegateForColumn(main, _Delegate(self))
-        self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().hide()
 
     def show_lines(

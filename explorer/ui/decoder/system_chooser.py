@@ -35,7 +35,7 @@ class SystemChooser(QWidget):
         self._second.activated.connect(self.second_changed)
 
         # The Model menu has the systems too, for when one cannot be built and the view is not shown.
-        systems, group = QMenu("Translation system", self), QActionGroup(self)
+        systems, group = QMenu("Translation System", self), QActionGroup(self)
         self._systems = {
             name: action(self, title, partial(self.choose, name)) for name, title in SYSTEMS.items()
         }
@@ -44,11 +44,11 @@ class SystemChooser(QWidget):
             systems.addAction(group.addAction(entry))
         self._remove_text = action(self, "", lambda: self._use(LM_TEXT, "Remove language-model text", None))
         self._remove_model = action(
-            self, "Remove the ready model", lambda: self._use(READY_MODEL, "Remove the ready model", None)
+            self, "Remove the Ready Model", lambda: self._use(READY_MODEL, "Remove the ready model", None)
         )
-        language_model = QMenu("Language model", self)
-        language_model.addAction(action(self, "Learn from more text…", self._ask_text))
-        language_model.addAction(action(self, "Use a ready ARPA model…", self._ask_model))
+        language_model = QMenu("Language Model", self)
+        language_model.addAction(action(self, "Learn from More Text…", self._ask_text))
+        language_model.addAction(action(self, "Use a Ready ARPA Model…", self._ask_model))
         language_model.addActions([self._remove_text, self._remove_model])
         self.menus: list[QAction] = [systems.menuAction(), language_model.menuAction()]
 
@@ -84,7 +84,7 @@ class SystemChooser(QWidget):
         self._systems[project[SYSTEM]].setChecked(True)
         text = project[LM_TEXT]
         self._remove_text.setVisible(text is not None)
-        self._remove_text.setText(f"Remove the added text ({len(text.lines) if text else 0:,} lines)")
+        self._remove_text.setText(f"Remove the Added Text ({len(text.lines) if text else 0:,} lines)")
         self._remove_model.setVisible(project[READY_MODEL] is not None)
 
     def _ask_text(self) -> None:

@@ -1,6 +1,6 @@
 """A small corpus, typed in as at the board."""
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.engine.alignment.settings import KIND_NAMES, AlignmentSettings
 from explorer.engine.corpus.corpus import tokenize_corpus
@@ -10,20 +10,21 @@ from explorer.engine.steps import Steps
 from explorer.project.alignment import ALIGNMENT_SETTINGS
 from explorer.project.place import PLACE, Place
 from explorer.project.state import Project
-from explorer.ui import theme
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, row
+from explorer.ui.widgets.basics import button, explain, label, row
+from explorer.ui.widgets.form_dialog import FormDialog
 
+TYPED_NAME = "Typed pairs"
 _SEPARATORS = "|||", "\t", " / ", "/"  # The first that a line has is the one that it means.
 _ITERATIONS = 10
 _MOST_PAIRS_OFFERED = 30
 
 
-class Blackboard(QDialog):
+class Blackboard(FormDialog):
     """It keeps what was typed, so that the teacher can change a word and run again."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Type a corpus")
         self._session = session
         self._text = explain(
             QPlainTextEdit(
@@ -45,19 +46,10 @@ class Blackboard(QDialog):
         self._problem = explain(label(role="error", wrap=True), "Problem", "Why these pairs cannot be used.")
         self._problem.hide()
         run = button("Run EM", "Opens these pairs in place of the current corpus.", self._run, primary=True)
-        cancel = button("Cancel", "Keeps the current corpus.", self.reject)
         about = label("One pair on each line, with a slash between the two sentences.", "muted")
-        foot = row(self._model, self._null, STRETCH, cancel, run)
-        parts = (
-            label("Type a corpus", "title"),
-            about,
-            row(*self._languages),
-            (self._text, 1),
-            self._problem,
-            foot,
+        self.arrange(
+            [about, row(*self._languages), (self._text, 1), self._problem], [self._model, self._null], run
         )
-        self.setLayout(column(*parts, margin=theme.MARGIN))
-        self.setWindowTitle("Type a corpus")
         self.resize(520, 380)
 
     def open(self) -> None:
@@ -98,7 +90,7 @@ def _typed_project(text: str, languages: list[str], settings: AlignmentSettings)
         raise InputError("Type at least one pair, such as “the house / la maison”.")
     source, target = map(_code, languages)
     corpus = yield from tokenize_corpus(
-        [s for s, _ in pairs], [t for _, t in pairs], (source, target), name="Typed pairs"
+        [s for s, _ in pairs], [t for _, t in pairs], (source, target), name=TYPED_NAME
     )
     return Project(corpus, {ALIGNMENT_SETTINGS: settings, PLACE: Place(view="EM")})
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.engine.arrays import Int64
 from explorer.ui import theme
-from explorer.ui.widgets.basics import column, explain, label, row
+from explorer.ui.widgets.basics import ShortLabel, column, explain, row
 from explorer.ui.widgets.matrix import Values
 from explorer.ui.widgets.pictures import Plot
 
@@ -17,17 +17,20 @@ import pyqtgraph  # isort: skip (It must find PySide6 already imported.)
 
 WORDS_PLOTTED = 4
 _STYLES = Qt.PenStyle.SolidLine, Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
-_LABEL_PITCH = 0.19  # of the height, between the names at the ends of lines
 
 
 class Chart(QWidget):
     def __init__(self, name: str, explanation: str, x: str, *buttons: QWidget) -> None:
         super().__init__()
-        self.heading = explain(label(role="heading"), f"{name} heading", explanation)
+        self.heading = explain(ShortLabel(role="heading"), f"{name} heading", explanation)
         self.heading.setMinimumSize(1, self.fontMetrics().height() + theme.GAP)
         self.plot = explain(Plot(name, x), name, explanation)
         self.plot.setMinimumSize(150, 95)
         self.setLayout(column(row((self.heading, 1), *buttons, gap=0), (self.plot, 1), gap=0))
+
+    def entitle(self, quantity: str, value: str = "") -> None:
+        self.heading.setText(f"{quantity} {value}".strip())
+        self.plot.quantity = quantity
 
 
 class IterationChart(Chart):
@@ -43,7 +46,10 @@ class IterationChart(Chart):
         self._now, self._dots = pyqtgraph.InfiniteLine(), pyqtgraph.ScatterPlotItem(size=7, pen=None)
         self.plot.addItem(self._now, ignoreBounds=True)
         self.plot.addItem(self._dots)
+        self._ends: list[tuple[float, str]] = []  # where each word's line ends, highest first
+        self._top = 1.0
         self.plot.scene().sigMouseClicked.connect(self._click)
+        self.plot.getViewBox().sigResized.connect(self._name_lines)
 
     def show_series(self, series: Values, color: str, logarithmic: bool = False) -> None:
         """A single line, on a scale that suits it."""
@@ -63,16 +69,13 @@ class IterationChart(Chart):
 
     def show_words(self, words: Sequence[str], probabilities: Values) -> None:
         """(iterations + 1, words) probabilities. The first is picked out, and each is named at its end."""
-        order = np.argsort(-probabilities[-1], kind="stable")
         probabilities = probabilities.astype(float)
         top = next(top for top in (0.1, 0.2, 0.5, 1) if top == 1 or probabilities.max(initial=0) <= top)
-        heights = probabilities[-1, order] / top
-        for n in reversed(range(len(order) - 1)):
-            heights[n] = max(heights[n], heights[n + 1] + _LABEL_PITCH)
-        heights = top * np.minimum(heights, 1 - _LABEL_PITCH * np.arange(len(order)))
+        ends = zip(probabilities[-1].tolist(), (word[:12] for word in words), strict=True)
+        self._top, self._ends = top, sorted(ends, key=lambda end: -end[0])
+        self._name_lines()
         self.plot.showAxis("right")
         names = self.plot.getAxis("right")
-        names.setTicks([[(height, words[n][:12]) for height, n in zip(heights, order, strict=True)]])
         names.setStyle(
             tickLength=0, tickFont=self.plot.getAxis("left").style["tickFont"], hideOverlappingLabels=False
         )
@@ -102,6 +105,16 @@ class IterationChart(Chart):
             [[(n, str(n)) for n in range(0, len(series), len(series) // 9 + 1)]]
         )
         self.plot.setXRange(0, max(len(series) - 1, 1), padding=0.05)
+
+    def _name_lines(self) -> None:
+        """As many names as there is room for, moved apart until they do not overlap."""
+        pitch = self.fontMetrics().height() * 0.9 * 1.2 * self._top / max(self.plot.getViewBox().height(), 1)
+        ends = self._ends[: int(self._top / pitch) + 1]
+        heights = [height for height, _ in ends]
+        for n in reversed(range(len(ends) - 1)):
+            heights[n] = max(heights[n], heights[n + 1] + pitch)
+        ticks = [(min(heights[n], self._top - n * pitch), word) for n, (_, word) in enumerate(ends)]
+        self.plot.getAxis("right").setTicks([ticks])
 
     def _click(self, event: Any) -> None:
         self.clicked.emit(round(self.plot.getViewBox().mapSceneToView(event.scenePos()).x()))

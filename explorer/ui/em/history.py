@@ -19,7 +19,7 @@ from explorer.ui.alignment.directions import DIRECTION_COLORS, isolated
 from explorer.ui.em.charts import WORDS_PLOTTED, BarChart, IterationChart
 from explorer.ui.em.study import StepStudy
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import icon_button, label, panel, row
+from explorer.ui.widgets.basics import explain, icon_button, label, panel, row
 from explorer.ui.widgets.follower import Follower
 from explorer.ui.widgets.matrix import NULL
 
@@ -69,7 +69,9 @@ class History(QTabWidget):
         self.addTab(panel(row((self._perplexity, 4), (self._error, 4), (self._word, 5)), "paper"), "Learning")
         self.addTab(pinned, "Pinned words")
         self.addTab(panel(row(self._places), "paper"), "Jumps")
-        self.setAccessibleName("Plots")
+        explain(
+            self.tabBar(), "Plots", "What training changes: the fit, words' translations, and word order."
+        )
 
     def reset(self) -> None:
         self._study, self._scored, self._followed, self._error_rates = None, (), (), []
@@ -114,11 +116,9 @@ class History(QTabWidget):
             now = study.step.model
             for chart in (self._perplexity, self._error, self._word, *self._pinned):
                 chart.mark(now)
-            self._perplexity.heading.setText(
-                f"Perplexity {study.alignment.perplexity[now, study.direction]:,.2f}"
-            )
+            self._perplexity.entitle("Perplexity", f"{study.alignment.perplexity[now, study.direction]:,.2f}")
             if now < len(self._error_rates):
-                self._error.heading.setText(f"AER {self._error_rates[now]:.1f}%")
+                self._error.entitle("AER", f"{self._error_rates[now]:.1f}%")
 
     def _show_places(self, study: StepStudy) -> None:
         (places, probabilities), (given, _) = study.places, study.languages
@@ -128,9 +128,7 @@ class History(QTabWidget):
         axis = f"Jump, in {given} words" if jumps else f"Position in the {given} sentence"
         self._places.show_bars(places, probabilities, names, axis)
         word = isolated(study.words[1])
-        self._places.heading.setText(
-            "Probability of each jump" if jumps else f"Where “{word}” expects its partner"
-        )
+        self._places.entitle("Probability of each jump" if jumps else f"Where “{word}” expects its partner")
         self.setTabText(2, "Jumps" if jumps else "Positions")
 
     def _receive_accuracies(self, accuracies: list[Accuracy]) -> None:
@@ -158,7 +156,7 @@ class History(QTabWidget):
         for number, chart in enumerate(self._pinned, 1):
             chart.setVisible(number < len(courses))
         for chart, (pin, words, probabilities) in zip((self._word, *self._pinned), courses, strict=False):
-            chart.heading.setText(f"t( · | {isolated(pin.word)})")
+            chart.entitle(f"t( · | {isolated(pin.word)})")
             chart.show_words(words, probabilities)
         self._mark()
 

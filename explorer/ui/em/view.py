@@ -51,7 +51,9 @@ class EMView(View):
         self._study: StepStudy | None = None
         self._studying = Follower(session.jobs, "Working through the step", self._receive)
         self._blackboard = Blackboard(self, session)
-        self.file_actions = [action(self, "Type a corpus…", self._blackboard.open)]
+        self.file_actions = [action(self, "Type a Corpus…", self._blackboard.open)]
+        settings = partial(edit_alignment_settings, self, session)
+        self.model_actions = [action(self, "Alignment Settings…", settings)]
 
         self.pairs = PairList(session, self)
         self._table = TranslationTable()
@@ -78,8 +80,10 @@ class EMView(View):
         self.matrix.chosen.connect(self._choose)
         self._history = History(session)
         self._history.iteration_chosen.connect(lambda iteration: self._steps.go(2 * iteration))
-        settings = partial(edit_alignment_settings, self, session)
-        tools = [*self.matrix.zoom_buttons(), icon_button("tune", "Settings", "Chooses the model.", settings)]
+        tools = [
+            *self.matrix.zoom_buttons(),
+            icon_button("cog-outline", "Settings", "Chooses the model.", settings),
+        ]
         pictures = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         pictures.setStyleSheet("QSplitter::handle { background: transparent; }")
         pictures.addWidget(panel(column(row(self._tabs, STRETCH, *tools, gap=0), (self.matrix, 1), gap=4)))
@@ -94,7 +98,9 @@ class EMView(View):
         self._arithmetic.pair_opened.connect(self._open_contributor)
         self._more = button("Iterate again", "Trains for one more iteration.", self._iterate)
         back = button(
-            "See links", "Shows this pair as training leaves it.", lambda: session.go(view="Alignment")
+            "Show in Alignment",
+            "Shows this pair as training leaves it.",
+            lambda: session.go(view="Alignment"),
         )
         right = column((self._arithmetic, 100), STRETCH, row(back, self._more, gap=4))
         self.setLayout(column(Panes(left, column(self._middle), right, (290, 280))))

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.ui import theme
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import STRETCH, Part, button, column, explain, label, row
+from explorer.ui.widgets.basics import Part, column, explain, label
+from explorer.ui.widgets.form_dialog import FormDialog
 
 T = TypeVar("T")
 
 _COMMAND_LINE_HINT = re.compile(r" \(on the command line[^)]*\)")
 
 
-class JobDialog(QDialog):
+class JobDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = session
         self._key = object()
@@ -37,11 +37,7 @@ class JobDialog(QDialog):
     def lay_out(self, primary: QPushButton, *parts: Part) -> None:
         self._primary = primary
         self._form.setLayout(column(*parts, gap=theme.MARGIN - 2))
-        cancel = button("Cancel", "Stops the work that is running, or else closes this.", self._cancel)
-        foot = row(self._bar, self._task, STRETCH, cancel, primary)
-        heading = label(self.windowTitle(), "title")
-        self.setLayout(column(heading, (self._form, 1), self._problem, foot, margin=theme.MARGIN + 4))
-        primary.setDefault(True)
+        self.arrange([(self._form, 1), self._problem], [self._bar, self._task], primary)
         self.show_problem("")
         self.session.jobs.changed.connect(self._follow)
         self._follow()
@@ -73,7 +69,7 @@ class JobDialog(QDialog):
         if not job:
             self._timer.stop()
 
-    def _cancel(self) -> None:
+    def cancel(self) -> None:
         if self._key in self.session.jobs.running:
             self._stop()
         else:

@@ -31,7 +31,7 @@ class CandidatePanel(QWidget):
         self._text = label(wrap=True)
         self._whole_text = ""
         self._open = button(
-            "Open in Decoder", "Shows the mutations that lead to this candidate.", self._request_opening
+            "Show in Decoder", "Shows the mutations that lead to this candidate.", self._request_opening
         )
         self._candidates.chosen.connect(self.chosen)
         self._candidates.opened.connect(self._request_opening)

@@ -42,7 +42,10 @@ class Drawing:
         height = (1.5 if overlay else 1) * highest or depth or 1.0
         self.lines = Axes(boxes[0], *frame, -(0.3 if overlay else 0.8) * height, 1.12 * height)
         self.own = Axes(boxes[1], *frame, *_padded(self._own_scores[self._shown]))
-        self.whole = Axes(boxes[2], *frame, *_padded(_summit(line, placed)))
+        low, high = _padded(_summit(line, placed))
+        # The best score's label goes beyond the summit, where no step can cross it.
+        beyond = (high - low) * text / max(boxes[2].height() - text, text) * line.pool.metric.sign
+        self.whole = Axes(boxes[2], *frame, low + min(beyond, 0), high + max(beyond, 0))
         box = QRectF(0, 0, boxes[0].right(), ROWS * row)
         self.winner_list = WinnerList(line, sentence, self._winners[self._shown], box, font)
 
@@ -81,9 +84,9 @@ class Drawing:
         painter.setFont(self._small)
         self._draw_best(painter)
         base = self._letters.get(int(line.surface.origin.winners[self.sentence]), "the winner")
-        title = f"Model scores of {len(self._candidates):,} candidates, less that of {base}"
+        title = f"Model scores of {len(self._candidates):,} candidates, minus that of {base}"
         if self._overlay:
-            title = f"{len(line.pool):,} envelopes, each less its winner at {number(course.zero)}"
+            title = f"{len(line.pool):,} envelopes, each minus its winner at {number(course.zero)}"
         self.lines.draw_grid(painter, title)
         better = "" if line.pool.metric.sign > 0 else " (lower is better)"
         self.own.draw_grid(painter, f"{metric} of this sentence's winner{better}")
@@ -213,7 +216,7 @@ class Drawing:
         text, height = f"best {best.score:.2f}", painter.fontMetrics().height()
         width = painter.fontMetrics().horizontalAdvance(text) + 8
         x = band.right() if band.right() + width < axes.box.right() else band.left() - width
-        y = axes.box.top() if self.line.pool.metric.sign > 0 else axes.y(best.score) - height - 4
+        y = axes.box.top() if self.line.pool.metric.sign > 0 else axes.box.bottom() - height
         write(
             painter, QRectF(max(x, axes.box.left()), y, width, height), text, colors.gain, Align.AlignHCenter
         )

@@ -8,7 +8,7 @@ from explorer.project.tuning import Tuning
 from explorer.ui import theme
 from explorer.ui.tuning.axes import write
 from explorer.ui.tuning.picture import HELP, LineSearchPicture
-from explorer.ui.widgets.basics import button, column, explain, icon_button, label, row, tooltip
+from explorer.ui.widgets.basics import ShortLabel, button, column, explain, icon_button, row, tooltip
 
 
 class LinePane(QWidget):
@@ -24,10 +24,9 @@ class LinePane(QWidget):
             "Go to best", "Moves to the middle of the best interval on this line.", self.picture.go_to_best
         )
         frame = icon_button(
-            "fit-to-page-outline", "Frame", "Frames the breakpoints again.", self.picture.reframe
+            "fit-to-screen-outline", "Frame", "Frames the breakpoints again.", self.picture.reframe
         )
-        hint = explain(label("Drag, or click a line or a step", "muted"), "How to use the picture", HELP)
-        hint.setMinimumWidth(1)
+        hint = explain(ShortLabel("Drag, or click a line or a step", "muted"), "How to use the picture", HELP)
         texts = column(self._source, self._reference, gap=0)
         self.setLayout(column(texts, (self.picture, 1), row((hint, 1), overlay, frame, best), gap=4))
 

@@ -49,15 +49,15 @@ _LOOP_FIELDS = (
 class Sources:
     def __init__(self, parent: QWidget, work: Work) -> None:
         self._parent, self._work, self._session = parent, work, work.session
-        self.development = action(parent, "Load a development set…", self._ask_for_development)
-        self.references = action(parent, "Add references to the development set…", self._ask_for_references)
-        self.held_out = action(parent, "Load a held-out set…", self._ask_for_held_out)
-        self.lists = action(parent, "Import an n-best list…", self._ask_for_lists)
+        self.development = action(parent, "Load a Development Set…", self._ask_for_development)
+        self.references = action(parent, "Add References to the Development Set…", self._ask_for_references)
+        self.held_out = action(parent, "Load a Held-out Set…", self._ask_for_held_out)
+        self.lists = action(parent, "Import an N-best List…", self._ask_for_lists)
         self.close = action(
-            parent, "Close the n-best list", lambda: self._edit("Close the n-best list", {IMPORTED: None})
+            parent, "Close the N-best List", lambda: self._edit("Close the n-best list", {IMPORTED: None})
         )
-        self.export = action(parent, "Export the weights…", self._export)
-        self.settings = action(parent, "Tuning settings…", self._edit_settings)
+        self.export = action(parent, "Export the Weights…", self._export)
+        self.settings = action(parent, "Tuning Settings…", self._edit_settings)
         self.file_actions = [
             self.development,
             self.references,

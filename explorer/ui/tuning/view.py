@@ -26,7 +26,7 @@ from explorer.ui.tuning.weight_sets import WeightSetsPanel
 from explorer.ui.tuning.weights import WeightsPanel
 from explorer.ui.tuning.work import Work
 from explorer.ui.view import View
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, icon_button, label, row
+from explorer.ui.widgets.basics import STRETCH, ShortLabel, button, column, explain, icon_button, row
 from explorer.ui.widgets.follower import Follower
 from explorer.ui.widgets.menu_button import menu_button
 from explorer.ui.widgets.panes import Panes
@@ -91,8 +91,7 @@ class TuningView(View):
         )
 
     def _panes(self) -> Panes:
-        self._set_name = label(role="muted")
-        self._set_name.setMinimumWidth(1)
+        self._set_name = ShortLabel(role="muted")
         data = menu_button("folder-open-outline", "Data", "Loads sets and n-best lists.", self.file_actions)
         stride = explain(QComboBox(), "Step size", "How far one step of the transport bar goes.")
         stride.addItems(["Step by line search", "Step by sweep", "Step by round"])
@@ -109,8 +108,13 @@ class TuningView(View):
             (self._sets, "Sets"),
         ):
             self._right.addTab(page, title)
-        for tabs, name in ((self._middle, "Pictures"), (self._right, "Details")):
-            tabs.tabBar().setAccessibleName(name)
+        explain(self._middle.tabBar(), "Pictures", "The search along one line, or the whole run.")
+        explain(
+            self._right.tabBar(),
+            "Details",
+            "The weights, a candidate, what flips at a step, or kept weights.",
+        )
+        for tabs in (self._middle, self._right):
             tabs.currentChanged.connect(self.locate)
 
         self._tune = button(

@@ -5,6 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
 from explorer.ui import theme
@@ -36,6 +37,20 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
         widget.setMinimumWidth(1)  # One long word must not widen its pane.
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return widget
+
+
+class ShortLabel(QLabel):
+    """One line of plain text, which ends in an ellipsis rather than widen its pane."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, minimumWidth=1)
+        self.setProperty("role", role)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(box, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
 def button(text: str, explanation: str, on_click: Callable[[], object], primary: bool = False) -> QPushButton:

@@ -19,7 +19,7 @@ _PNG_LONGEST_SIDE = 8000
 
 
 def write_figure(picture: Picture, path: Path) -> None:
-    bounds = picture.figure_bounds() if isinstance(picture, Canvas) else QRectF(picture.viewport().rect())
+    bounds = picture.figure_bounds()
     size = bounds.adjusted(0, 0, 2 * _MARGIN, 2 * _MARGIN).size().toSize()
     dpi = picture.logicalDpiX()  # The screen's, so that type keeps its size beside everything else.
     buffer = QBuffer()
@@ -61,13 +61,4 @@ def _paint(picture: Picture, bounds: QRectF, device: QPaintDevice, scale: float 
         painter.scale(scale, scale)
         painter.translate(_MARGIN - bounds.left(), _MARGIN - bounds.top())
         painter.setFont(picture.font())
-        if isinstance(picture, Canvas):
-            picture.draw(painter)
-            return
-        # In export mode, pyqtgraph draws symbols as shapes instead of cached bitmaps.
-        items = [item for item in picture.scene().items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": scale})
-        picture.render(painter, bounds, bounds.toRect())
-        for item in items:
-            item.setExportMode(False)
+        picture.draw(painter)

@@ -16,7 +16,6 @@ def menu_button(icon: str, name: str, explanation: str, actions: Sequence[QActio
     button.setIcon(theme.icon(icon))
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setStyleSheet("QToolButton::menu-indicator { width: 0; }")
     menu = QMenu(button)
     menu.addActions(list(actions))
     button.setMenu(menu)

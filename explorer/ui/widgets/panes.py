@@ -1,21 +1,52 @@
 """The grammar of every view: a list on the left, the picture in the middle, and why on the right."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter
 
 from explorer.ui import theme
 from explorer.ui.widgets.basics import panel
 
+_USUAL_WIDTH = 1190  # of the three together, in a window of 1280 pixels
+
 
 class Panes(QSplitter):
-    def __init__(self, left: QLayout, middle: QLayout, right: QLayout, widths: tuple[int, int] = (280, 290)):
+    def __init__(self, left: QLayout, middle: QLayout, right: QLayout, widths: tuple[int, int]) -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
+        self.widths = widths  # of the side panes, at the usual text size
         for layout in (left, middle, right):
             layout.setContentsMargins(*[theme.MARGIN] * 4)
-        why = QScrollArea(widgetResizable=True)
-        why.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        why.setWidget(panel(right))
-        for pane in (panel(left), panel(middle, "paper"), why):
+        self.list, self._why = panel(left), panel(right)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setWidget(self._why)
+        for pane in (self.list, panel(middle, "paper"), self._scroller):
             self.addWidget(pane)
-        self.setStretchFactor(1, 1)
-        self.setSizes([widths[0], 600, widths[1]])
+        self._why.installEventFilter(self)
+        self.splitterMoved.connect(self._remember)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # The right pane's contents, or their font, changed.
+            self.arrange()
+        return False
+
+    def arrange(self) -> None:
+        """The right pane widens for its contents, up to a point, rather than scroll sideways."""
+        left, right = (round(width * self._scale) for width in self.widths)
+        needed = self._why.minimumSizeHint().width() + self._scroller.verticalScrollBar().sizeHint().width()
+        left = max(left, self.list.minimumSizeHint().width()) * self.list.isVisibleTo(self)
+        right = max(right, min(needed, self.width() * 2 // 5))
+        self.setSizes([left, self.width() - left - right - 2 * self.handleWidth(), right])
+
+    @property
+    def _scale(self) -> float:
+        """The side panes grow with the text, as far as the window has room to spare."""
+        return min(theme.text_scale(), max(self.width() / _USUAL_WIDTH, 1))
+
+    def _remember(self) -> None:
+        left, _, right = (round(size / self._scale) for size in self.sizes())
+        self.widths = left or self.widths[0], right

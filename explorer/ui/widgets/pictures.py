@@ -43,7 +43,36 @@ class Plot(pyqtgraph.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.quantity = ""  # labels a figure's y axis, where the screen has a heading instead
         self.label_axes(x, y)
+
+    def figure_bounds(self) -> QRectF:
+        """A column of a paper, however small the plot is on screen."""
+        return QRectF(0, 0, 440 * theme.text_scale(), 270 * theme.text_scale())
+
+    def draw(self, painter: QPainter) -> None:
+        plot, bounds, (x, y) = self.getPlotItem(), self.figure_bounds(), self._axis_labels.values()
+        on_screen = plot.geometry()
+        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
+        scale = painter.transform().m11()
+        # pyqtgraph's pens count the device's pixels, and would give hairlines in a fine PNG.
+        pens = [item.opts["pen"] for item in items if isinstance(item, pyqtgraph.PlotCurveItem)]
+        pens += [item.pen for item in plot.items if isinstance(item, pyqtgraph.InfiniteLine)]
+        self._axis_labels["left"] = y or self.quantity
+        self._restyle(scale)
+        plot.setGeometry(bounds)
+        for pen in filter(None, pens):
+            pen.setWidthF(pen.widthF() * scale)
+        for item in items:  # In export mode, symbols are shapes instead of cached bitmaps.
+            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": scale})
+        self.scene().prepareForPaint()
+        self.scene().render(painter, bounds, bounds)
+        for item in items:
+            item.setExportMode(False)
+        for pen in filter(None, pens):
+            pen.setWidthF(pen.widthF() / scale)
+        self.label_axes(x, y)
+        plot.setGeometry(on_screen)
 
     def label_axes(self, x: str, y: str) -> None:
         self._axis_labels = {"bottom": x, "left": y}
@@ -54,7 +83,7 @@ class Plot(pyqtgraph.PlotWidget):
         if event.type() == QEvent.Type.StyleChange and "_axis_labels" in vars(self):
             self._restyle()
 
-    def _restyle(self) -> None:
+    def _restyle(self, line_width: float = 1) -> None:
         colors = theme.colors()
         self.setBackground(colors.paper)
         font = QApplication.font()
@@ -62,7 +91,7 @@ class Plot(pyqtgraph.PlotWidget):
         for side, text in self._axis_labels.items():
             axis = self.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setPen(colors.line)
+            axis.setPen(theme.mix(colors.line, colors.muted, 0.55), width=line_width)
             axis.setTextPen(colors.muted)
             axis.setStyle(tickFont=font, tickLength=4, maxTickLevel=1, maxTextLevel=1)
             axis.setLabel(escape(text) or None, color=colors.muted)

@@ -8,8 +8,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QSpinBox,
@@ -17,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.project.state import Input
-from explorer.ui import theme
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import column, explain, label
+from explorer.ui.widgets.basics import button, explain, label
+from explorer.ui.widgets.form_dialog import FormDialog
 
 
 @dataclass(frozen=True)
@@ -111,14 +109,9 @@ def edit_settings(
     form = _Form(slot.default, fields)
     form.show_settings(session.project[slot])
     form.edited.connect(lambda field, value: changes.update({field.attribute: value}))
-    standard = QDialogButtonBox.StandardButton
-    buttons = QDialogButtonBox(standard.Ok | standard.Cancel | standard.RestoreDefaults)
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
+    dialog = FormDialog(parent, title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLayout(column(label(title, "title"), form, buttons, margin=theme.MARGIN, gap=theme.MARGIN))
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    buttons.button(standard.RestoreDefaults).clicked.connect(restore)
+    defaults = button("Restore defaults", "Fills in the usual settings.", restore)
+    dialog.arrange([form], [defaults], button("OK", "Uses these settings.", dialog.accept, primary=True))
     dialog.accepted.connect(apply)
     dialog.open()

@@ -58,6 +58,8 @@ class Table(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setMinimumSectionSize(1)
         header.setSectionsClickable(sortable)
         header.setSortIndicatorShown(sortable)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -153,6 +155,8 @@ class _Model(QAbstractTableModel):
             value = column.value(id_)
             # No cell shows more, and laying out a huge line would stall the window.
             text = "" if value is None else format(value, column.format)[:1000]
+            if column.format.endswith("f"):
+                text = text.replace("-", "−")
             return (
                 text if role == _Role.DisplayRole else tooltip(column.explanation if column.format else text)
             )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from explorer.engine.kernels import compilation
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import STRETCH, button, explain, label, row
+from explorer.ui.widgets.basics import STRETCH, ShortLabel, button, explain, row
 
 _QUIET_SECONDS = 0.3  # Shorter jobs would only make the bar flicker.
 _NOTICE_SECONDS = 8
@@ -20,8 +20,7 @@ class Activity(QWidget):
         self._session = session
         self._notice, self._noticed = "", 0.0
         self._task, self._task_began = "", (0.0, 0.0)  # when it was first seen, and how far it was then
-        self.message = label(role="muted")
-        self.message.setMinimumWidth(1)
+        self.message = ShortLabel(role="muted")
         self.bar = explain(QProgressBar(textVisible=False), "Progress", "How far the running work is.")
         self.bar.setFixedWidth(120)
         self.cancel_button = button("Cancel", "Stops the running work. What is built is kept.", cancel)

@@ -49,5 +49,6 @@ class Appearance(QObject):
     def _apply(self) -> None:
         dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colors = _THEMES.get(self._theme) or (theme.DARK if dark else theme.LIGHT)
-        usual = max(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF(), 10)
+        system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+        usual = max(system.pointSizeF(), theme.USUAL_POINT_SIZE)
         theme.apply(colors, usual * _ZOOM_STEP**self._zoom)

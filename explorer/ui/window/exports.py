@@ -6,12 +6,13 @@ from itertools import chain
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QObject, QTimer, QVariantAnimation
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, QVariantAnimation
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.formats.spreadsheet import csv_lines
 from explorer.formats.writing import replacing
+from explorer.ui import theme
 from explorer.ui.view import View
 from explorer.ui.widgets.dialogs import ask_to_save, export_lines
 from explorer.ui.widgets.figures import Picture, write_figure
@@ -21,12 +22,12 @@ from explorer.ui.widgets.table import Table
 
 def fill_picture_menu(menu: QMenu, view: View) -> None:
     menu.clear()
-    for picture in view.findChildren(QWidget):
-        if isinstance(picture, Canvas | Plot) and picture.isVisible():
-            for kind in ("SVG", "PDF", "PNG"):
-                export = partial(_export_picture, view, picture, kind)
-                menu.addAction(f"{picture.accessibleName()} as {kind}…", export)
-            menu.addSeparator()
+    pictures = [w for w in view.findChildren(QWidget) if isinstance(w, Canvas | Plot) and w.isVisible()]
+    for picture in sorted(pictures, key=lambda picture: -picture.width() * picture.height()):
+        for kind in ("SVG", "PDF", "PNG"):
+            export = partial(_export_picture, view, picture, kind)
+            menu.addAction(f"{picture.accessibleName()} as {kind}…", export)
+        menu.addSeparator()
     menu.setEnabled(not menu.isEmpty())
 
 
@@ -83,7 +84,7 @@ class _Film(QObject):
         elif not session.jobs.running:
             for animation in self._view.findChildren(QVariantAnimation):
                 animation.setCurrentTime(animation.duration())
-            shot = self._view.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+            shot = _captioned(self._view, timeline.labels[timeline.position])
             frame = Image.frombytes("RGBX", (shot.width(), shot.height()), bytes(shot.constBits()))
             self._frames.append(frame.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
             session.notice.emit(f"Recording step {len(self._frames)} of {len(timeline.labels)}")
@@ -102,6 +103,20 @@ class _Film(QObject):
         self._view.session.notice.emit(notice)
         self._timer.stop()
         self.deleteLater()
+
+
+def _captioned(view: View, caption: str) -> QImage:
+    """The view, over the name of its step, which on screen is in the transport bar."""
+    strip = QRect(0, view.height(), view.width(), 2 * view.fontMetrics().height())
+    density = view.devicePixelRatio()
+    image = QImage(view.rect().united(strip).size() * density, QImage.Format.Format_RGBX8888)
+    image.setDevicePixelRatio(density)
+    image.fill(QColor(theme.colors().selection))
+    with QPainter(image) as painter:
+        painter.drawPixmap(0, 0, view.grab())
+        painter.setPen(QColor(theme.colors().ink))
+        painter.drawText(strip, Qt.AlignmentFlag.AlignCenter, caption)
+    return image
 
 
 def _write_gif(frames: list[Image.Image], milliseconds: int, path: Path) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from explorer.engine.corpus.corpus import tokenize_corpus
 from explorer.engine.steps import Steps, drain
@@ -17,6 +17,7 @@ from explorer.project.sample import SAMPLE_NAME, SAMPLE_STAGES, sample_project, 
 from explorer.project.state import Project, Stage
 from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.decoder.view import DecoderView
+from explorer.ui.em.blackboard import TYPED_NAME
 from explorer.ui.em.view import EMView
 from explorer.ui.importing.opening import open_corpus
 from explorer.ui.phrases.view import PhrasesView
@@ -32,6 +33,7 @@ from explorer.ui.window.tour import Tour
 from explorer.ui.window.workspace import Workspace
 
 VIEWS = (AlignmentView, EMView, PhrasesView, DecoderView, TuningView)
+_WELCOME = "Open a parallel corpus or a project, or drop one on this window."
 
 
 class MainWindow(QMainWindow):
@@ -45,7 +47,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.welcome = Placeholder(
             "Alignment Explorer",
-            "Open a parallel corpus or a project, or drop one on this window.",
+            _WELCOME,
             button(
                 "Open a corpus…", "Reads sentences and their translations.", self.choose_corpus, primary=True
             ),
@@ -58,6 +60,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
 
         self.session.jobs.failed.connect(self.report)
+        self.session.jobs.changed.connect(self._greet)
         self.session.replace_requested.connect(self.start)
         self.session.opened.connect(self._show_workspace)
         self.session.textbook_requested.connect(self.open_textbook)
@@ -89,10 +92,10 @@ class MainWindow(QMainWindow):
 
     def start(self, project: Project) -> None:
         """Opens a new corpus, once unsaved work is safe, and aligns it."""
-        self.document.start(
-            project,
-            lambda: self.session.build(ALIGNMENT),
-        )
+        # Typed pairs that are edited and run again are not lost, so there is nothing to ask.
+        is_retyped = project.corpus.name == self.document.name == TYPED_NAME
+        revises = is_retyped and not self.session.undo_stack.canUndo()
+        self.document.start(project, lambda: self.session.build(ALIGNMENT), revises=revises)
 
     def open_sample(self) -> None:
         self._open_sample(sample_project(), SAMPLE_STAGES, self.tour.invite)
@@ -106,6 +109,11 @@ class MainWindow(QMainWindow):
 
     def open_textbook(self) -> None:
         self._open_sample(textbook_project(), [ALIGNMENT])
+
+    def show_lists(self, shown: bool) -> None:
+        for _, panes in self._panes():
+            panes.list.setVisible(shown)
+            panes.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
@@ -124,7 +132,11 @@ class MainWindow(QMainWindow):
         self.document.autosave.discard()
         QSettings().setValue("geometry", self.saveGeometry())
         for name, panes in self._panes():
-            QSettings().setValue(name, panes.saveState())
+            QSettings().setValue(name, QSize(*panes.widths))
+
+    def _greet(self) -> None:
+        opening = self.session.jobs.running.get("open")
+        self.welcome.explanation.setText(f"{opening.title}…" if opening else _WELCOME)
 
     def _show_workspace(self) -> None:
         self._pages.setCurrentIndex(1)
@@ -150,7 +162,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] — Alignment Explorer" if name else "Alignment Explorer[*]")
         self.setWindowModified(self.document.is_modified)
 
-    def _panes(self) -> list[tuple[str, QSplitter]]:
+    def _panes(self) -> list[tuple[str, Panes]]:
         views = self.workspace.views.items()
         return [(f"panes/{name}", panes) for name, view in views for panes in view.findChildren(Panes)]
 
@@ -159,5 +171,5 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         for name, panes in self._panes():
-            if isinstance(state := QSettings().value(name), QByteArray):
-                panes.restoreState(state)
+            if isinstance(widths := QSettings().value(name), QSize):
+                panes.widths = widths.width(), widths.height()

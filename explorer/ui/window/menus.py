@@ -69,6 +69,8 @@ class Menus(QMenuBar):
         undo.setShortcuts(_Key.Undo)
         redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
         menu.addActions([undo, redo])
+        menu.addSeparator()
+        menu.addAction(action(menu, "&Find", self._window.workspace.focus_search, "Ctrl+F"))
 
     def _add_model(self) -> None:
         window, session = self._window, self._session
@@ -93,7 +95,11 @@ class Menus(QMenuBar):
         menu.addActions([workspace.rail.back, workspace.rail.forward])
         menu.addSeparator()
         self._window.appearance.add_to(menu)
-        full_screen = action(menu, "F&ull Screen", self._toggle_full_screen)
+        lists = action(menu, "Show the L&ist", lambda: self._window.show_lists(lists.isChecked()), "Ctrl+L")
+        lists.setCheckable(True)
+        lists.setChecked(True)
+        menu.addAction(lists)
+        full_screen = action(menu, "Full S&creen", self._toggle_full_screen)
         full_screen.setShortcuts(_Key.FullScreen)
         menu.addAction(full_screen)
 

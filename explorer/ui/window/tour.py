@@ -19,6 +19,7 @@ class Stop:
     task: str
     lesson: str  # shown once the task is done
     done: Callable[[View], SignalInstance]
+    first_step: int | None = None
 
 
 def _matrix(view: View, name: str) -> MatrixView:
@@ -42,6 +43,7 @@ STOPS = (
         "At first the model knows nothing. Press F8, or step forward at the bottom left, a few times.",
         "The E-step shares out counts, and the M-step makes probabilities of them. Keep on: it sharpens.",
         _stepped,
+        first_step=1,
     ),
     Stop(
         "Phrases",
@@ -51,9 +53,10 @@ STOPS = (
     ),
     Stop(
         "Decoder",
-        "The decoder starts from a gloss and improves it. Step through its story with F7 and F8.",
+        "The decoder starts from a gloss and improves it. Press F8 to follow it, a mutation at a time.",
         "Each mutation is the one that gains most. Click a word to see its rivals, or to overrule it.",
         _stepped,
+        first_step=0,
     ),
     Stop(
         "Tuning",
@@ -108,8 +111,11 @@ class Tour(QFrame):
     def _visit(self, number: int) -> None:
         stop = STOPS[number]
         self._workspace.session.go(view=stop.view)
+        view = self._workspace.views[stop.view]
+        if stop.first_step is not None and view.timeline:
+            view.timeline.go(stop.first_step)
         self._show(number, stop.task, "Skip")
-        self._await(stop.done(self._workspace.views[stop.view]))
+        self._await(stop.done(view))
 
     def _succeed(self) -> None:
         if self._number is not None and self.isVisible():

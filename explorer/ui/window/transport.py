@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 from explorer.ui import theme
 from explorer.ui.jobs import Jobs
 from explorer.ui.timeline import Timeline
-from explorer.ui.widgets.basics import explain, label, row
+from explorer.ui.widgets.basics import ShortLabel, explain, row
 
 
 class Transport(QWidget):
@@ -34,8 +34,7 @@ class Transport(QWidget):
         self.slider.setFixedWidth(200)
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._go)
-        self.caption = label()
-        self.caption.setMinimumWidth(1)
+        self.caption = ShortLabel()
         self.setLayout(row(row(*self.buttons.values(), gap=0), self.slider, (self.caption, 1), gap=12))
         self.timeline.changed.connect(self._update)
         self._update()
@@ -53,7 +52,7 @@ class Transport(QWidget):
         self._update()
 
     def _action(self, name: str, icon: str, keys: str, on_trigger: Callable[[], None]) -> QAction:
-        action = QAction(theme.icon(icon), name, self)
+        action = QAction(theme.icon(icon), name.title(), self)
         action.setShortcut(keys)
         action.setToolTip(f"{name} ({keys})")
         action.triggered.connect(lambda: on_trigger())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from explorer.ui.session import Session
 from explorer.ui.view import View
@@ -32,16 +32,26 @@ class Workspace(QWidget):
         session.moved.connect(self._follow)
         session.changed.connect(self._follow)
         session.opened.connect(self.transport.pause)
+        session.opened.connect(self._stack.setFocus)
         self._follow()
 
     @property
     def frame(self) -> ViewFrame:
         return self.frames.get(self.session.place.view) or next(iter(self.frames.values()))
 
+    def focus_search(self) -> None:
+        """The view's first field: a search, or the sentence to translate."""
+        fields = [field for field in self.frame.findChildren(QLineEdit) if field.placeholderText()]
+        if field := next(filter(QLineEdit.isVisible, fields), None):
+            field.setFocus()
+            field.selectAll()
+
     def cancel(self) -> None:
         self.transport.pause()
         self.session.cancel()
 
     def _follow(self) -> None:
-        self._stack.setCurrentWidget(self.frame)
+        if self._stack.currentWidget() is not self.frame:
+            self._stack.setFocus()  # Tab then leads into the view.
+            self._stack.setCurrentWidget(self.frame)
         self.transport.drive(self.frame.view.timeline if self.frame.has_content else None)

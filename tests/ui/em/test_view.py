@@ -191,10 +191,10 @@ def test_the_plots(teach):
 def test_the_selection_follows_between_the_views(teach):
     teacher = teach()
     teacher.point_at((1, 1))
-    click(teacher["See links"])
+    click(teacher["Show in Alignment"])
     assert teacher["Alignment matrix"].selected == (1, 1)
     click(matrix := teacher["Alignment matrix"], matrix.centre_of((0, NULL)))
-    click(teacher["See in EM"])
+    click(teacher["Show in EM"])
     assert teacher["EM matrix"].selected == (0, NULL) and teacher["Direction"].currentIndex() == 1
     teacher.session.go(pair=EMPTY)
     assert teacher.table() == {}

@@ -128,7 +128,7 @@ def test_lines_explain_themselves_and_open_in_the_decoder(window, tmp_path):
     )
     write_figure(picture, tmp_path / "figure.svg")
     assert "Weight of “Language model”" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
-    press(window, "Open in Decoder")
+    press(window, "Show in Decoder")
     place = window.session.place
     assert (place.view, place.sentence) == ("Decoder", listed()[DEVELOPMENT].source.lines[2])
     assert cells(candidates)[9][0].endswith(place.candidate)

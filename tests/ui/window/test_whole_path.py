@@ -122,7 +122,7 @@ def test_the_trail_from_a_word_to_a_corrected_link_and_a_changed_translation(lau
     assert user.session.place.phrase == ("yurt", "violette") and len(user["Concordance"].ids) == 1
     user.press("Show in Alignment")
     assert (user.session.place.pair, user["Alignment matrix"].selected) == (400, (1, 1))
-    user.press("See in EM")
+    user.press("Show in EM")
     assert user["EM matrix"].selected == (1, 1)
     user.keys("Alt+Left")
 
