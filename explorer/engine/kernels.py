@@ -11,7 +11,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,24 +19,11 @@ _CACHE = user_cache_path("alignment-explorer", appauthor=False) / "kernels"
 
 
 def kernel(function: F) -> F:
-    return _compile(function)
+    """A kernel allocates nothing and returns no array.
 
-
-def vector_kernel(function: F) -> F:
-    """A kernel whose sums may be reordered, which lets the compiler use vector instructions."""
-    return _compile(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
-
-
-def inner_kernel(function: F) -> F:
-    """A kernel that allocates nothing and returns no array.
-
-    It does without reference counts, which threads would otherwise fight over in every call.
+    So it does without reference counts, which threads would otherwise fight over in every call.
     """
-    return _compile(function, _nrt=False)
-
-
-def _compile(function: F, **options: object) -> F:
-    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
     # numba's cache misses edits to kernels in other files, so each version of the source gets its own folder.
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(_CACHE / _fingerprint(function.__module__))
@@ -49,13 +35,13 @@ def _compile(function: F, **options: object) -> F:
 
 @cache
 def _fingerprint(module_name: str) -> str:
-    """Hashes a module with the kernels, tuples, enums and numbers that it imports by name."""
+    """Hashes a module with the kernels, intrinsics, tuples, enums and numbers that it imports by name."""
     module = sys.modules[module_name]
     digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
     for value in list(vars(module).values()):
         if isinstance(value, int | float):
             digest.update(repr(value).encode())
-        elif is_jitted(value) or (isinstance(value, type) and issubclass(value, tuple | Enum)):
+        elif hasattr(value, "__wrapped__") or (isinstance(value, type) and issubclass(value, tuple | Enum)):
             origin = value.__module__
             if origin != module_name and origin.startswith("explorer."):
                 digest.update(_fingerprint(origin).encode())

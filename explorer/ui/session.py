@@ -36,7 +36,7 @@ class Session(QObject):
         self._building: dict[Stage[Any], Project] = {}  # the snapshot that each running build works from
 
     def open(self, project: Project) -> None:
-        self.cancel()
+        self._stop()
         self.undo_stack.clear()
         self.failures.clear()
         self.project, self.place, self.behind, self.ahead = project, project[PLACE], [], []
@@ -73,9 +73,7 @@ class Session(QObject):
         return stage in self.project.to_build(*self._wanted)
 
     def cancel(self) -> None:
-        self._wanted.clear()
-        self._building.clear()
-        self.jobs.cancel_all()
+        self._stop()
         self.changed.emit()
 
     def go(self, **changes: Any) -> None:
@@ -94,6 +92,11 @@ class Session(QObject):
 
     def forward(self) -> None:
         self._retrace(self.ahead, self.behind)
+
+    def _stop(self) -> None:
+        self._wanted.clear()
+        self._building.clear()
+        self.jobs.cancel_all()
 
     def _retrace(self, towards: list[Place], away: list[Place]) -> None:
         if towards:

@@ -50,9 +50,7 @@ def main(kills=200):
             opened = drain(open_project(path))
             is_whole = (opened[HEURISTIC_TABLE].scores == project[HEURISTIC_TABLE].scores).all()
             lost += not (is_whole and opened[EXCLUDED][0] >= finished.value)
-    print(
-        f"{kills} kills, {interrupted} of them in the middle of writing, {finished.value} whole saves: {lost} lost"
-    )
+    print(f"{kills} kills, {interrupted} of them while writing, {finished.value} whole saves: {lost} lost")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from numba import float32, uint64
 
 from explorer.engine.alignment.lanes import LANES, load, spread, store
 from explorer.engine.arrays import Float32, Int32
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 # A row of jumps holds: all longer jumps back, the widths from -REACH to REACH, and all longer jumps ahead.
 REACH = 7  # count_jumps needs 2 × REACH + 1 to be a multiple of three.
@@ -27,7 +27,7 @@ FIRST = START + 1
 STRAY = 1e-4  # the chance of landing anywhere at all, without which a very long jump would underflow
 
 
-@inner_kernel
+@kernel
 def fill_weights(classes: Int32, jumps: Float32, tails: Float32, weights: Float32, lane: int) -> None:
     """Sets (places, BUCKETS, LANES) to p(jump | place); in the end buckets, that of their shortest jump.
 
@@ -48,7 +48,7 @@ def fill_weights(classes: Int32, jumps: Float32, tails: Float32, weights: Float3
         weights[entry + (BUCKETS - 1) * LANES] /= tails[max(1, n - i - REACH)]
 
 
-@inner_kernel
+@kernel
 def forward(steps: int, places: int, decay: float, trellises: Float32, rows: Float32) -> None:
     """states[j] is where the chain stands before word j, and arrivals[j] where it would jump to."""
     emissions, states, arrivals = trellises[0], trellises[1], trellises[2]
@@ -82,7 +82,7 @@ def forward(steps: int, places: int, decay: float, trellises: Float32, rows: Flo
             store(states, place + size, state * scale)
 
 
-@inner_kernel
+@kernel
 def backward(steps: int, places: int, decay: float, trellises: Float32, rows: Float32) -> None:
     """Turns arrivals and stays into posteriors, weighs emissions by what follows, and starts the sums."""
     emissions, states, arrivals = trellises[0], trellises[1], trellises[2]
@@ -118,7 +118,7 @@ def backward(steps: int, places: int, decay: float, trellises: Float32, rows: Fl
         store(stays, j * LANES, unlinked)
 
 
-@inner_kernel
+@kernel
 def count_jumps(steps: int, places: int, trellises: Float32, rows: Float32) -> None:
     """Completes the sums, so that they are the expected number of each jump from each place."""
     onward, states, weights, sums, size = trellises[0], trellises[1], rows[0], rows[1], places * LANES

@@ -17,17 +17,17 @@ from explorer.engine.alignment.hmm import (
 )
 from explorer.engine.alignment.lanes import LANES, spread, store
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 
-@inner_kernel
+@kernel
 def _fill(array: Float32, size: int, value: float) -> None:
     lanes = spread(value)
     for start in range(0, size, LANES):
         store(array, start, lanes)
 
 
-@inner_kernel
+@kernel
 def _move_cells(
     cells: Float32,
     cell_offsets: Int64,
@@ -56,7 +56,7 @@ def _move_cells(
         row += 1
 
 
-@inner_kernel
+@kernel
 def expect_hmm(
     cells: Float32,
     layout: Layout,

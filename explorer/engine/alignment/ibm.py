@@ -7,10 +7,10 @@ from numba import float32, uint64
 from explorer.engine.alignment.block import Layout
 from explorer.engine.alignment.lanes import LANES, first, load, spread, store, total
 from explorer.engine.arrays import Float32, Float64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 
-@inner_kernel
+@kernel
 def share_out(cells: Float32, layout: Layout, null: Float32, log_sums: Float64, sums: Float32) -> None:
     """Divides each produced word's weights, in `cells` and `null`, by their sum. `sums` is scratch."""
     cell_offsets, given_offsets, produced_offsets, given_rows = layout
@@ -49,7 +49,7 @@ def share_out(cells: Float32, layout: Layout, null: Float32, log_sums: Float64, 
                     cells[uint64(start + j * n + i)] *= sums[j]
 
 
-@inner_kernel
+@kernel
 def visit_positions(
     cells: Float32, layout: Layout, null: Float32, positions: Float32, longest: int, counting: bool
 ) -> None:

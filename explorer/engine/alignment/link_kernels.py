@@ -4,13 +4,13 @@ from numba import float32, uint64
 
 from explorer.engine.alignment.block import Layout
 from explorer.engine.arrays import Float32, Int16, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 # Of partners that differ only by rounding, the first wins, and a word wins over NULL.
 _CLEARLY = 1.00001
 
 
-@inner_kernel
+@kernel
 def pick_partners(cells: Float32, layout: Layout, null: Float32, picked: Int32) -> None:
     """Finds each produced token's likeliest cell, or -1 for NULL."""
     cell_offsets, given_offsets, produced_offsets, given_rows = layout
@@ -28,7 +28,7 @@ def pick_partners(cells: Float32, layout: Layout, null: Float32, picked: Int32) 
             picked[start + j] = cell if null[start + j] <= most * _CLEARLY else -1
 
 
-@inner_kernel
+@kernel
 def locate_cells(cells: Int64, cell_offsets: Int64, widths: Int64, links: Int16, offsets: Int64) -> None:
     """Turns ascending cells of a block into (source position, target position), with each pair's offset."""
     link = 0

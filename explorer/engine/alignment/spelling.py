@@ -3,13 +3,13 @@
 from numba import uint64
 
 from explorer.engine.arrays import Float32, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 LETTERS = 16  # of a word that are compared
 LEAST_SIMILARITY = 0.5
 
 
-@inner_kernel
+@kernel
 def _ones(bits: int) -> int:
     count = 0
     while bits:  # The compiler knows this loop, and makes it one instruction.
@@ -18,7 +18,7 @@ def _ones(bits: int) -> int:
     return count
 
 
-@inner_kernel
+@kernel
 def find_look_alikes(
     segments: Int32,
     source: Int32,

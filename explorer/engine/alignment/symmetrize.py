@@ -7,7 +7,7 @@ import numpy as np
 from explorer.engine.alignment.links import Links
 from explorer.engine.arrays import Bool, Int16, Int64, UInt8
 from explorer.engine.errors import InputError
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 LinkKind = Literal[
     "posterior",
@@ -43,7 +43,7 @@ def symmetrize(forward: Links, reverse: Links, kind: LinkKind) -> Links:
     return union.where(kept)
 
 
-@inner_kernel
+@kernel
 def _grow(cells: Int16, offsets: Int64, directions: Bool, free_words: int, kept: Bool, linked: UInt8) -> None:
     """Adds links of the union to `kept`, which starts as the intersection. `linked` is scratch."""
     for pair in range(len(offsets) - 1):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from explorer.engine.alignment.lanes import prefetch
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 LEVELS = 3  # words, stems and roots
 FACTORS = np.dtype(
@@ -20,7 +20,7 @@ _LINE = 16  # numbers in a cache line
 _AHEAD = 6  # Segments lie all over memory, so each is fetched this long before its turn.
 
 
-@inner_kernel
+@kernel
 def group_segments(rows: Int32, segments: Int32, offsets: Int64, grouped: Int32) -> None:
     """A counting sort by row. `offsets` (rows + 2,) starts as zeros, and ends with one entry to spare."""
     for row in rows:
@@ -33,7 +33,7 @@ def group_segments(rows: Int32, segments: Int32, offsets: Int64, grouped: Int32)
         offsets[row + 1] += 1
 
 
-@inner_kernel
+@kernel
 def look_up(
     groups: Int64,
     segments: Int32,
@@ -86,7 +86,7 @@ def look_up(
                 forward[uint64(cell + k)], reverse[uint64(cell + k)] = in_forward, in_reverse
 
 
-@inner_kernel
+@kernel
 def add_up(
     groups: Int64,
     segments: Int32,
@@ -120,7 +120,7 @@ def add_up(
             dense[column] = 0
 
 
-@inner_kernel
+@kernel
 def add_margins(offsets: Int64, columns: Int32, counts: Float32, by_row: Float64, by_column: Float64) -> None:
     for row in range(len(by_row)):
         total = 0.0

@@ -7,7 +7,7 @@ from numba import uint64
 
 from explorer.engine.arrays import Int32, Int64, UInt8
 from explorer.engine.corpus.text import Text, Vocabulary
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 _END = 0xFF  # of a line; UTF-8 never uses this byte
 
@@ -25,7 +25,7 @@ def split_at_spaces(lines: list[str]) -> Text:
     return Text(Vocabulary(words), ids[: offsets[-1]], offsets)
 
 
-@inner_kernel
+@kernel
 def _number(data: UInt8, slots: Int32, ids: Int32, offsets: Int64, spans: Int64) -> int:
     """Returns the number of words, or -1 if the hash table `slots`, which holds ids + 1, gets half full."""
     size = tokens = line = start = hashed = 0

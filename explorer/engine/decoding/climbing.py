@@ -6,7 +6,7 @@ from explorer.engine.arrays import Float64, Int64
 from explorer.engine.decoding.proposals import INSERT, REPHRASE, Offers, propose, reach
 from explorer.engine.decoding.rephrasing import rephrase, window_end
 from explorer.engine.decoding.scoring import COUNT, NEW, START, STOP, Scorer, gain_of, plain, retrace
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 from explorer.engine.language_model.automaton import Records, scramble
 
 LEAST_GAIN = 1e-9  # More than rounding errors, for weights whose sizes sum to 1.
@@ -21,7 +21,7 @@ class Scratch(NamedTuple):
     beams: Records
 
 
-@inner_kernel
+@kernel
 def _limit(options: Records, path: Records, length: int, kind: int, at: int, spare: int) -> int:
     """Where the segments end that this kind of mutation may replace from `at` on. -1 if it has none here."""
     if kind == REPHRASE:
@@ -36,7 +36,7 @@ def _limit(options: Records, path: Records, length: int, kind: int, at: int, spa
     return stop if stop > at else -1
 
 
-@inner_kernel
+@kernel
 def _spare_insertions(options: Records, offers: Offers, path: Records, length: int) -> int:
     """One insertion is allowed for every two source words, so the search ends under any weights."""
     spare = (len(offers.bounds) + 1) // 2
@@ -45,7 +45,7 @@ def _spare_insertions(options: Records, offers: Offers, path: Records, length: i
     return spare
 
 
-@inner_kernel
+@kernel
 def _score_mutations(
     scorer: Scorer,
     offers: Offers,
@@ -69,7 +69,7 @@ def _score_mutations(
     return rows
 
 
-@inner_kernel
+@kernel
 def _surroundings(options: Records, path: Records, length: int, at: int, stop: int, context: int) -> int:
     """A hash of all that the gain from replacing path[at:stop] depends on."""
     key = scramble(scramble(path[at].state) + path[at].previous) + stop - at
@@ -83,7 +83,7 @@ def _surroundings(options: Records, path: Records, length: int, at: int, stop: i
     return key | 1
 
 
-@inner_kernel
+@kernel
 def splice(path: Records, length: int, mutations: Int64, row: int) -> int:
     """Applies a mutation to a path's options, and returns the new length."""
     start, stop, count = mutations[row, START], mutations[row, STOP], mutations[row, COUNT]
@@ -96,7 +96,7 @@ def splice(path: Records, length: int, mutations: Int64, row: int) -> int:
     return int(length + growth)
 
 
-@inner_kernel
+@kernel
 def climb(
     scorer: Scorer,
     offers: Offers,
@@ -144,7 +144,7 @@ def climb(
         steps += 1
 
 
-@inner_kernel
+@kernel
 def list_neighbours(
     scorer: Scorer,
     offers: Offers,

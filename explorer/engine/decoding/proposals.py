@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from explorer.engine.arrays import Int64
 from explorer.engine.decoding.scoring import COUNT, KIND, NEW, START, STOP
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 from explorer.engine.language_model.automaton import Records
 
 RETRANSLATE, INSERT, DELETE, SWAP, MERGE, SPLIT, REPHRASE = range(7)
@@ -22,13 +22,13 @@ class Offers(NamedTuple):
     bounds: Int64  # (units, longest + 1, 2) where those of a start and a length lie in `ranked`
 
 
-@inner_kernel
+@kernel
 def reach(kind: int) -> int:
     """How many segments a simple mutation can replace."""
     return SWAP_REACH if kind == SWAP else MERGE_REACH if kind == MERGE else 0 if kind == INSERT else 1
 
 
-@inner_kernel
+@kernel
 def propose(
     options: Records, offers: Offers, path: Records, limit: int, kind: int, at: int, kinds: int, out: Int64
 ) -> int:
@@ -47,7 +47,7 @@ def propose(
     return rows
 
 
-@inner_kernel
+@kernel
 def _replacements(
     options: Records, offers: Offers, path: Records, at: int, limit: int, kind: int, out: Int64
 ) -> int:
@@ -75,7 +75,7 @@ def _replacements(
     return rows
 
 
-@inner_kernel
+@kernel
 def _swaps(path: Records, at: int, limit: int, out: Int64) -> int:
     rows = 0
     for size in range(2, limit - at + 1):
@@ -87,7 +87,7 @@ def _swaps(path: Records, at: int, limit: int, out: Int64) -> int:
     return rows
 
 
-@inner_kernel
+@kernel
 def _splits(
     options: Records, offers: Offers, path: Records, at: int, limit: int, kinds: int, out: Int64
 ) -> int:

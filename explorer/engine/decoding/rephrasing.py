@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Float64, Int64
 from explorer.engine.decoding.proposals import MERGE, REPHRASE, RETRANSLATE, SPLIT, SWAP, Offers
 from explorer.engine.decoding.scoring import COUNT, KIND, NEW, START, STOP, Scorer, extend
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 from explorer.engine.language_model.automaton import Records
 
 WINDOW = 6  # source words
@@ -23,7 +23,7 @@ PARTIAL = np.dtype(
 )
 
 
-@inner_kernel
+@kernel
 def window_end(options: Records, path: Records, length: int, at: int) -> int:
     size = 0
     while at < length - 1 and not options[path[at].option].locked:
@@ -34,7 +34,7 @@ def window_end(options: Records, path: Records, length: int, at: int) -> int:
     return at
 
 
-@inner_kernel
+@kernel
 def classify(removed: int, added: int, kept: int) -> int:
     """The simplest name for replacing some segments by others, of which `kept` are the same."""
     if removed == 1:
@@ -42,7 +42,7 @@ def classify(removed: int, added: int, kept: int) -> int:
     return MERGE if added == 1 else SWAP if kept == removed == added else REPHRASE
 
 
-@inner_kernel
+@kernel
 def rephrase(
     scorer: Scorer,
     offers: Offers,
@@ -111,7 +111,7 @@ def rephrase(
     return _write(beams, size * BEAM, path, at, stop, kinds, out)
 
 
-@inner_kernel
+@kernel
 def _list_units(options: Records, path: Records, at: int, stop: int, units: Int64) -> int:
     """The window's source positions, in order."""
     size = 0
@@ -126,7 +126,7 @@ def _list_units(options: Records, path: Records, at: int, stop: int, units: Int6
     return size
 
 
-@inner_kernel
+@kernel
 def _estimate_future(options: Records, offers: Offers, units: Int64, size: int, future: Float64) -> None:
     """For each set of covered words, the best estimate for the others."""
     future[(1 << size) - 1] = 0.0
@@ -145,7 +145,7 @@ def _estimate_future(options: Records, offers: Offers, units: Int64, size: int, 
         future[covered] = best
 
 
-@inner_kernel
+@kernel
 def _make_room(
     beams: Records, beam: int, covered: int, state: int, end: int, options: Records, promise: float
 ) -> int:
@@ -168,7 +168,7 @@ def _make_room(
     return slot
 
 
-@inner_kernel
+@kernel
 def _write(beams: Records, beam: int, path: Records, at: int, stop: int, kinds: int, out: Int64) -> int:
     """Turns finished translations into mutations, without the segments that stay at either end."""
     rows = 0

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from explorer.engine.arrays import Float32, Float64, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 from explorer.engine.language_model.automaton import NO_CONTEXT, Records, advance, scramble
 from explorer.engine.language_model.model import SENTENCE_START
 
@@ -49,7 +49,7 @@ class Scorer(NamedTuple):
     jump_weight: float
 
 
-@inner_kernel
+@kernel
 def read_words(
     transitions: Records, fallbacks: Records, words: Int64, first: int, last: int, state: int
 ) -> tuple[float, int]:
@@ -60,7 +60,7 @@ def read_words(
     return total * _LN_10, state
 
 
-@inner_kernel
+@kernel
 def guess_fluency(
     transitions: Records, fallbacks: Records, words: Int64, offsets: Int64, out: Float64
 ) -> None:
@@ -69,7 +69,7 @@ def guess_fluency(
         out[n] = read_words(transitions, fallbacks, words, offsets[n], offsets[n + 1], plain(NO_CONTEXT))[0]
 
 
-@inner_kernel
+@kernel
 def fluency(scorer: Scorer, state: int, option: int) -> tuple[float, int]:
     key = ((state + 2) << 31) + option
     entry = scorer.recalled[scramble(key) & (len(scorer.recalled) - 1)]
@@ -82,7 +82,7 @@ def fluency(scorer: Scorer, state: int, option: int) -> tuple[float, int]:
     return entry.value, entry.state
 
 
-@inner_kernel
+@kernel
 def _orientation(options: Records, previous: int, option: int) -> tuple[int, int]:
     """How an option's source lies to the previous one's, and the jump between them."""
     jump = abs(options[option].start - options[previous].end)
@@ -91,7 +91,7 @@ def _orientation(options: Records, previous: int, option: int) -> tuple[int, int
     return (SWAPPED if options[option].end == options[previous].start else DISCONTINUOUS), jump
 
 
-@inner_kernel
+@kernel
 def placement(
     options: Records, orientations: Float64, jump_weight: float, previous: int, option: int
 ) -> tuple[float, int]:
@@ -103,14 +103,14 @@ def placement(
     return score + orientations[option, kind] + orientations[previous, 3 + kind] - jump_weight * jump, option
 
 
-@inner_kernel
+@kernel
 def extend(scorer: Scorer, state: int, previous: int, option: int) -> tuple[float, int, int]:
     log_probability, state = fluency(scorer, state, option)
     score, previous = placement(scorer.options, scorer.orientations, scorer.jump_weight, previous, option)
     return score + scorer.fluency_weight * log_probability, state, previous
 
 
-@inner_kernel
+@kernel
 def retrace(scorer: Scorer, path: Records, start: int, length: int) -> None:
     """Brings the places after `start` up to date. The one past the end holds the whole score."""
     for n in range(start, length):
@@ -119,7 +119,7 @@ def retrace(scorer: Scorer, path: Records, start: int, length: int) -> None:
         following.total = here.total + score
 
 
-@inner_kernel
+@kernel
 def gain_of(scorer: Scorer, path: Records, length: int, mutations: Int64, row: int) -> float:
     """Rescores the new options, and those after them only until their context is as it was."""
     origin, at = path[mutations[row, START]], mutations[row, STOP]
@@ -138,7 +138,7 @@ def gain_of(scorer: Scorer, path: Records, length: int, mutations: Int64, row: i
         total += score
 
 
-@inner_kernel
+@kernel
 def measure(scorer: Scorer, features: Float32, paths: Int64, out: Float64) -> None:
     """Adds the features of paths (paths, places), each read up to its CLOSING, to out (paths, columns)."""
     for n in range(len(paths)):

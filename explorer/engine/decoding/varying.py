@@ -2,10 +2,10 @@
 
 from explorer.engine.arrays import Float64, Int64
 from explorer.engine.decoding.scoring import COUNT, NEW, START, STOP
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 
-@inner_kernel
+@kernel
 def apply_chosen(path: Int64, mutations: Int64, chosen: Int64, out: Int64) -> None:
     """Writes one path for each row of chosen (paths, places), which names the mutation at a place, or -1."""
     for n in range(len(chosen)):
@@ -24,7 +24,7 @@ def apply_chosen(path: Int64, mutations: Int64, chosen: Int64, out: Int64) -> No
             at = mutations[row, STOP]
 
 
-@inner_kernel
+@kernel
 def choose_together(mutations: Int64, gains: Float64, best: Float64, chosen: Int64) -> None:
     """For each row of gains (paths, mutations), the mutations that gain most together and do not overlap.
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.engine.arrays import Bool, Float32, Int32
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 Records = NDArray[Any]
 
@@ -22,13 +22,13 @@ _MULTIPLIER = 0x2545F4914F6CDD1D
 # Adding 0 below widens an int32, so that each kernel is compiled for one type only.
 
 
-@inner_kernel
+@kernel
 def scramble(key: int) -> int:
     mixed = key * _MULTIPLIER
     return mixed ^ (mixed >> 32)
 
 
-@inner_kernel
+@kernel
 def _find(transitions: Records, key: int) -> int:
     slot = scramble(key) & (len(transitions) - 1)
     while transitions[slot].key != key and transitions[slot].key != 0:
@@ -36,7 +36,7 @@ def _find(transitions: Records, key: int) -> int:
     return slot
 
 
-@inner_kernel
+@kernel
 def advance(transitions: Records, fallbacks: Records, state: int, word: int) -> tuple[float, int]:
     """log10 p(word | state), and the next state."""
     backoff = 0.0
@@ -49,7 +49,7 @@ def advance(transitions: Records, fallbacks: Records, state: int, word: int) -> 
         state = fallbacks[state].state + 0
 
 
-@inner_kernel
+@kernel
 def add_ngrams(
     transitions: Records,
     fallbacks: Records,

@@ -1,10 +1,10 @@
 """The loops over boxes that need not be consistent with any links."""
 
 from explorer.engine.arrays import Bool, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 
-@inner_kernel
+@kernel
 def all_boxes(sources: Int64, targets: Int64, source_reach: Int32, target_reach: Int32, boxes: Int32) -> None:
     """Writes every box within reach. `sources` and `targets` are the sentences' offsets."""
     count = 0
@@ -17,7 +17,7 @@ def all_boxes(sources: Int64, targets: Int64, source_reach: Int32, target_reach:
                         count += 1
 
 
-@inner_kernel
+@kernel
 def count_linked_boxes(
     sources: Int64,
     targets: Int64,

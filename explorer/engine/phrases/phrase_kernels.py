@@ -1,10 +1,10 @@
 """The loops of numbering, extracting and finding phrases. Positions count tokens from the start of a text."""
 
 from explorer.engine.arrays import Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 
-@inner_kernel
+@kernel
 def sort_by_key(keys: Int32, places: Int64, order: Int32, result: Int32) -> None:
     """One pass of a stable counting sort. `places` says where each key's run begins, and is used up."""
     for item in order:
@@ -13,7 +13,7 @@ def sort_by_key(keys: Int32, places: Int64, order: Int32, result: Int32) -> None
         places[key] += 1
 
 
-@inner_kernel
+@kernel
 def number_prefixes(words: Int32, reach: Int32, order: Int32, ids: Int32) -> int:
     """Numbers the phrases that start at each position, given the positions in dictionary order."""
     count = previous = previous_reach = 0
@@ -30,7 +30,7 @@ def number_prefixes(words: Int32, reach: Int32, order: Int32, ids: Int32) -> int
     return count
 
 
-@inner_kernel
+@kernel
 def consistent_boxes(
     source_ends: Int32,
     target_ends: Int32,
@@ -70,7 +70,7 @@ def consistent_boxes(
     return count
 
 
-@inner_kernel
+@kernel
 def find_spans(words: Int32, offsets: Int64, sentence: Int32, spans: Int32) -> None:
     """Looks up every span of a sentence among phrases in dictionary order."""
     count = len(offsets) - 1

@@ -8,7 +8,7 @@ from math import exp, floor, inf, log
 from typing import NamedTuple
 
 from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 FLOOR = log(1e-6)  # for each word of a concept that is not a candidate, so that every pair has a tiling
 _NEGLIGIBLE = -16.0  # A neighbour this much worse would not change a float32 count.
@@ -34,7 +34,7 @@ class Workspace(NamedTuple):
     gains: Float64  # (most,)
 
 
-@inner_kernel
+@kernel
 def tile_pairs(
     w: Workspace,
     lengths: Int64,
@@ -81,28 +81,28 @@ def tile_pairs(
     return written
 
 
-@inner_kernel
+@kernel
 def _offset(w: Workspace, centre: int, j: int, n: int, m: int) -> int:
     """How far target word j lies from where the diagonal puts the source phrase's centre."""
     return len(w.log_d) // 2 + j - floor(centre * m / (2 * n))
 
 
-@inner_kernel
+@kernel
 def _box(boxes: Int32, row: int) -> tuple[int, int, int, int]:
     return boxes[row, 0] + 0, boxes[row, 1] + 0, boxes[row, 2] + 0, boxes[row, 3] + 0  # + 0 widens to int64
 
 
-@inner_kernel
+@kernel
 def _place(tiling: Int32, k: int, a: int, b: int, c: int, d: int) -> None:
     tiling[k, 0], tiling[k, 1], tiling[k, 2], tiling[k, 3] = a, b, c, d
 
 
-@inner_kernel
+@kernel
 def _slot(w: Workspace, a: int, b: int, c: int, d: int) -> int:
     return w.slots[a, c, b - a - 1, d - c - 1] if max(b - a, d - c) <= w.slots.shape[2] else -1
 
 
-@inner_kernel
+@kernel
 def _score(w: Workspace, a: int, b: int, c: int, d: int) -> float:
     slot, log_t = _slot(w, a, b, c, d), FLOOR * (b - a + d - c)
     if slot >= 0:
@@ -110,7 +110,7 @@ def _score(w: Workspace, a: int, b: int, c: int, d: int) -> float:
     return float(log_t + w.placing[a + b, d] - w.placing[a + b, c])
 
 
-@inner_kernel
+@kernel
 def _tile_greedily(w: Workspace, first: int, last: int, n: int, m: int) -> int:
     """Takes the candidates that score best for their length, then finds a place for the words left over."""
     for i in range(max(n, m)):
@@ -145,7 +145,7 @@ def _tile_greedily(w: Workspace, first: int, last: int, n: int, m: int) -> int:
     return size
 
 
-@inner_kernel
+@kernel
 def _take(w: Workspace, size: int, a: int, b: int, c: int, d: int) -> int:
     _place(w.tiling, size, a, b, c, d)
     for i in range(a, b):
@@ -155,7 +155,7 @@ def _take(w: Workspace, size: int, a: int, b: int, c: int, d: int) -> int:
     return size + 1
 
 
-@inner_kernel
+@kernel
 def _attach(w: Workspace, size: int, side: int, length: int, forced: bool) -> None:
     """Gives each run of uncovered words to a neighbouring concept: unless forced, only where that gains."""
     start = 0
@@ -180,14 +180,14 @@ def _attach(w: Workspace, size: int, side: int, length: int, forced: bool) -> No
         start = stop + 1
 
 
-@inner_kernel
+@kernel
 def _cuts(a: int, b: int, e: int, f: int) -> tuple[int, int, int, int, int]:
     """How spans [a, b) and [e, f) can be cut into [low, x) and [x + gap, high): low, high, gap, x's range."""
     low, high, gap = min(a, e), max(b, f), max(a, e) - min(b, f)
     return (low, high, gap, min(b, f), min(b, f) + 1) if gap > 0 else (low, high, 0, low + 1, high)
 
 
-@inner_kernel
+@kernel
 def _list_moves(w: Workspace, size: int) -> int:
     """Breaks a concept, merges two, or deals two concepts' words afresh, which swaps them or moves words.
 
@@ -219,7 +219,7 @@ def _list_moves(w: Workspace, size: int) -> int:
     return count
 
 
-@inner_kernel
+@kernel
 def _note(
     w: Workspace, count: int, gain: float, p: int, q: int, one: tuple[int, ...], other: tuple[int, ...]
 ) -> int:
@@ -231,7 +231,7 @@ def _note(
     return count + 1
 
 
-@inner_kernel
+@kernel
 def _apply_gains(w: Workspace, size: int, moves: int) -> int:
     """Makes the best moves that share no concept. Returns the new size, or 0 if no move gains."""
     changed, grown, applied = w.taken[0], size, False
@@ -258,7 +258,7 @@ def _apply_gains(w: Workspace, size: int, moves: int) -> int:
     return size
 
 
-@inner_kernel
+@kernel
 def _count(w: Workspace, size: int, moves: int, n: int, m: int) -> float:
     """Shares one count among the tiling and its neighbours. Returns their weight, the tiling's being 1."""
     total = 1.0
@@ -279,7 +279,7 @@ def _count(w: Workspace, size: int, moves: int, n: int, m: int) -> float:
     return total
 
 
-@inner_kernel
+@kernel
 def _credit(w: Workspace, share: float, n: int, m: int, a: int, b: int, c: int, d: int) -> None:
     slot = _slot(w, a, b, c, d)
     if slot >= 0:

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.engine.arrays import Int32, Int64, UInt8
 from explorer.engine.corpus.text import Text
 from explorer.engine.errors import InputError
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 LONGEST_SENTENCE = 2000  # words
 
@@ -35,7 +35,7 @@ def count_edits(translations: Text, references: Text, rows: Int64) -> Int32:
     return edits
 
 
-@inner_kernel
+@kernel
 def _count_all(
     ids: Int32, offsets: Int64, reference_ids: Int32, reference_offsets: Int64, rows: Int64,
     moves: UInt8, scratch: Int32, edits: Int32,
@@ -45,7 +45,7 @@ def _count_all(
         edits[n] = _count(ids[offsets[n] : offsets[n + 1]], reference, moves, scratch)
 
 
-@inner_kernel
+@kernel
 def _count(words: Int32, reference: Int32, moves: UInt8, scratch: Int32) -> int:
     """Makes the shift that saves most edits, until none saves any."""
     costs, shifted = scratch[0], scratch[1][: len(words)]
@@ -85,7 +85,7 @@ def _count(words: Int32, reference: Int32, moves: UInt8, scratch: Int32) -> int:
         shifts += 1
 
 
-@inner_kernel
+@kernel
 def _shift(words: Int32, start: int, length: int, gap: int, shifted: Int32) -> None:
     new_start = gap - length if gap > start + length else min(gap, len(words) - length)
     for position in range(len(words)):
@@ -96,7 +96,7 @@ def _shift(words: Int32, start: int, length: int, gap: int, shifted: Int32) -> N
             shifted[position] = words[other if other < start else other + length]
 
 
-@inner_kernel
+@kernel
 def _distance(words: Int32, reference: Int32, moves: UInt8, costs: Int32, above: Int32) -> int:
     """Levenshtein's distance within a beam around the diagonal. `moves` says how each cell was reached."""
     width = len(reference) + 1
@@ -121,7 +121,7 @@ def _distance(words: Int32, reference: Int32, moves: UInt8, costs: Int32, above:
     return int(costs[width - 1])
 
 
-@inner_kernel
+@kernel
 def _trace(
     words: Int32, reference: Int32, moves: UInt8, gaps: Int32, word_is_right: Int32, reference_is_met: Int32
 ) -> None:

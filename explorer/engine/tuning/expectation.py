@@ -3,12 +3,12 @@
 import math
 
 from explorer.engine.arrays import Float64, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 _NEGLIGIBLE = -12.0  # a log probability
 
 
-@inner_kernel
+@kernel
 def softmax(scores: Float64, sharpness: float, offsets: Int64, sizes: Int64, shares: Float64) -> float:
     """Writes each candidate's probability within its sentence, and returns the mean of the highest ones."""
     highest = 0.0
@@ -27,7 +27,7 @@ def softmax(scores: Float64, sharpness: float, offsets: Int64, sizes: Int64, sha
     return highest / len(sizes)
 
 
-@inner_kernel
+@kernel
 def add_expected(shares: Float64, statistics: Int32, totals: Float64) -> None:
     for n in range(len(shares)):
         if shares[n] > 0:
@@ -35,7 +35,7 @@ def add_expected(shares: Float64, statistics: Int32, totals: Float64) -> None:
                 totals[k] += shares[n] * statistics[n, k]
 
 
-@inner_kernel
+@kernel
 def add_gradient(
     shares: Float64, statistics: Int32, worth: Float64, features: Float64, offsets: Int64, merits: Float64,
     gradient: Float64,

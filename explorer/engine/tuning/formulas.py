@@ -3,7 +3,7 @@
 import math
 
 from explorer.engine.arrays import Float64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 BLEU, SENTENCE_BLEU, CHRF, TER = range(4)
 
@@ -11,7 +11,7 @@ BLEU_ORDER = 4
 CHRF_ORDER = 6
 
 
-@inner_kernel
+@kernel
 def score_of(formula: int, statistics: Float64) -> float:
     if formula == CHRF:
         return _chrf(statistics)
@@ -21,13 +21,13 @@ def score_of(formula: int, statistics: Float64) -> float:
     return _bleu(statistics, formula == SENTENCE_BLEU)
 
 
-@inner_kernel
+@kernel
 def score_rows(formula: int, statistics: Float64, scores: Float64) -> None:
     for row in range(len(scores)):
         scores[row] = score_of(formula, statistics[row])
 
 
-@inner_kernel
+@kernel
 def _bleu(statistics: Float64, is_sentence: bool) -> float:
     """The statistics are the matched n-grams by order, all n-grams by order, and the reference's length."""
     length, reference_length = statistics[BLEU_ORDER], statistics[2 * BLEU_ORDER]
@@ -48,7 +48,7 @@ def _bleu(statistics: Float64, is_sentence: bool) -> float:
     return 100 * brevity * math.pow(precisions, 1 / orders) if is_sentence else 0.0
 
 
-@inner_kernel
+@kernel
 def _chrf(statistics: Float64) -> float:
     """The statistics are, each by order, the matched n-grams, the translation's and the reference's."""
     precision, recall, orders = 0.0, 0.0, 0

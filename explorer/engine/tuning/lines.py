@@ -3,7 +3,7 @@
 import math
 
 from explorer.engine.arrays import Float64, Int32, Int64
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 from explorer.engine.tuning.formulas import score_of
 
 _BLOCK = 1024  # candidates whose sums stay in the fastest cache
@@ -12,7 +12,7 @@ _BLOCK = 1024  # candidates whose sums stay in the fastest cache
 _SAME = 1e-9
 
 
-@inner_kernel
+@kernel
 def weigh(features: Float64, weights: Float64, sums: Float64) -> None:
     """weights @ features. Unlike BLAS, it rounds all candidates alike, so that equal ones stay tied."""
     for start in range(0, len(sums), _BLOCK):
@@ -26,7 +26,7 @@ def weigh(features: Float64, weights: Float64, sums: Float64) -> None:
                     block[n] += weight * values[n]
 
 
-@inner_kernel
+@kernel
 def find_winners(scores: Float64, offsets: Int64, sizes: Int64, winners: Int64) -> None:
     for sentence in range(len(sizes)):
         own = scores[offsets[sentence] : offsets[sentence] + sizes[sentence]]
@@ -37,7 +37,7 @@ def find_winners(scores: Float64, offsets: Int64, sizes: Int64, winners: Int64) 
         winners[sentence] = offsets[sentence] + best
 
 
-@inner_kernel
+@kernel
 def trace_envelopes(
     slopes: Float64, heights: Float64, offsets: Int64, sizes: Int64, tops: Int64, kept: Int64,
     starts: Float64, winners: Int64, ends: Int64,
@@ -71,7 +71,7 @@ def trace_envelopes(
         ends[sentence + 1] = count
 
 
-@inner_kernel
+@kernel
 def _prune(slope: Float64, height: Float64, top: int, kept: Int64) -> tuple[int, int]:
     """Drops the lines that are always under the flattest, the steepest or the top one, which saves sorting.
 
@@ -96,7 +96,7 @@ def _prune(slope: Float64, height: Float64, top: int, kept: Int64) -> tuple[int,
     return flattest, count
 
 
-@inner_kernel
+@kernel
 def sweep(
     formula: int, statistics: Int32, starts: Float64, winners: Int64, order: Int64, totals: Float64,
     edges: Float64, scores: Float64,

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.engine.arrays import Int32, Int64
 from explorer.engine.corpus.text import Text
-from explorer.engine.kernels import inner_kernel
+from explorer.engine.kernels import kernel
 
 _FREE = -2  # No key has this value, not even an unknown word's after slot 0.
 
@@ -24,7 +24,7 @@ def clipped_matches(translations: Text, sentences: Int64, references: Text, rows
     return matches
 
 
-@inner_kernel
+@kernel
 def _match(
     ids: Int32, offsets: Int64, sentences: Int64, reference_ids: Int32, reference_offsets: Int64, rows: Int64,
     keys: Int64, allowed: Int64, used: Int64, users: Int64, matches: Int32,
@@ -67,7 +67,7 @@ def _match(
                 matches[translation, position - start] += used[node] <= allowed[node]
 
 
-@inner_kernel
+@kernel
 def _slot(keys: Int64, size: int, key: int) -> int:
     slot = ((key * 0x2545F4914F6CDD1D) >> 36) & (size - 1)
     while keys[slot] != key and keys[slot] != _FREE:

@@ -15,6 +15,7 @@ from explorer.project.alignment import ALIGNMENT
 from explorer.project.file import SUFFIX
 from explorer.project.sample import SAMPLE_NAME, SAMPLE_STAGES, sample_project, textbook_project
 from explorer.project.state import Project, Stage
+from explorer.ui import theme
 from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.decoder.view import DecoderView
 from explorer.ui.em.blackboard import TYPED_NAME
@@ -23,17 +24,17 @@ from explorer.ui.importing.opening import open_corpus
 from explorer.ui.phrases.view import PhrasesView
 from explorer.ui.session import Session
 from explorer.ui.tuning.view import TuningView
-from explorer.ui.widgets.basics import button, column, panel
+from explorer.ui.widgets.basics import button, column, panel, row
 from explorer.ui.widgets.dialogs import ask_to_open, show_error
 from explorer.ui.widgets.panes import Panes
 from explorer.ui.widgets.placeholder import Placeholder
+from explorer.ui.window.activity import Activity
 from explorer.ui.window.appearance import Appearance
 from explorer.ui.window.document import Document, Then
 from explorer.ui.window.tour import Tour
 from explorer.ui.window.workspace import Workspace
 
 VIEWS = (AlignmentView, EMView, PhrasesView, DecoderView, TuningView)
-_WELCOME = "Open a parallel corpus or a project, or drop one on this window."
 
 
 class MainWindow(QMainWindow):
@@ -45,22 +46,23 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self.session, VIEWS)
         self.tour = Tour(self.workspace)
         self._may_close = False
+        self._typed_inputs: object = None
         self.welcome = Placeholder(
             "Alignment Explorer",
-            _WELCOME,
+            "Open a parallel corpus or a project, or drop one on this window.",
             button(
                 "Open a corpus…", "Reads sentences and their translations.", self.choose_corpus, primary=True
             ),
             button("Open the sample", "A small English-French corpus.", self.open_sample),
         )
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
+        foot = row(Activity(self.session, self.session.cancel), margin=theme.GAP)
+        self._pages.addWidget(panel(column((self.welcome, 1), foot, gap=0), "paper"))
         self._pages.addWidget(panel(column(self.tour, (self.workspace, 1), gap=0)))
         self.setCentralWidget(self._pages)
         self.setAcceptDrops(True)
 
         self.session.jobs.failed.connect(self.report)
-        self.session.jobs.changed.connect(self._greet)
         self.session.replace_requested.connect(self.start)
         self.session.opened.connect(self._show_workspace)
         self.session.textbook_requested.connect(self.open_textbook)
@@ -92,9 +94,10 @@ class MainWindow(QMainWindow):
 
     def start(self, project: Project) -> None:
         """Opens a new corpus, once unsaved work is safe, and aligns it."""
-        # Typed pairs that are edited and run again are not lost, so there is nothing to ask.
-        is_retyped = project.corpus.name == self.document.name == TYPED_NAME
-        revises = is_retyped and not self.session.undo_stack.canUndo()
+        # Typed pairs that are edited and run again are no loss, unless the user has done more with them.
+        is_typed = project.corpus.name == TYPED_NAME
+        revises = is_typed and self.session.project.inputs is self._typed_inputs
+        self._typed_inputs = project.inputs if is_typed else None
         self.document.start(project, lambda: self.session.build(ALIGNMENT), revises=revises)
 
     def open_sample(self) -> None:
@@ -133,10 +136,6 @@ class MainWindow(QMainWindow):
         QSettings().setValue("geometry", self.saveGeometry())
         for name, panes in self._panes():
             QSettings().setValue(name, QSize(*panes.widths))
-
-    def _greet(self) -> None:
-        opening = self.session.jobs.running.get("open")
-        self.welcome.explanation.setText(f"{opening.title}…" if opening else _WELCOME)
 
     def _show_workspace(self) -> None:
         self._pages.setCurrentIndex(1)

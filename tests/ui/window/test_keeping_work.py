@@ -126,3 +126,26 @@ def test_an_unexpected_error_gives_details_and_the_work_can_be_saved(user, tmp_p
     user.answer("Ok")
     save(user, tmp_path / "work.alignment")
     assert drain(open_project(tmp_path / "work.alignment"))[CORRECTIONS]
+
+
+def test_an_untouched_sample_leaves_nothing_to_recover(launch, sample, tmp_path):
+    user = launch(sample)
+    wait_until(lambda: user.window.document.autosave.is_idle)
+    assert not list(tmp_path.glob("recovery/*"))
+
+
+def test_typed_pairs_are_revised_without_a_question_until_they_hold_corrections(launch):
+    def run(text):
+        user.menu("File", "Type a Corpus")
+        user["Sentence pairs"].setPlainText(text)
+        user.press("Run EM")
+
+    user = launch()
+    run("a house / une maison")
+    run("a flower / une fleur")
+    assert user.project.corpus.source.lines[0] == "a flower"
+    user.visit("Alignment")
+    click(user["Alignment matrix"], user["Alignment matrix"].centre_of((0, 1)))
+    user.keys("Space")
+    run("a book / un livre")
+    assert "not saved" in user.answer("Cancel") and user.project[CORRECTIONS]
