@@ -49,6 +49,10 @@ def cells(table):
     return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
 
 
+def number(text):
+    return float(text.replace("−", "-"))
+
+
 def type_into(field, text, enter=False):
     """Replaces a field's text. Keys outside ASCII cannot be simulated, so those are inserted."""
     field.setFocus()

@@ -43,7 +43,8 @@ class ShortLabel(QLabel):
     """One line of plain text, which ends in an ellipsis rather than widen its pane."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText, minimumWidth=1)
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setMinimumWidth(1)
         self.setProperty("role", role)
 
     def paintEvent(self, event: QPaintEvent) -> None:

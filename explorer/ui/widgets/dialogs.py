@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from explorer.engine.errors import InputError
@@ -13,9 +13,9 @@ from explorer.formats.writing import write_lines
 from explorer.ui.session import Session
 
 
-def action(parent: QWidget, text: str, on_trigger: Callable[[], object], keys: str = "") -> QAction:
+def action(parent: QWidget, text: str, on_trigger: Callable[[], object], *keys: str) -> QAction:
     made = QAction(text, parent)
-    made.setShortcut(keys)
+    made.setShortcuts([QKeySequence(each) for each in keys])
     made.triggered.connect(lambda: on_trigger())
     return made
 

@@ -29,9 +29,9 @@ class Appearance(QObject):
             choice.setCheckable(True)
             choice.setChecked(name == self._theme)
         themes.addActions(group.actions())
-        larger = action(menu, "&Larger Text", lambda: self._zoom_to(self._zoom + 1))
-        larger.setShortcuts(["Ctrl++", "Ctrl+="])
-        menu.addAction(larger)
+        menu.addAction(
+            action(menu, "&Larger Text", lambda: self._zoom_to(self._zoom + 1), "Ctrl++", "Ctrl+=")
+        )
         menu.addAction(action(menu, "&Smaller Text", lambda: self._zoom_to(self._zoom - 1), "Ctrl+-"))
         menu.addAction(action(menu, "&Usual Text Size", lambda: self._zoom_to(0), "Ctrl+0"))
 

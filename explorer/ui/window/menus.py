@@ -67,7 +67,7 @@ class Menus(QMenuBar):
         menu, stack = self.addMenu("&Edit"), self._session.undo_stack
         undo, redo = stack.createUndoAction(menu, "&Undo"), stack.createRedoAction(menu, "&Redo")
         undo.setShortcuts(_Key.Undo)
-        redo.setShortcuts(["Ctrl+Shift+Z", "Ctrl+Y"])
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addActions([undo, redo])
         menu.addSeparator()
         menu.addAction(action(menu, "&Find", self._window.workspace.focus_search, "Ctrl+F"))

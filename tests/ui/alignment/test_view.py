@@ -183,11 +183,11 @@ def test_corrections_survive_retraining_and_export_as_gold(user, tmp_path):
     user.session.edit(ALIGNMENT_SETTINGS, AlignmentSettings(model="ibm2"), "")
     user.session.build(LINKS)
     assert user.get(LINKS).links[2] == user.marks()["Corrected"] == [(0, 0), (0, 1)]
-    assert user.export("Export corrections as gold…", tmp_path / "g.links") == "\n\n0-0 0-1 1?1" + "\n" * 25
-    assert user.export("Export links…", tmp_path / "all.links").split("\n")[2] == "0-0 0-1"
+    assert user.export("Export Corrections as Gold…", tmp_path / "g.links") == "\n\n0-0 0-1 1?1" + "\n" * 25
+    assert user.export("Export Links…", tmp_path / "all.links").split("\n")[2] == "0-0 0-1"
     click(
         find(
-            user.import_links("Import gold links…", tmp_path / "h.links", (tmp_path / "g.links").read_text()),
+            user.import_links("Import Gold Links…", tmp_path / "h.links", (tmp_path / "g.links").read_text()),
             "Import",
         )
     )
@@ -210,7 +210,7 @@ def test_moving_a_link_changes_the_functions_probability(open_views, corpus_of):
 
 
 def test_gold_for_some_pairs_and_the_threshold(user, tmp_path):
-    asked = user.import_links("Import gold links…", tmp_path / "g", "1-1 2-2\n1-1 2-3 3-2 3p3\n1-1 2-2 1-2\n")
+    asked = user.import_links("Import Gold Links…", tmp_path / "g", "1-1 2-2\n1-1 2-3 3-2 3p3\n1-1 2-2 1-2\n")
     assert find(asked, "Counts from").currentText() == "1" and "pairs 1 to 3" in find(asked, "Verdict").text()
     click(find(asked, "Import"))
     assert [user[name].text() for name in ("Precision", "Recall", "AER")] == [
@@ -228,7 +228,7 @@ def test_gold_for_some_pairs_and_the_threshold(user, tmp_path):
 
 
 def test_links_out_of_range_cannot_be_imported(user, tmp_path):
-    asked = user.import_links("Import gold links…", tmp_path / "g", "0-0\n0-0 9-9\n")
+    asked = user.import_links("Import Gold Links…", tmp_path / "g", "0-0\n0-0 9-9\n")
     assert find(asked, "Verdict").text().startswith("g, line 2: a link is out of range")
     assert not find(asked, "Import").isEnabled()
     asked.reject()
@@ -236,10 +236,10 @@ def test_links_out_of_range_cannot_be_imported(user, tmp_path):
 
 
 def test_comparing_sorts_by_disagreement(user, tmp_path):
-    lines = user.export("Export links…", tmp_path / "ours.links").split("\n")
+    lines = user.export("Export Links…", tmp_path / "ours.links").split("\n")
     lines[7], lines[3] = "0-0 1-1 2-2", "0-0 1-2"
     click(
-        find(user.import_links("Import links to compare…", tmp_path / "theirs", "\n".join(lines)), "Import")
+        find(user.import_links("Import Links to Compare…", tmp_path / "theirs", "\n".join(lines)), "Import")
     )
     assert [(row[0], row[-1]) for row in cells(user["Sentence pairs"])[:3]] == [
         ("8", "67%"),
@@ -249,9 +249,9 @@ def test_comparing_sorts_by_disagreement(user, tmp_path):
     assert user.marks()["Compared"] == [(0, 0), (1, 1), (2, 2)]
     drain(save_project(user.session.project, tmp_path / "saved"))
     assert drain(open_project(tmp_path / "saved"))[COMPARED].links[3] == [(0, 0), (1, 2)]
-    user.command("Remove the compared links")
+    user.command("Remove the Compared Links")
     assert user.listed() == list(range(len(PAIRS)))
-    user.command("Keep these links to compare")
+    user.command("Keep These Links to Compare")
     assert user.marks()["Compared"] == user.marks()["Link"]
 
 
@@ -264,22 +264,22 @@ def test_cleaning(user, tmp_path):
     user.pairs.setFocus()
     QTest.keyClick(user.pairs, Key.Key_Delete)
     assert user.get(EXCLUDED) == (MISTRANSLATED,)
-    user.command("Exclude this pair and all that score lower")
+    user.command("Exclude This Pair and All That Score Lower")
     assert user.get(EXCLUDED) == (MISTRANSLATED, EMPTY)
-    user.export("Export the clean corpus…", tmp_path / "clean.tsv")
+    user.export("Export Clean Corpus…", tmp_path / "clean.tsv")
     clean = drain(import_corpus([tmp_path / "clean.tsv"])).corpus
     assert list(zip(clean.source.lines, clean.target.lines, strict=True)) == [*PAIRS[:24], PAIRS[MARKUP]]
     assert clean.target.language == "fr"
 
 
 def test_exports(user, tmp_path):
-    assert user.export("Export the tokens that links count…", tmp_path / "a.txt").startswith(
+    assert user.export("Export Tokens That Links Count…", tmp_path / "a.txt").startswith(
         "the house ||| la maison\n"
     )
-    assert user.export("Export link probabilities…", tmp_path / "b.txt").startswith("0-0:0.9")
-    assert user.export("Export pair scores…", tmp_path / "c.txt").count("\n") == len(PAIRS)
-    assert user.export("Export the lexicon…", tmp_path / "d.tsv").startswith("the\tla\t")
-    user.command("Export the model…")
+    assert user.export("Export Link Probabilities…", tmp_path / "b.txt").startswith("0-0:0.9")
+    assert user.export("Export Pair Scores…", tmp_path / "c.txt").count("\n") == len(PAIRS)
+    assert user.export("Export Lexicon…", tmp_path / "d.tsv").startswith("the\tla\t")
+    user.command("Export Model…")
     choose_files(tmp_path / "e.model")
     settle(user.session)
     assert drain(read_model(tmp_path / "e.model")).model.settings == user.get(ALIGNMENT_SETTINGS)

@@ -26,11 +26,11 @@ def give(user, tmp_path):
 
 
 def test_a_file_is_translated_scored_sorted_and_exported(user, give, tmp_path):
-    give("Translate a file", LINES, "utf-16")
+    give("Translate a File", LINES, "utf-16")
     expected = drain(decoder_of(user.session.project).translate(LINES))
     assert [row[2] for row in cells(user["Translated lines"])] == expected
 
-    give("Add references", REFERENCES)
+    give("Add References", REFERENCES)
     user.pick("Order of lines", "Highest")
     scores = [sentence_bleu(a, [b], lowercase=True).score for a, b in zip(expected, REFERENCES, strict=True)]
     order = sorted(range(len(LINES)), key=lambda n: -scores[n])
@@ -47,8 +47,8 @@ def test_a_file_is_translated_scored_sorted_and_exported(user, give, tmp_path):
 
 
 def test_references_of_another_length_are_refused_with_both_counts(user, give):
-    give("Translate a file", LINES)
-    give("Add references", REFERENCES[:3])
+    give("Translate a File", LINES)
+    give("Add References", REFERENCES[:3])
     assert "3 lines, but translate.txt has 4" in str(user.workspace.errors.pop())
     assert len(user["Translated lines"].ids) == 4
 
@@ -70,7 +70,7 @@ def test_after_a_corrected_link_the_changed_translations_are_listed(user):
 
 def test_a_long_file_waits_to_be_translated_again_and_shows_nothing_stale(user, give, monkeypatch):
     monkeypatch.setattr(translations, "MOST_UNASKED_LINES", 3)
-    give("Translate a file", LINES)
+    give("Translate a File", LINES)
     user.tab("Switches")
     user.press("Switch: Capitals")
     assert "not translated" in user["File summary"].text() and cells(user["Translated lines"])[2][2] == ""

@@ -48,11 +48,11 @@ def test_more_text_teaches_the_language_model(user, tmp_path):
     user.type("zebu okra")
     score = user.narrator.frame.step.score
     (tmp_path / "more.txt").write_text("zébu gombo\n" * 50, "utf-8")
-    user.menu("More text", "Learn from more text")
+    user.menu("More text", "Learn from More Text")
     choose_files(tmp_path / "more.txt")
     user.wait()
     assert user.narrator.frame.step.score > score
-    user.menu("More text", "Remove the added text (50 lines)")
+    user.menu("More text", "Remove the Added Text (50 lines)")
     assert user.session.project[LM_TEXT] is None and user.narrator.frame.step.score == pytest.approx(score)
 
 
@@ -61,7 +61,7 @@ def test_a_ready_model_replaces_the_learnt_one(user, tmp_path):
     (tmp_path / "model.arpa").write_text("\n".join(arpa_lines(model)) + "\n", "utf-8")
     user.type("zebu okra")
     score = user.narrator.frame.step.score
-    user.menu("More text", "Use a ready ARPA model")
+    user.menu("More text", "Use a Ready ARPA Model")
     choose_files(tmp_path / "model.arpa")
     user.wait()
     step = user.narrator.frame.step

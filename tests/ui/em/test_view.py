@@ -182,7 +182,7 @@ def test_the_plots(teach):
     )
     assert teacher["Step"].value() == 4
     click(teacher["Last step"])
-    tabs = teacher["Plots"].tabBar()
+    tabs = teacher["Plots"]
     click(tabs, tabs.tabRect(2).center())
     (bars,) = teacher["Jumps or positions"].getPlotItem().items
     assert bars.opts["x"][np.argmax(bars.opts["height"])] == 1

@@ -25,7 +25,7 @@ from explorer.project.tuning import (
 from explorer.ui.tuning.view import TuningView
 from explorer.ui.widgets.figures import write_figure
 from tests.tuning_data import sample_part, trained, write_lists, write_part
-from tests.ui.driver import cells, choose_files, click, click_row, dialog, find, settle, type_into
+from tests.ui.driver import cells, choose_files, click, click_row, dialog, find, number, settle, type_into
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -122,9 +122,9 @@ def test_lines_explain_themselves_and_open_in_the_decoder(window, tmp_path):
     candidates = find(window, "Candidates")
     assert candidates.currentIndex().row() == 0 and cells(candidates)[0][0].endswith(winner)
     click_row(candidates, 9)
-    leads = [float(row[2]) for row in cells(find(window, "Features of the candidate"))]
+    leads = [number(row[2]) for row in cells(find(window, "Features of the candidate"))]
     assert sum(leads) == pytest.approx(
-        float(cells(candidates)[9][1]) - float(cells(candidates)[0][1]), abs=0.03
+        number(cells(candidates)[9][1]) - number(cells(candidates)[0][1]), abs=0.03
     )
     write_figure(picture, tmp_path / "figure.svg")
     assert "Weight of “Language model”" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
@@ -221,7 +221,7 @@ def test_loading_the_sets_and_a_held_out_set_keeps_the_run(open_views, tmp_path)
     settle(window.session)
     assert len(winners(window)) == 12 and find(window, "Held out").text() == "–"
     press(window, "Step forward")
-    next(a for a in window.views["Tuning"].file_actions if "held-out" in a.text()).trigger()
+    next(a for a in window.views["Tuning"].file_actions if "Held-out" in a.text()).trigger()
     choose_files(write_part(tmp_path, "test.tsv", 5))
     settle(window.session)
     rounds = window.session.project[TUNING].run.rounds

@@ -134,13 +134,14 @@ def test_an_untouched_sample_leaves_nothing_to_recover(launch, sample, tmp_path)
     assert not list(tmp_path.glob("recovery/*"))
 
 
-def test_typed_pairs_are_revised_without_a_question_until_they_hold_corrections(launch):
+def test_typed_pairs_are_revised_without_a_question_until_they_hold_corrections(launch, sample):
     def run(text):
+        user.visit("EM")
         user.menu("File", "Type a Corpus")
-        user["Sentence pairs"].setPlainText(text)
+        user["Typed pairs"].setPlainText(text)
         user.press("Run EM")
 
-    user = launch()
+    user = launch(sample)
     run("a house / une maison")
     run("a flower / une fleur")
     assert user.project.corpus.source.lines[0] == "a flower"
