@@ -33,8 +33,11 @@ def run(path: Path | None) -> None:
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         traceback.print_exception(error)
+        QTimer.singleShot(0, window, lambda: show_first(error))
+
+    def show_first(error: BaseException) -> None:
         if not window.findChildren(QMessageBox):  # An error in painting would otherwise come without end.
-            QTimer.singleShot(0, window, lambda: window.findChildren(QMessageBox) or window.report(error))
+            window.report(error)
 
     sys.excepthook = report
     window.begin(path)

@@ -1,0 +1,84 @@
+"""A small project with something in every slot. At a release that changes the format, save it:
+
+python -m tests.project.full_project
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.alignment.evaluation import Gold
+from explorer.engine.alignment.links import Links
+from explorer.engine.alignment.settings import Direction
+from explorer.engine.corpus.corpus import tokenize_corpus, tokenize_side
+from explorer.engine.lexicon.dictionary import Entry
+from explorer.engine.steps import drain
+from explorer.project.dictionaries import with_glossary
+from explorer.project.file import SUFFIX, VERSION, save_project, slots
+from explorer.project.imported_lists import import_lists
+from explorer.project.inspection import Compared, Pin
+from explorer.project.language_model import LANGUAGE_MODEL
+from explorer.project.phrases import HEURISTIC_TABLE
+from explorer.project.place import Place
+from explorer.project.state import Project, Stage
+from explorer.project.tuning import tune_project
+
+RELEASED = Path(__file__).with_name("released")
+LANGUAGES = "en", "fr"
+ENGLISH = ["The house is small.", "The flower is blue.", "The house is blue.", "A flower.", "A house.", "Oh!"]
+FRENCH = [
+    "La maison est petite.",
+    "La fleur est bleue.",
+    "La maison est bleue.",
+    "Une fleur.",
+    "Une maison.",
+    "",
+]
+
+
+def _corpus(english, french):
+    return drain(tokenize_corpus(english, french, LANGUAGES))
+
+
+def _lists():
+    with tempfile.TemporaryDirectory() as folder:
+        lists, references = Path(folder, "run.nbest"), Path(folder, "references")
+        lists.write_text("0 ||| a b c d ||| lm: -2 tm: -1 ||| -3\n0 ||| a b c e ||| lm: -1 tm: -3 ||| -4\n")
+        references.write_text("a b c e\n")
+        return drain(import_lists(lists, [references]))
+
+
+def full_project():
+    project = Project(_corpus(ENGLISH, FRENCH))
+    plain, links = drain(project.build(HEURISTIC_TABLE, LANGUAGE_MODEL)), Links.of([[(0, 0), (1, 1)]])
+    inputs = {
+        "corrections": (Correction(3, ((0, 0), (1, 1)), ((2, 2),)),),
+        "excluded": (5,),
+        "gold": Gold(np.array([4]), links, links),
+        "compared_links": Compared("other.links", np.array([3]), links),
+        "pinned_words": (Pin(Direction.FORWARD, "house"),),
+        "dictionaries": with_glossary((), LANGUAGES, [Entry("garden", "jardin")]),
+        "imported_table": plain[HEURISTIC_TABLE],
+        "language_model_text": drain(
+            tokenize_side(["Le jardin est petit."], project.corpus.target.tokenizer)
+        ),
+        "ready_language_model": plain[LANGUAGE_MODEL],
+        "development": _corpus(["The flower is small."], ["La fleur est petite."]),
+        "more_references": (["Cette fleur est petite."],),
+        "held_out": _corpus(["A house is blue."], ["Une maison est bleue."]),
+        "imported_lists": _lists(),
+        "weights": {"joint": {"words": 0.25}},
+        "weight_sets": {"phrases": {"Mine": {"distortion": 0.5}}},
+        "locked_weights": ("distortion",),
+        "place": Place("EM", 3, (1, 1), ("house", "maison"), "A house."),
+    }
+    for name, value in inputs.items():
+        project = project.with_input(slots()[name], value)
+    stored = [slot for slot in slots().values() if isinstance(slot, Stage) and not slot.derived]
+    return drain(tune_project(drain(project.build(*stored))))
+
+
+if __name__ == "__main__":
+    drain(save_project(full_project(), RELEASED / f"{VERSION}{SUFFIX}"))

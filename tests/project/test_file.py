@@ -1,0 +1,58 @@
+import json
+import zipfile
+
+import pytest
+
+from explorer.engine.alignment.corrections import Correction
+from explorer.engine.errors import InputError
+from explorer.engine.steps import drain
+from explorer.project.file import SUFFIX, VERSION, open_project, save_project, slots
+from explorer.project.state import Input, Status
+from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR, decoder_of
+from tests.project.full_project import FRENCH, RELEASED, full_project
+
+
+def contents(path):
+    """The stored values, with each member's bytes in place of its name."""
+    with zipfile.ZipFile(path) as zip_:
+
+        def filled(value):
+            if isinstance(value, dict):
+                return {key: filled(each) for key, each in value.items()}
+            if isinstance(value, list):
+                return list(map(filled, value))
+            return zip_.read(value) if value in zip_.namelist() else value
+
+        values = filled(json.loads(zip_.read("index.json"))["values"])
+    return values | {"out_of_date": set(values["out_of_date"])}
+
+
+def test_every_slot_survives_saving(tmp_path):
+    drain(save_project(full_project(), tmp_path / "first"))
+    drain(save_project(drain(open_project(tmp_path / "first")), tmp_path / "second"))
+    stored = contents(tmp_path / "first")
+    assert contents(tmp_path / "second") == stored
+    lasting = [name for name, slot in slots().items() if isinstance(slot, Input) or not slot.derived]
+    assert [name for name in lasting if not stored.get(name)] == []
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_project_of_each_released_version_opens_whole(version, tmp_path):
+    project = drain(open_project(path := RELEASED / f"{version}{SUFFIX}"))
+    assert project.corpus.target.lines == FRENCH
+    assert project[slots()["corrections"]] == (Correction(3, ((0, 0), (1, 1)), ((2, 2),)),)
+    assert project[slots()["weight_sets"]] == {"phrases": {"Mine": {"distortion": 0.5}}}
+    assert {project.status(stage) for stage in project.products} == {Status.READY}
+    for system in SYSTEMS:
+        ready = drain(project.with_input(SYSTEM, system).build(TRANSLATOR))
+        assert "jardin" in drain(decoder_of(ready).translate(["The garden is blue."]))[0]
+    if version == VERSION:  # Otherwise the format has changed, and needs a new version.
+        drain(save_project(project, tmp_path / "again"))
+        assert contents(tmp_path / "again") == contents(path)
+
+
+def test_a_newer_version_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "newer", "w") as zip_:
+        zip_.writestr("index.json", json.dumps({"kind": "project", "version": VERSION + 1, "values": {}}))
+    with pytest.raises(InputError, match="newer Alignment Explorer"):
+        drain(open_project(tmp_path / "newer"))
