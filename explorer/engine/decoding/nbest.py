@@ -77,7 +77,9 @@ def _variations(
     singles = applied(alone)
     features = search.features(singles)[:, decoder.named]
     together = np.full((len(trials), len(path)), -1)
-    choose_together(mutations, trials @ (features[:-1] - features[-1]).T, np.empty(len(path) + 1), together)
+    # Not by BLAS, whose threads would spin while they wait for the next sentence.
+    trial_gains = np.einsum("tf,fm->tm", trials, (features[:-1] - features[-1]).T.copy())
+    choose_together(mutations, trial_gains, np.empty(len(path) + 1), together)
     return singles[np.argsort(-gains, kind="stable")], applied(together)
 
 
