@@ -1,6 +1,6 @@
 """The look-up system, and the dictionaries' part in the trained ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import base_language, corpus_names
@@ -83,12 +83,16 @@ def _lookup(project: Project) -> Steps[Translator]:
             "Look-up needs a dictionary. Add one under Model ▸ Dictionaries, or with --dictionary."
         )
     source: Source
+    casing = project[CASING]
     if has_grammar(project.corpus):
         model = project[SEARCH_MODEL].language_model
         source = Choices(
             (yield from _lexicon(project, project[SEARCH_MODEL].frequencies)), read_french_lexicon()
         )
         processing: Processing = EnglishFrench(source)
+        # Entries have their own capitals. The corpus would make any white house the Maison Blanche.
+        names = {word: cased for word, cased in casing.words.items() if not source.morphology.readings(word)}
+        casing = replace(casing, words=names, pairs={})
         if project[READY_MODEL]:
             processing.notice = (
                 "Look-up into French scores words before they are inflected, which a ready language model "
@@ -104,7 +108,7 @@ def _lookup(project: Project) -> Steps[Translator]:
             "words come out as the dictionary lists them, and are not inflected."
         ).format(*corpus_names(project.corpus))
     tokenizers = project.corpus.source.tokenizer, project.corpus.target.tokenizer
-    return Translator(*tokenizers, (source,), model, project[CASING], processing)
+    return Translator(*tokenizers, (source,), model, casing, processing)
 
 
 def _lookup_needs(project: Project) -> tuple[Slot, ...]:

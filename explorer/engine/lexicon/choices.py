@@ -15,7 +15,7 @@ from explorer.engine.lexicon.english.analysis import Parse
 from explorer.engine.lexicon.english.tagging import stem_as
 from explorer.engine.lexicon.english.units import Expression, Unit, at, past_adverbs
 from explorer.engine.lexicon.french.function_words import FUNCTION_WORDS, INSERTIONS
-from explorer.engine.lexicon.french.morphology import Morphology
+from explorer.engine.lexicon.french.morphology import RARE, Morphology
 from explorer.engine.lexicon.french.renderings import Renderer, Rendering
 from explorer.engine.lexicon.lookup import FEATURES, copied, for_name, unknown
 from explorer.engine.lexicon.probabilities import DICTIONARY, EXPRESSION, Candidate, Lexicon, Listing, Wording
@@ -30,6 +30,10 @@ _FAMILIAR = re.compile(r"\b(tu|te|toi|ton|ta|tes)\b|\bt'")
 # British and American spellings, of which a dictionary may list only one.
 _SPELLINGS = (("our", "or"), (r"(?<=\w{3})or", "our"), ("re$", "er"), ("ter$", "tre"), ("is(?=e|at)", "iz"))
 _UNFIT = 0.3
+_UNCOMMON, _OBSCURE = (
+    0.6,
+    0.3,
+)  # for a word that is not taught in primary school, and one that the lexicon lacks
 _GRAMMATICAL_NOUNS = {"one", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "o'clock"}
 
 
@@ -45,7 +49,7 @@ class Choices:
         units = analysis.detail.units
         options = [option for n in range(len(units)) for option in self._unit_options(units, n)]
         for expression in analysis.detail.expressions:
-            if not any(map(self._is_in_glossary, expression.units)):
+            if not any(unit.role == "feeling" or self._is_in_glossary(unit) for unit in expression.units):
                 options += self._expression_options(expression, units)
         for text, probability in INSERTIONS.items():
             origin = Origin("insertion", _GRAMMAR)
@@ -77,7 +81,11 @@ class Choices:
         """Whether an adjective's likeliest translation stands before its noun."""
         listed = self._function_word(adjective)
         likeliest = list(listed)[:1] or [" ".join(each.words) for each, _ in self.translations(adjective)[:1]]
-        return adjective.word in ("own", "former") or any(map(self.morphology.leads, likeliest))
+        return (
+            adjective.word in ("own", "former")
+            or adjective.word[0].isdigit()
+            or any(map(self.morphology.leads, likeliest))
+        )
 
     def _ranked(self, listings: Sequence[Listing], unit: Unit) -> list[Translation]:
         part = "adjective" if unit.tense == "participle" else unit.part
@@ -89,12 +97,22 @@ class Choices:
                 listed = part
             elif listed in ("verb", ""):
                 listed = rendering.part or "phrase" * bool(listed)
-            return Wording(rendering.words, listed, self._fit(listing, rendering, unit))
+            fit = self._fit(listing, rendering, unit) * self._familiarity(listing, rendering)
+            return Wording(rendering.words, listed, fit)
 
         candidates = self.lexicon.candidates(listings, unit.text, part, wording)
         return [(candidate, renderings[candidate.listing]) for candidate in candidates]
 
+    def _familiarity(self, listing: Listing, rendering: Rendering) -> float:
+        """A small corpus has no more seen "chats" than "machairodontinés", but the lexicon knows better."""
+        if listing.dictionary.kind == "glossary" or rendering.part not in ("noun", "verb", "adjective"):
+            return 1.0
+        rarity = self.morphology.rarity(rendering.written[rendering.head])
+        return _OBSCURE if rarity is None else _UNCOMMON if rarity == RARE else 1.0
+
     def _fit(self, listing: Listing, rendering: Rendering, unit: Unit) -> float:
+        if unit.part == "preposition" and rendering.words[-1:] == ("que",):
+            return _UNFIT**2  # It needs a clause.
         if rendering.part == "noun":
             # Nothing in "friend" calls for "amie", nor in the plural of "man" for the collective "gens".
             noun, lemma = listing.target, self.morphology.lemma(listing.target, "noun")
@@ -102,7 +120,14 @@ class Choices:
                 self.morphology.is_plural(noun) and unit.plural and fold(listing.source) != unit.word
             )
             is_feminine = noun != lemma and self.morphology.gender(noun) != self.morphology.gender(lemma)
-            return _UNFIT if is_collective or is_feminine else 1.0
+            # "People" has no ending, and is no more "peuples" than "police" is "polices".
+            is_multiplied = unit.word in ("people", "police") and not self.morphology.is_plural(noun)
+            return _UNFIT if is_collective or is_feminine or is_multiplied else 1.0
+        is_causative = rendering.words[:1] == ("faire",) and self.morphology.knows(
+            rendering.words[-1], "infinitive"
+        )
+        if is_causative and unit.lacks_object and len(rendering.words) == 2:
+            return _UNFIT  # as "faire bouillir" is for water that boils
         if rendering.part != "verb" or len(rendering.written) > rendering.head + 1:
             return 1.0
         takes = partial(self.morphology.takes, rendering.written[rendering.head])
@@ -111,14 +136,15 @@ class Choices:
         return _UNFIT if unit.lacks_object and not rendering.head and not takes("intr") else 1.0
 
     def _is_in_glossary(self, unit: Unit) -> bool:
-        listed = (each for word in {unit.text, unit.word} for each in self.lexicon.listings(word.split(" ")))
-        return any(each.dictionary.kind == "glossary" for each in listed) and any(
+        return any(map(self.lexicon.in_glossary, (unit.text, unit.word))) and any(
             candidate.listing.dictionary.kind == "glossary" for candidate, _ in self.translations(unit)
         )
 
     def _function_word(self, unit: Unit) -> dict[str, float]:
         is_content = (
-            unit.part in ("noun", "name") and unit.stem not in _GRAMMATICAL_NOUNS and unit.role != "age"
+            unit.part in ("noun", "name")
+            and unit.stem not in _GRAMMATICAL_NOUNS
+            and unit.role not in ("age", "feeling")
         )
         keys = ((word, use) for use in (unit.role, unit.part, "any") for word in (fold(unit.text), unit.word))
         listed = next((FUNCTION_WORDS[key] for key in keys if key in FUNCTION_WORDS), {})
@@ -144,7 +170,10 @@ class Choices:
                 else _DROPPED.get(unit.tag, 0.0)
             )
             is_translated = False
-            for candidate, rendering in self.translations(unit):
+            translations = self.translations(unit)
+            if not unit.plural and at(units, n - 1).part not in ("determiner", "adjective"):
+                translations = _without_persons(translations)
+            for candidate, rendering in translations:
                 if rendering.part != "verb" or candidate.part != "adjective":
                     is_translated = True
                     yield _option(n, n + 1, candidate, rendering)
@@ -190,8 +219,23 @@ class Choices:
             and not _FAMILIAR.search(each.target)  # The grammar cannot turn a set phrase's tu into vous.
         ]
         for candidate, rendering in self._ranked(listings, whole):
+            is_weather = head.stem == "be" and rendering.words[0] == "faire"
+            if is_weather and head.head and head.head.part == "noun" and head.head.stem != "weather":
+                continue
+            if expression.part == "name" and head.as_typed.islower():
+                candidate = replace(candidate, probability=candidate.probability * _UNFIT**2)
             if not is_verb or rendering.part in ("verb", "adjective"):
                 yield _option(start, stop, candidate, rendering)
+
+
+def _without_persons(translations: list[Translation]) -> list[Translation]:
+    """With no article, "German" is the language, "allemand", and not the person, "Allemand"."""
+    offered = {candidate.words for candidate, _ in translations}
+    return [
+        (candidate, rendering)
+        for candidate, rendering in translations
+        if (folded := tuple(map(fold, candidate.words))) == candidate.words or folded not in offered
+    ]
 
 
 def _may_be_ce(units: Sequence[Unit], n: int) -> bool:

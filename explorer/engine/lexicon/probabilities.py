@@ -115,6 +115,18 @@ class Lexicon:
     def lists(self, word: str) -> bool:
         return any(each.dictionary.kind != "wikipedia" for each in self.listings([word]))
 
+    def lists_noun(self, words: Sequence[str]) -> bool:
+        """As a headword: what a reverse dictionary gives in English is often only a description."""
+        return any(
+            each.dictionary.kind != "wikipedia"
+            and not each.dictionary.backward
+            and each.entry.part_of_speech in ("noun", "")
+            for each in self.listings(words)
+        )
+
+    def in_glossary(self, word: str) -> bool:
+        return any(each.dictionary.kind == "glossary" for each in self.listings(word.split(" ")))
+
     def candidates(
         self, listings: Iterable[Listing], typed: str, part: str, word: Callable[[Listing], Wording]
     ) -> list[Candidate]:

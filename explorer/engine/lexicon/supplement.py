@@ -39,7 +39,7 @@ class Supplement:
 def _inflected(choices: Choices, tokens: Sequence[str], known: Bool) -> Iterator[Option]:
     """No grammar follows a trained system's search, so its language model chooses among the forms."""
     for units in sentences_of(tokens):
-        tag(units)
+        tag(units, choices.lexicon.lists_noun)
         lacking = [unit for unit in units if not known[unit.source[0]]]
         link(units)
         list(use_stems(units, choices.lexicon.lists))

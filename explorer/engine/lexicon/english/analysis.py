@@ -9,6 +9,7 @@ from explorer.engine.lexicon.english.clauses import complete_clauses
 from explorer.engine.lexicon.english.links import link
 from explorer.engine.lexicon.english.tagging import split_contractions, tag, use_stems
 from explorer.engine.lexicon.english.units import Expression, Unit
+from explorer.engine.lexicon.english.uses import mark_uses
 from explorer.engine.lexicon.english.verb_groups import group_verbs
 from explorer.engine.lexicon.english.word_order import place_pronouns, reorder
 from explorer.engine.lexicon.probabilities import Lexicon
@@ -50,12 +51,13 @@ def analyse(
             rewrites.append(Rewrite(switch.name, _shown(sentences), "\n".join(dict.fromkeys(notes))))
 
     def tagging(units: list[Unit]) -> Iterator[str]:
-        tag(units)
+        tag(units, lexicon.lists_noun)
         yield "Each word gets its likeliest part of speech, given its neighbours"
 
     def auxiliaries(units: list[Unit]) -> Iterator[str]:
         yield from group_verbs(units)
         link(units)
+        mark_uses(units, lexicon.in_glossary)
         yield from complete_clauses(units)
 
     run(TAGGING, tagging)

@@ -38,7 +38,9 @@ def chunk(
             for words, part in dict.fromkeys(
                 (words, each.entry.part_of_speech)
                 for words, each in listed
-                if each.dictionary.kind != "wikipedia" and not each.entry.restricted
+                if each.dictionary.kind != "wikipedia"
+                and not each.entry.restricted
+                and not (_is_reference(each) and units[start].part == "adjective")
             ):
                 if _may_be(part, units, start, stop):
                     found.append(Expression(tuple(units[start:stop]), words, part))
@@ -86,7 +88,8 @@ def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str]
     for words, listing in listed:
         part, text = listing.entry.part_of_speech, " ".join(words)
         is_own, same_capitals = listing.dictionary.kind == "glossary", listing.source[1:] == text[1:]
-        is_definition = listing.dictionary.backward and first.part == "adjective"  # such as "small garden"
+        # "Small garden" only describes a French word, and "black cat" only refers to the entry for a marten.
+        is_definition = first.part == "adjective" and (listing.dictionary.backward or _is_reference(listing))
         if is_name and same_capitals and first.word.rstrip(".") not in TITLES:
             _join(units, start, stop, text, "name")
         elif part in ("verb", "") and first.part == "verb" and (is_own or is_phrasal):
@@ -95,12 +98,26 @@ def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str]
             is_nominal if is_own else is_compound and same_capitals and not is_definition
         ):
             _join(units, start, stop, text, "noun", first if run[1].word == "of" else last)
+        elif not is_own and part in ("adverb", "preposition") and _is_set_phrase(units, start, stop):
+            _join(units, start, stop, text, "preposition" if last.part == "preposition" else "adverb")
         elif is_own or (part == first.part == "pronoun" and last.part != "verb"):
             _join(units, start, stop, text, part or "phrase")
         else:
             continue
         return True
     return False
+
+
+def _is_reference(listing: Listing) -> bool:
+    return listing.entry.sense.startswith("see ")
+
+
+def _is_set_phrase(units: list[Unit], start: int, stop: int) -> bool:
+    """A noun that has lost its article, as in "of course" or "in spite of", has lost its own meaning too."""
+    parts = [unit.part for unit in units[start:stop]]
+    if parts == ["preposition", "noun"]:
+        return at(units, stop).part not in (*_NOMINAL, "preposition") and not units[stop - 1].plural
+    return parts == ["preposition", "noun", "preposition"]
 
 
 def _is_phrasal_verb(run: Sequence[Unit], listings: Sequence[Listing]) -> bool:
@@ -149,5 +166,7 @@ def _may_be(part: str, units: list[Unit], start: int, stop: int) -> bool:
         return is_whole and part in ("phrase", "interjection", "")
     if part in ("noun", "name"):
         return run[-1].part in ("noun", "name")
-    cuts_phrase = any(first < stop < last for first, last in noun_phrases(units).items())
+    cuts_phrase = any(
+        first < stop < last or first < start < last < stop for first, last in noun_phrases(units).items()
+    )
     return not cuts_phrase or part == "adjective"

@@ -14,7 +14,6 @@ _PLACES_AND_TIMES = {"here", "there", "today", "tomorrow", "yesterday", "tonight
 def complete_clauses(units: list[Unit]) -> Iterator[str]:
     for verb in [unit for unit in units if unit.part == "verb"]:
         _settle_tense(units, units.index(verb))
-        _settle_meaning(units, units.index(verb))
         yield from _place_adverbs(units, verb)
     for verb in [unit for unit in units if unit.is_finite or unit.negated]:
         yield from _negate(units, verb)
@@ -39,34 +38,9 @@ def _settle_tense(units: list[Unit], n: int) -> None:
             units.insert(n, Unit.implied("to", "preposition", role="infinitive"))
     elif verb.tense == "gerund" and before.part != "noun":
         before.role = "gerund"
-    if before.word == "to" and verb.tense == "infinitive":
+    if before.word in ("to", "before") and verb.tense == "infinitive":
         before.role = "infinitive"
     verb.perfect |= verb.tense == "infinitive" and before.word == "after"
-
-
-def _settle_meaning(units: list[Unit], n: int) -> None:
-    """Marks the uses of be and get for which French has other verbs."""
-    verb, rest = units[n], [unit for unit in units[n + 1 : n + 6] if unit.part != "adverb"]
-    if verb.stem == "get" and (at(rest, 0).part == "adjective" or at(rest, 0).tense == "participle"):
-        verb.role = "becoming"
-    elif verb.stem != "be":
-        return
-    elif _subject(verb).word == "there":
-        verb.role = "existential"
-    elif any(unit.word == "how old" for unit in units[:n]):
-        verb.role = "age"
-    elif units[0].word == "how" and not units[0].role and (verb.role == "fronted" or at(rest, 0).word == "?"):
-        verb.role = "faring"
-    elif [unit.stem for unit in rest[1:3]] == ["year", "old"]:
-        verb.role = rest[1].role = "age"
-        rest[1].absorb(rest[2])
-        units.remove(rest[2])
-
-
-def _subject(verb: Unit) -> Unit:
-    while verb.part == "verb" and verb.head:
-        verb = verb.head
-    return verb
 
 
 def _place_adverbs(units: list[Unit], verb: Unit) -> Iterator[str]:

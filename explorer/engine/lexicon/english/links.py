@@ -65,10 +65,17 @@ def link(units: list[Unit]) -> None:
             following = at(units, past_adverbs(units, n + 1))
             is_last = following.part in ("", "punctuation", "preposition") and following.word != "to"
             unit.lacks_object = (
-                is_last and unit.is_finite and _FRONTED.isdisjoint(each.word for each in units[:n])
+                is_last
+                and (unit.is_finite or (unit.tense == "infinitive" and _follows_verb(units, n)))
+                and _FRONTED.isdisjoint(each.word for each in units[:n])
             )
         elif unit.word == "what" and unit.part == "pronoun":
             unit.role = _role_of_what(units, n)
+
+
+def _follows_verb(units: list[Unit], n: int) -> bool:
+    """As in "wants to leave", but not in "a book to read", whose object has come already."""
+    return at(units, past_adverbs(units, n - 1 - (at(units, n - 1).word == "to"), -1)).part == "verb"
 
 
 def _lists_objects(units: list[Unit], n: int, phrases: dict[int, int]) -> bool:
@@ -162,6 +169,8 @@ def _take_verb(units: list[Unit], n: int, clause: _Clause, phrases: dict[int, in
         verb.head = clause.phrase if is_free or not clause.waiting else clause.waiting.pop()
         if verb.head and not before.role.startswith("relative"):
             verb.head.role, verb.head.head = "subject", None
+            if verb.head.tag == "NN0" and (verb.tag == "VVB" or verb.word in ("are", "were")):
+                verb.head.plural = True  # Only the verb shows how many sheep there are.
             if clause.verb and verb.head is clause.phrase and clause.is_object:
                 clause.verb.has_object = False
     elif verb.tense == "participle":

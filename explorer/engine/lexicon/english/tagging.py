@@ -39,11 +39,12 @@ _INFLECTED = {"NN2", "VVZ", "VVD", "VVN", "VVG", "AJC", "AJS"}
 # Regular endings, for words whose stem the tagger gets wrong.
 _ENDINGS = (
     *(("i(es|ed|er|est)$", "y"), ("s$", ""), ("(ed|ing|er|est)$", "e"), ("(es|ed|ing|er|est)$", "")),
-    *((r"(.)\1(ed|ing|er|est)$", r"\1"), ("ves$", "f"), ("men$", "man")),
+    *((r"(.)\1(ed|ing|er|est)$", r"\1"), ("ves$", "f"), ("men$", "man"), ("s-", "-")),
 )
 _PLURALS = {"people", "police", "we", "they", "us", "them", "these", "those", "both", "many"}
 # Tags of words that the tagger often mistakes, or that the grammar treats alike.
 _FIXED_TAGS = {"i": "PNP", "other": "AJ0", "same": "AJ0", "own": "AJ0", "please": "ITJ", "ones": "NN2"}
+_FIXED_TAGS |= {"many": "DT0", "former": "AJ0"}
 _FIXED_TAGS |= dict.fromkeys(("today", "tomorrow", "yesterday", "tonight"), "AV0")
 
 
@@ -72,8 +73,8 @@ def split_contractions(tokens: Sequence[str]) -> list[Unit]:
     return units
 
 
-def tag(units: list[Unit]) -> None:
-    """Tags one sentence."""
+def tag(units: list[Unit], is_compound: Callable[[Sequence[str]], bool]) -> None:
+    """Tags one sentence. `is_compound` says whether a dictionary lists two words as one noun."""
     # A sentence in capitals would be read as one long name.
     shouted = len(units) > 2 and all(unit.text == unit.text.upper() for unit in units)
     texts = [(unit.word if shouted else unit.text)[-LONGEST_WORD:] for unit in units]
@@ -85,7 +86,7 @@ def tag(units: list[Unit]) -> None:
             _retag(unit, _plain_tag(unit, tag_, n > 0 and not shouted))
     for n in range(len(units)):
         _repair(units, n)
-    _find_missing_verb(units)
+    _find_missing_verb(units, is_compound)
     for unit in units if shouted else units[:1]:
         if unit.part != "name" and unit.word != "i":  # Its capital says nothing about the word.
             unit.text = unit.text.lower()
@@ -138,6 +139,8 @@ def _retag(unit: Unit, tag_: str) -> None:
 def stem_as(word: str, tag_: str) -> str:
     if tag_ in ("VVB", "VVI") or len(word) > LONGEST_WORD:
         return word
+    if (word, tag_) == ("leaves", "NN2"):  # The tagger takes it for the plural of "leave".
+        return "leaf"
     return str(tagger("en").analyze(word, tag_)[0]).lower() or word
 
 
@@ -176,6 +179,10 @@ def _closed_class_tag(units: list[Unit], n: int) -> str:
             return "AJ0"
         case "that" if not any(each.part == "verb" for each in units[n:]):
             return "DT0"
+        case "until" | "till" | "before" | "after" | "since" if unit.tag == "CJS" and not any(
+            each.part == "verb" for each in units[n:]
+        ):
+            return "PRP"
         case "what" | "which" if after.part == "verb":
             return "PNQ"
         case "all" | "both" if before.part in ("pronoun", "noun", "name") and after.part == "verb":
@@ -232,6 +239,8 @@ def _repair(units: list[Unit], n: int) -> None:
         _retag(unit, "NN1")  # a language
     elif unit.part == "adverb" and before.tag == "VM0" and all(each.part != "verb" for each in units[n:]):
         _make_verb(unit, ["VVI"] * (unit.word not in ("not", "well", "still")))
+    elif unit.part == "adverb" and n == 0 and after.tag in _ARTICLES and units[-1].word != "?":
+        _make_verb(unit, ["VVB"] * all(each.part != "verb" for each in units))
     elif unit.part in ("adverb", "conjunction") or (unit.part == "preposition" and unit.word != "like"):
         return
     elif (
@@ -246,7 +255,7 @@ def _repair(units: list[Unit], n: int) -> None:
         _make_verb(unit, ["VVB"] * (after.word not in NOMINATIVE))
 
 
-def _find_missing_verb(units: list[Unit]) -> None:
+def _find_missing_verb(units: list[Unit], is_compound: Callable[[Sequence[str]], bool]) -> None:
     """Finds the verb that was taken for the end of its subject, as in "the dog barks" or "does Tom work"."""
     verbs = [n for n, unit in enumerate(units) if unit.part == "verb"]
     if len(verbs) == 1 and units[-1].word == "?" and units[verbs[0]].tag[:2] in ("VD", "VM"):
@@ -265,8 +274,12 @@ def _find_missing_verb(units: list[Unit]) -> None:
         for subject, unit in pairwise(units):
             if subject.part not in _SUBJECTS:
                 continue
-            is_likely = units[-1].word in ".!" or "VVZ" in _possible_tags(unit.word)[:1]
+            # With no full stop, "the cat sleeps" is a clause unless it is listed, as "the traffic lights" is.
+            is_determined = subject.part != "noun" or units[0].part == "determiner"
+            is_clause = unit.plural and is_determined and not is_compound([subject.word, unit.stem])
+            is_likely = is_clause or units[-1].word in ".!" or "VVZ" in _possible_tags(unit.word)[:1]
             tags = ["VVB"] if subject.plural else ["VVZ", "VVD"] * is_likely
+            tags += ["VVB"] * (subject.tag == "NN0" and "VVI" in _possible_tags(unit.word)[:1])
             if unit.tag in ("VVN", "VVI"):
                 _retag(unit, "VVD" if unit.tag == "VVN" else "VVB")
             if unit.is_finite or (

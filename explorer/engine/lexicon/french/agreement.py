@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from explorer.engine.lexicon.english.units import WEEKDAYS
 from explorer.engine.lexicon.french.draft import SINGULAR, Draft, Person, Piece
 from explorer.engine.lexicon.french.morphology import EITHER_SIDE
+from explorer.engine.lexicon.french.names import introduce_names
 from explorer.engine.lexicon.french.search_form import DETERMINERS, PREPOSITIONS
 
 _FAMILIAR = {"votre": "ton", "vos": "tes", "vous-même": "toi-même", "vôtre": "tien"}
@@ -29,7 +30,8 @@ def use_tu(draft: Draft) -> Iterator[str]:
 def agree(draft: Draft) -> Iterator[str]:
     yield from _place_adjectives(draft)
     yield from _add_articles(draft)
-    yield from _in_places(draft)
+    yield from introduce_names(draft)
+    yield from _agree_with_subjects(draft)
     for n, piece in enumerate(draft.pieces):
         before, unit = piece.text, piece.unit
         if piece.role == "adjective" and unit:
@@ -40,8 +42,6 @@ def agree(draft: Draft) -> Iterator[str]:
         elif piece.role == "determiner":
             noun = _noun_of(draft, n)
             piece.text = _determiner(draft, n, noun)
-        elif piece.role == "noun" and unit and (noun := _described_woman(draft, n)).feminine:
-            piece.text, piece.gender = draft.morphology.decline(piece.text, "N", True, piece.plural), "f"
         elif piece.text in ("son", "sa", "ses") and unit and unit.part == "verb":  # as in "faire son lit"
             noun = draft.person(unit)
             mine = _OWNERS.get((noun.person, noun.plural or (noun.person == 2 and draft.polite)), "son")
@@ -51,18 +51,30 @@ def agree(draft: Draft) -> Iterator[str]:
             yield f"{before} → {piece.text}: {form}, like {noun.name or 'its noun'}"
 
 
-def _described_woman(draft: Draft, n: int) -> Person:
-    """The subject of "she is a teacher", where the noun at n has a feminine."""
-    piece = draft.pieces[n]
-    start = n - 1
-    while draft.at(start).role in ("determiner", "adjective") or draft.at(start).text == "pas":
-        start -= 1
-    verb = draft.at(start).unit
-    if not verb or verb.stem not in ("be", "become") or draft.morphology.gender(piece.text):
-        return Person()
-    has_feminine = draft.morphology.decline(piece.text, "N", True, piece.plural) != piece.text
-    subject = draft.person(verb)
-    return subject if has_feminine and subject.name not in ("ce", "il") else Person()
+def _agree_with_subjects(draft: Draft) -> Iterator[str]:
+    """For a noun after être: "elle est infirmière", and "c'est une infirmière" where it has an article."""
+    for n, noun in enumerate(draft.pieces):
+        if noun.role != "noun":
+            continue
+        start = n - 1
+        while draft.at(start).role in ("determiner", "adjective") or draft.at(start).text in ("pas", "très"):
+            start -= 1
+        verb = draft.at(start).unit
+        if not verb or verb.stem not in ("be", "become") or verb.role:
+            continue
+        subject, lemma = draft.person(verb), draft.morphology.lemma(noun.text, "noun")
+        is_she = verb.head is not None and verb.head.word == "she"  # A table is no feminine "livre".
+        feminine = draft.morphology.decline(lemma, "N", True, noun.plural)
+        if subject.feminine and not draft.morphology.gender(noun.text) and (feminine != noun.text or is_she):
+            yield f"{noun.text} → {feminine}: feminine, like {subject.name}"
+            noun.text, noun.gender = feminine, "f"
+        pronoun = (
+            draft.heads.get(verb.head) if verb.head and verb.stem == "be" and not verb.inverted else None
+        )
+        is_indefinite = any(piece.text in ("un", "des") for piece in draft.pieces[start:n])
+        if pronoun and pronoun.text in ("il", "elle", "ils") and is_indefinite:
+            yield f"{pronoun.text} → ce, before être and an article"
+            pronoun.text = "ce"
 
 
 def _noun_of(draft: Draft, n: int) -> Person:
@@ -70,10 +82,9 @@ def _noun_of(draft: Draft, n: int) -> Person:
     is_asked = unit is not None and unit.word == "what" and unit.role == "predicate"
     if unit and unit.head and (is_asked or draft.at(n + 1).text in ("plus", "moins")):
         return draft.person(unit.head) if is_asked else draft.own_person(unit.head)
-    for k, piece in enumerate(draft.pieces[n + 1 : n + 1 + _REACH], n + 1):
+    for piece in draft.pieces[n + 1 : n + 1 + _REACH]:
         if piece.role in ("noun", "name"):
-            feminine = piece.gender == "f" or (piece.role == "noun" and _described_woman(draft, k).feminine)
-            return Person(3, piece.plural, feminine, piece.text)
+            return Person(3, piece.plural, piece.gender == "f", piece.text)
         if piece.role == "verb" or piece.text == "que" or not piece.text[0].isalnum():
             break
     word = draft.pieces[n].text
@@ -110,33 +121,6 @@ def _place_adjectives(draft: Draft) -> Iterator[str]:
             place = places[0] if leads else places[-1] + 1
             pieces[place:place] = own
             yield f"{piece.text} stands {'before' if leads else 'after'} its noun"
-
-
-def _in_places(draft: Draft) -> Iterator[str]:
-    """Countries, unlike cities, have a gender in the lexicon, and it chooses the preposition."""
-    for name in [piece for piece in draft.pieces if piece.role == "name"]:
-        stop = draft.pieces.index(name)
-        start = stop - 1 - (draft.at(stop - 1).role == "determiner")
-        preposition = draft.at(start)
-        if (
-            preposition.text not in ("à", "en", "dans")
-            or not preposition.unit
-            or preposition.unit.word not in ("in", "to")
-        ):
-            continue
-        if not draft.morphology.gender(name.text):
-            words = (
-                [piece.text for piece in draft.pieces[start:stop]]
-                if name.gender or stop - start > 1
-                else ["à"]
-            )
-        elif not name.plural and (name.gender == "f" or draft.morphology.elides(name.text)):
-            words = ["en"]
-        else:
-            words = ["à", "les" if name.plural else "le"]
-        if [piece.text for piece in draft.pieces[start:stop]] != words:
-            draft.pieces[start:stop] = [Piece(word, preposition.source) for word in words]
-            yield f"{name.text} takes {' '.join(words)}"
 
 
 def _add_articles(draft: Draft) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from explorer.engine.lexicon.english.units import FINITE, Unit
 from explorer.engine.lexicon.french.draft import Draft, Person, Piece
+from explorer.engine.lexicon.french.government import govern
 from explorer.engine.lexicon.french.placement import attach, gather_clitics, place_adverbs
 
 # The English past tells of a state with these, and French then prefers the imperfect.
@@ -39,21 +40,6 @@ _WISHING = {
 }
 _CONJUNCTIONS = {"before", "although", "though", "so that", "unless", "until", "till"}
 _BELIEVING = {"penser", "croire", "sûr", "certain"}
-_BARE_INFINITIVE = {
-    *("vouloir", "pouvoir", "devoir", "savoir", "aimer", "adorer", "détester", "préférer", "espérer"),
-    *("souhaiter", "désirer", "sembler", "paraître", "oser", "aller", "falloir", "laisser", "compter"),
-}
-_ALSO_WITH_DE = {
-    "jouer",
-    "changer",
-    "manquer",
-    "parler",
-    "hériter",
-    "rêver",
-    "discuter",
-    "sortir",
-    "approcher",
-}
 _TO_A_PERSON = {
     "dire",
     "parler",
@@ -71,34 +57,12 @@ _PERSONS = ("first", "second", "third")
 
 
 def conjugate(draft: Draft) -> Iterator[str]:
-    yield from _drop_prepositions(draft)
+    yield from govern(draft)
     verbs = [(piece, piece.unit) for piece in draft.pieces if piece.role == "verb" and piece.unit]
     # Moods are settled while the verbs that govern them are still infinitives.
     for (verb, unit), tense in zip(verbs, [_tense(draft, *each) for each in verbs], strict=True):
         if unit.part == "verb" or unit.part == "adjective":
             yield from _conjugate(draft, verb, unit, tense)
-
-
-def _drop_prepositions(draft: Draft) -> Iterator[str]:
-    """The language model has seen "aimer de le vin", and cannot tell that de from a preposition."""
-    verb = None
-    for piece in list(draft.pieces):
-        if verb and piece.text in ("de", "à") and (complement := _direct_complement(draft, verb.text, piece)):
-            draft.pieces.remove(piece)
-            yield f"{verb.text} takes {complement} without {piece.text}"
-        elif not piece.unit or piece.unit.part != "adverb":
-            verb = piece if piece.role == "verb" else None
-            if verb and draft.beside(verb, -1).text == "se":
-                verb = None
-
-
-def _direct_complement(draft: Draft, verb: str, preposition: Piece) -> str:
-    following = draft.beside(preposition, 1)
-    if following.role in ("verb", "clitic", "ne"):
-        return "an infinitive" * (verb in _BARE_INFINITIVE)
-    is_added = preposition.text == "de" and not preposition.unit and following.unit is not None
-    is_direct = draft.morphology.takes(verb, "tdir") and verb not in _ALSO_WITH_DE
-    return "its object" * (is_added and is_direct and following.role == "determiner")
 
 
 def _tense(draft: Draft, verb: Piece, unit: Unit) -> str:
@@ -131,7 +95,8 @@ def _conjugate(draft: Draft, verb: Piece, unit: Unit, tense: str) -> Iterator[st
     for clitic in clitics:
         clitic.text = REFLEXIVES[person] if clitic.text == "se" else clitic.text
     subject_piece = draft.heads.get(unit.head) if unit.head else None
-    if subject_piece and subject_piece.text == "ce" and lemma not in ("être", "devoir"):
+    is_ce = subject_piece and subject_piece.text == "ce" and subject_piece.role == "subject"
+    if subject_piece and is_ce and lemma not in ("être", "devoir"):
         subject_piece.text, subject_piece.role = "ça", ""
 
     finite = verb

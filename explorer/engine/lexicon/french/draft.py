@@ -1,5 +1,6 @@
 """The search's result as words that know their roles, for the rules of grammar to work on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,6 +31,21 @@ _FEMININE_NAMES = {
     *("sarah", "marie", "sophie", "julie", "claire", "elizabeth", "margaret", "jennifer", "rachel", "karen"),
 }
 _FEMININE_TITLES = {"mme", "mlle", "madame", "miss"}
+_COUNTRY = re.compile(
+    r"(?!.*\b(city|capital|town|river)\b).*\b(country|continent|states?|province|region)\b", re.I
+)
+_LIKE_CITIES = {
+    "Chypre",
+    "Cuba",
+    "Haïti",
+    "Hawaï",
+    "Israël",
+    "Madagascar",
+    "Malte",
+    "Monaco",
+    "Singapour",
+    "Taïwan",
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -42,6 +58,7 @@ class Piece:
     segment: int = -1
     gender: str = ""
     plural: bool = False
+    is_country: bool = False  # or another region whose name takes an article
 
 
 class Person(NamedTuple):
@@ -118,6 +135,17 @@ class Draft:
         head.gender, head.plural = rendering.gender, rendering.plural
         if rendering.part in ("verb", "noun", "name", "adjective"):
             head.role = rendering.part
+        if rendering.part == "name" and head.text[0].isupper() and head.text not in _LIKE_CITIES:
+            # Countries, unlike cities, have a gender in the lexicon.
+            gender, sense = (
+                self.morphology.gender(head.text),
+                rendering.entry.sense if rendering.entry else "",
+            )
+            head.gender, head.plural = (
+                gender or head.gender,
+                head.plural or self.morphology.is_plural(head.text),
+            )
+            head.is_country = bool(gender or (head.gender and _COUNTRY.match(sense)))
         if rendering.part == "verb":
             for pronoun in pieces[: rendering.head]:
                 pronoun.role = "clitic"

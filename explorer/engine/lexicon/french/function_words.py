@@ -136,7 +136,17 @@ anywhere | negative | nulle part
 else | any | d'autre
 be | any | être 40, avoir 1, faire 1, aller 1, se trouver 1
 be | existential | y avoir
-be | age | avoir
+be | age, feeling | avoir
+hungry | feeling | faim
+thirsty | feeling | soif
+afraid | feeling | peur
+sleepy | feeling | sommeil
+ashamed | feeling | honte
+right | feeling | raison
+wrong | feeling | tort
+cold | feeling | froid
+hot | feeling | chaud
+know | acquaintance | connaître
 be | faring | aller 3, être 1
 get | becoming | être 3, devenir 3, se faire 1
 year | age | an
@@ -163,6 +173,7 @@ very much | adverb | beaucoup
 too | degree | trop
 so | degree | si 3, tellement 2, aussi 1
 just | recent | venir de
+just | adverb | juste 4, seulement 2, simplement 2
 too | any | trop 3, aussi 1
 so | any | si 4, tellement 2, donc 2, alors 2, ainsi 1, aussi 1
 again | any | de nouveau 3, encore 3, à nouveau 2
@@ -170,6 +181,7 @@ still | adverb | encore 3, toujours 3
 only | adverb | seulement 5, uniquement 1
 then | any | alors 4, puis 2, ensuite 2
 even | adverb | même 4, encore 1
+here | presenting | voici
 here | any | ici 6, là 1
 there | any | là 4, là-bas 3, - 1
 ago | any | il y a
@@ -183,6 +195,7 @@ mr, mr. | any | M.
 mrs, mrs., ms, ms. | any | Mme
 and | any | et
 own | adjective | propre
+former | adjective | ancien
 longer | adverb | plus longtemps
 or | any | ou 10, ni 1
 but | any | mais 20, sauf 1
@@ -196,8 +209,9 @@ so that | conjunction | pour que 2, afin que 1
 as soon as | conjunction | dès que 2, aussitôt que 1
 as if | conjunction | comme si
 even if, even though | conjunction | même si
-before | conjunction | avant que 3, avant de 1, avant 1
-before | any | avant 6, avant de 3, devant 1, auparavant 2
+before | conjunction | avant que 3, avant 1
+before | infinitive | avant de
+before | any | avant 6, devant 1, auparavant 2
 after | conjunction | après que 2, après 1
 after | any | après
 since | conjunction | depuis que 3, puisque 2, depuis 1
@@ -213,6 +227,7 @@ in order to | preposition | pour 2, afin de 1
 of | any | de 60, à 1, en 1, - 1
 of | compound | de 12, à 1, en 1, - 2
 in | year | en
+on | date | le
 in | any | dans 12, en 6, à 5, de 2, sur 1, - 1
 into | any | dans 6, en 3, à 1
 on | any | sur 12, à 4, de 2, en 2, dans 2, - 3
@@ -224,7 +239,8 @@ from | any | de 30, depuis 1
 by | agent | par 20, de 1
 by | means | en 4, par 3, à 1
 by | any | par 10, de 3, en 2, à 1, près de 1
-about | preposition | de 6, sur 3, à propos de 3, à 2, au sujet de 1
+about, of | thought | à
+about | preposition | de 6, sur 3, à propos de 3, au sujet de 1
 about | any | environ
 like | preposition | comme
 under | preposition | sous

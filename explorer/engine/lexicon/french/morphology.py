@@ -29,7 +29,7 @@ _USUAL_FORMS: dict[str, dict[str, list[Any]]] = {
     "pouvoir": {"p": ["peux", "peux", "peut", "pouvons", "pouvez", "peuvent"]},
 }
 _ETRE_WITHOUT_OBJECT = {
-    *("monter", "remonter", "descendre", "redescendre", "sortir", "ressortir", "rentrer", "entrer"),
+    *("monter", "remonter", "descendre", "redescendre", "sortir", "ressortir", "rentrer"),
     *("retourner", "repartir", "passer", "apparaître", "tomber"),
 }
 _ALSO_LEADING = {
@@ -69,6 +69,10 @@ class Morphology:
 
     def lemma(self, word: str, part: str) -> str:
         return next((reading.lemma for reading in self.readings(word) if reading.part == part), word)
+
+    def rarity(self, word: str) -> int | None:
+        """From 0 to RARE, or None for a word that the lexicon lacks."""
+        return min((reading.rarity for reading in self.readings(word)), default=None)
 
     def gender(self, noun: str) -> str:
         """`m` or `f`, or nothing where the noun has both or is not known."""
@@ -144,7 +148,7 @@ class Morphology:
     def leads(self, adjective: str) -> bool:
         """Whether an adjective stands before its noun."""
         listed = self._entry(adjective, "A").get("pos") == "pre" and adjective not in _SELDOM_LEADING
-        return listed or adjective in _ALSO_LEADING or adjective.endswith("ième")
+        return listed or adjective in _ALSO_LEADING or adjective.endswith("ième") or adjective[0].isdigit()
 
     def elides(self, word: str) -> bool:
         """Whether a word begins with a vowel or a mute h."""

@@ -41,6 +41,8 @@ class Renderer:
         if entry.sense.startswith("reflexive") and not text.startswith(("se ", "s'")):
             text = f"se {text}"
         part = entry.part_of_speech or self._likely_part(text, unit.part)
+        if unit.part in ("noun", "adjective") and part != "name" and self._is_lemma(text, unit.part):
+            part = unit.part  # Entries are sometimes mislabelled, and the word must still be inflected.
         rendering = self._rendered(text.rstrip(" ?!") or text, part, unit.plural and part == "noun")
         # The lexicon is tidier than the dictionaries, but only an entry can tell "le tour" from "la tour".
         listed = entry.gender[:1]
@@ -60,6 +62,10 @@ class Renderer:
         return Rendering(
             (participle, *rendering.words[rest:]), (participle, *rendering.written[rest:]), "adjective"
         )
+
+    def _is_lemma(self, word: str, part: str) -> bool:
+        parts = {reading.part for reading in self.morphology.readings(word) if reading.lemma == word}
+        return part in parts and "infinitive" not in parts
 
     def _likely_part(self, text: str, wanted: str) -> str:
         """For an entry that gives none: that of the English word, unless the French one cannot have it."""
@@ -86,6 +92,8 @@ class Renderer:
                 written, head = ["se", *written], 1
             words = (*written[: head + 1], *self._searched(written[head + 1 :], "voir"))
             return Rendering(words, tuple(written), "verb", head)
+        if part == "name" and written[0] in _ARTICLES and written[1:2] and written[1][0].isupper():
+            del written[0]  # The grammar decides whether "l'Afrique" keeps it.
         if part in ("noun", "name") and fold(written[0]) not in _ARTICLES | PREPOSITIONS:
             return self._noun(written, part, plural)
         is_fixed = written[0] in PREPOSITIONS or (

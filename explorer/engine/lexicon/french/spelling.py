@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from explorer.engine.lexicon.french.draft import Draft, Piece
-from explorer.engine.lexicon.french.search_form import ELIDING
+from explorer.engine.lexicon.french.search_form import DETERMINERS, ELIDING, PREPOSITIONS
 
 _BEFORE_VOWEL = {"ce": "cet", "ma": "mon", "ta": "ton", "sa": "son"}
 _LEADING_BEFORE_VOWEL = {"beau": "bel", "nouveau": "nouvel", "vieux": "vieil"}
@@ -15,12 +15,25 @@ _ARTICLES = {"le", "les", "un", "des"}
 def remove_duplicates(draft: Draft) -> Iterator[str]:
     n = 0
     while n < len(draft.pieces):
-        if spare := _spare(draft.at(n - 1), draft.at(n), draft.at(n + 1)):
+        if spare := _needless_insertion(draft, n) or _spare(draft.at(n - 1), draft.at(n), draft.at(n + 1)):
             yield f"{' '.join(piece.text for piece in spare)} is not needed here"
             draft.pieces[:] = [piece for piece in draft.pieces if piece not in spare]
             n = max(n - 1, 0)
         else:
             n += 1
+
+
+def _needless_insertion(draft: Draft, n: int) -> list[Piece]:
+    """What the search has inserted straight after an article, or a que that opens no clause."""
+    before, piece = draft.at(n - 1), draft.at(n)
+    if piece.unit or piece.segment in (-1, before.segment):
+        return []
+    if piece.text == "que":
+        verb = next((each.unit for each in draft.pieces[n:] if each.role == "verb"), None)
+        return [piece] if verb and verb.tense == "infinitive" else []
+    if before.role == "determiner" and before.text in ("le", "les") and before.unit:
+        return [each for each in draft.pieces if each.segment == piece.segment]
+    return []
 
 
 def _is_stray(before: Piece, article: Piece, after: Piece) -> bool:
@@ -43,7 +56,9 @@ def _spare(before: Piece, piece: Piece, after: Piece) -> list[Piece]:
         return []
     if before.text == piece.text == "de" and after.segment == piece.segment and after.role == "determiner":
         return [piece, after]  # "besoin de du pain" is "besoin de pain"
+    # "Very very" is meant, but "of of" is a slip.
     is_repeated = before.unit and piece.unit and before.unit.stem == piece.unit.stem
+    is_repeated = is_repeated and piece.text not in (*PREPOSITIONS, *DETERMINERS, "et")
     is_grammatical = {before.role, piece.role} & {"subject", "clitic", "verb"} or not piece.text.isalpha()
     return [piece] if before.text == piece.text and not is_repeated and not is_grammatical else []
 
