@@ -17,6 +17,7 @@ from explorer.engine.lexicon.english.units import Expression, Unit, at, past_adv
 from explorer.engine.lexicon.french.function_words import FUNCTION_WORDS, INSERTIONS
 from explorer.engine.lexicon.french.morphology import RARE, Morphology
 from explorer.engine.lexicon.french.renderings import Renderer, Rendering
+from explorer.engine.lexicon.french.search_form import PREPOSITIONS
 from explorer.engine.lexicon.lookup import FEATURES, copied, for_name, unknown
 from explorer.engine.lexicon.probabilities import DICTIONARY, EXPRESSION, Candidate, Lexicon, Listing, Wording
 
@@ -82,7 +83,7 @@ class Choices:
         listed = self._function_word(adjective)
         likeliest = list(listed)[:1] or [" ".join(each.words) for each, _ in self.translations(adjective)[:1]]
         return (
-            adjective.word in ("own", "former")
+            adjective.word in ("own", "former", "dear")
             or adjective.word[0].isdigit()
             or any(map(self.morphology.leads, likeliest))
         )
@@ -128,6 +129,8 @@ class Choices:
         )
         if is_causative and unit.lacks_object and len(rendering.words) == 2:
             return _UNFIT  # as "faire bouillir" is for water that boils
+        if unit.lacks_object and rendering.part == "verb" and rendering.written[-1] in PREPOSITIONS:
+            return _UNFIT
         if rendering.part != "verb" or len(rendering.written) > rendering.head + 1:
             return 1.0
         takes = partial(self.morphology.takes, rendering.written[rendering.head])
@@ -146,7 +149,8 @@ class Choices:
             and unit.stem not in _GRAMMATICAL_NOUNS
             and unit.role not in ("age", "feeling")
         )
-        keys = ((word, use) for use in (unit.role, unit.part, "any") for word in (fold(unit.text), unit.word))
+        role = "" if unit.conjuncts else unit.role  # "Lui et elle" are not subject pronouns.
+        keys = ((word, use) for use in (role, unit.part, "any") for word in (fold(unit.text), unit.word))
         listed = next((FUNCTION_WORDS[key] for key in keys if key in FUNCTION_WORDS), {})
         return {} if is_content or not listed or self._is_in_glossary(unit) else listed
 
@@ -166,7 +170,7 @@ class Choices:
         else:
             dropped = (
                 0.0
-                if self._is_in_glossary(unit) or at(units, n - 1).stem == "be"
+                if self._is_in_glossary(unit) or at(units, n - 1).stem == "be" or " " in unit.word
                 else _DROPPED.get(unit.tag, 0.0)
             )
             is_translated = False

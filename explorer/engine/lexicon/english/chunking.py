@@ -6,7 +6,16 @@ out" is not always "sortir"), so the expression is offered beside them and the s
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from explorer.engine.lexicon.english.units import TIMES, TITLES, Expression, Unit, at, noun_phrases, text_of
+from explorer.engine.lexicon.english.units import (
+    TIMES,
+    TITLES,
+    Expression,
+    Unit,
+    at,
+    noun_phrases,
+    past_adverbs,
+    text_of,
+)
 from explorer.engine.lexicon.probabilities import LONGEST_EXPRESSION, Lexicon, Listing
 
 _TAGS = {"determiner": "DT0", "pronoun": "PNI", "conjunction": "CJS", "preposition": "PRP", "name": "NP0"}
@@ -69,6 +78,8 @@ def _listings(
         spellings.append((run[0].text, *words[1:]))
         general = {"DPS": ("one", "'s"), "PNX": ("oneself",)}
         spellings.append((run[0].text, *(w for unit in run[1:] for w in general.get(unit.tag, [unit.word]))))
+        if run[-1].plural and any(unit.tag == "DPS" for unit in run):  # "made up their minds"
+            spellings.append((*spellings[-1][:-1], run[-1].text))
     elif run[0].part == "noun" and run[1].part == "preposition":
         spellings.append((run[0].text, *words[1:]))
     distinct = {" ".join(each).lower(): each for each in reversed(spellings)}.values()
@@ -109,13 +120,15 @@ def _join_listed(units: list[Unit], start: int, stop: int, tokens: Sequence[str]
 
 
 def _is_reference(listing: Listing) -> bool:
-    return listing.entry.sense.startswith("see ")
+    """To an entry with other words altogether, unlike that from "spare time" to "free time"."""
+    mark, *words = listing.entry.sense.split(" ")
+    return mark == "see" and set(words).isdisjoint(listing.source.split(" "))
 
 
 def _is_set_phrase(units: list[Unit], start: int, stop: int) -> bool:
     """A noun that has lost its article, as in "of course" or "in spite of", has lost its own meaning too."""
     parts = [unit.part for unit in units[start:stop]]
-    if parts == ["preposition", "noun"]:
+    if parts == ["preposition", "noun"] and at(units, past_adverbs(units, start - 1, -1)).stem != "be":
         return at(units, stop).part not in (*_NOMINAL, "preposition") and not units[stop - 1].plural
     return parts == ["preposition", "noun", "preposition"]
 
@@ -125,8 +138,10 @@ def _is_phrasal_verb(run: Sequence[Unit], listings: Sequence[Listing]) -> bool:
     ways = {
         (each.target, each.dictionary.backward) for each in listings if each.entry.part_of_speech == "verb"
     }
-    if len(run) != 2 or run[0].tag[:2] != "VV" or not ways:
+    if run[0].tag[:2] != "VV" or not ways:
         return False
+    if len(run) > 2:  # "Put up" must not be taken out of "put up with".
+        return run[1].tag == "AVP" and not all(backward for _, backward in ways)
     is_confirmed = any((target, not backward) in ways for target, backward in ways)
     return run[1].tag == "AVP" or (run[1].tag in ("PRP", "PRF") and is_confirmed)
 

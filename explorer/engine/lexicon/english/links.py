@@ -121,6 +121,8 @@ def _take_phrase(units: list[Unit], start: int, stop: int, clause: _Clause) -> N
         and at(units, start - 2).part == "noun"
     ):
         head.role, head.head = "object", units[start - 2].head
+    if head.part == "number" and stop == start + 1 and before is clause.phrase and before.part == "noun":
+        return  # a label, as in "room 12"
     is_controller = before.word == "for" and at(units, stop).word == "to"
     if head.word not in NOMINATIVE and before.part == "preposition" and not is_controller:
         return

@@ -34,6 +34,7 @@ _SPELLED_OUT |= {"'ve": "have", "'ll": "will"}
 _IRREGULAR_DEGREES = {"better", "best", "worse", "worst", "more", "most", "less", "least", "later", "longer"}
 _ARTICLES = ("AT0", "DPS")
 _SUBJECTS = ("noun", "name", "pronoun")
+_ABSTRACT = ("ion", "ment", "ing", "ity", "ness", "nce")  # endings of nouns that seldom do anything
 _OFFICES = ("president", "speaker", "chairman", "minister", "doctor", "professor", "king", "queen")
 _INFLECTED = {"NN2", "VVZ", "VVD", "VVN", "VVG", "AJC", "AJS"}
 # Regular endings, for words whose stem the tagger gets wrong.
@@ -118,6 +119,8 @@ def _plain_tag(unit: Unit, tag_: str, capital_counts: bool) -> str:
         return "ORD" if tag_ == "ORD" else "CRD"
     if capital_counts and unit.text.istitle() and tag_[:2] == "VV":
         return "NP0"
+    if "s-in-" in unit.word:
+        return "NN2"
     if tag_ in ("NP0", "UNC", "ZZ0") and unit.text.islower():
         return "NN1"
     return _FIXED_TAGS.get(unit.word, tag_) if tag_[0] != "V" or unit.word == "please" else tag_
@@ -228,6 +231,16 @@ def _repair(units: list[Unit], n: int) -> None:
         _retag(unit, "VVD")
     elif unit.tag == "VVD" and governor.stem in ("be", "have") and "VVN" in _possible_tags(unit.word):
         _retag(unit, "VVN")
+    elif (
+        unit.tag == "VVN"
+        and before.tag == "NN2"
+        and after.part in ("", "punctuation")
+        and "VVB" in _possible_tags(unit.word)
+        and all(each.stem not in ("have", "get") for each in units[:n])
+    ):
+        _retag(unit, "VVB")
+    elif unit.tag == "NN1" and before.tag == "NN2" and after.word in ("and", "but"):
+        _make_verb(unit, ["VVB"] * all(each.part != "verb" for each in units[:n]))
     elif _continues_name(before, unit) or (n and unit.part == "noun" and _continues_name(after, unit)):
         _retag(unit, "NP0")
     elif (
@@ -276,7 +289,8 @@ def _find_missing_verb(units: list[Unit], is_compound: Callable[[Sequence[str]],
                 continue
             # With no full stop, "the cat sleeps" is a clause unless it is listed, as "the traffic lights" is.
             is_determined = subject.part != "noun" or units[0].part == "determiner"
-            is_clause = unit.plural and is_determined and not is_compound([subject.word, unit.stem])
+            is_clause = unit.plural and is_determined and not subject.word.endswith(_ABSTRACT)
+            is_clause = is_clause and not is_compound([subject.word, unit.stem])
             is_likely = is_clause or units[-1].word in ".!" or "VVZ" in _possible_tags(unit.word)[:1]
             tags = ["VVB"] if subject.plural else ["VVZ", "VVD"] * is_likely
             tags += ["VVB"] * (subject.tag == "NN0" and "VVI" in _possible_tags(unit.word)[:1])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from explorer.engine.lexicon.english.units import (
+    MONTHS,
     TIMES,
     TITLES,
     WEEKDAYS,
@@ -16,12 +17,14 @@ from explorer.engine.lexicon.english.units import (
 _MOTION = ("go", "come", "belong", "be", "get", "turn", "run", "walk", "used")
 _GIVING = {"give", "tell", "show", "send", "ask", "buy", "bring", "offer", "lend", "teach", "sell", "write"}
 _GIVING |= {"owe", "pay", "read", "hand", "promise", "leave"}
+_INDEFINITE = {"something", "nothing", "anything", "someone", "somebody"}
 _PERSONS = {"me", "you", "him", "her", "us", "them"}
 
 
 def reorder(units: list[Unit], leads: Callable[[Unit], bool]) -> Iterator[str]:
     """`leads` says whether an adjective's likeliest translation stands before its noun."""
     yield from _move_recipients(units)
+    yield from _mend_neighbours(units)
     for start, stop in reversed(noun_phrases(units).items()):
         phrase = units[start:stop]
         ordered = _french_order(phrase, leads)
@@ -33,6 +36,23 @@ def reorder(units: list[Unit], leads: Callable[[Unit], bool]) -> Iterator[str]:
         if ordered != units[start:stop]:
             yield f"{text_of(units[start:stop])} → {text_of(ordered)}"
             units[start:stop] = ordered
+
+
+def _mend_neighbours(units: list[Unit]) -> Iterator[str]:
+    for n in reversed(range(len(units) - 1)):
+        one, other = pair = units[n : n + 2]
+        is_date = one.word in MONTHS and one.part != "verb" and other.word.isdigit() and len(other.word) < 3
+        if is_date or (one.word in ("first", "last", "next") and other.part == "number" and other.head):
+            units[n : n + 2] = other, one  # "le 3 mai", "les deux premiers jours"
+            yield f"{text_of(pair)} → {other.text} {one.text}"
+        elif (
+            one.word in _INDEFINITE
+            and one.role != "subject"
+            and other.part == "adjective"
+            and other.head is one
+        ):
+            units.insert(n + 1, Unit.implied("of", "preposition", role="quality"))
+            yield f"{text_of(pair)} → {text_of(units[n : n + 3])}"
 
 
 def _move_recipients(units: list[Unit]) -> Iterator[str]:
@@ -136,6 +156,7 @@ def place_pronouns(units: list[Unit], expressions: Sequence[Expression]) -> Iter
             pronoun.absorb(units.pop(n - 1))
         elif not between or is_listed:
             has_another = at(units, n + 1).part in ("determiner", "noun") and pronoun.word != "it"
+            has_another = has_another and TIMES.isdisjoint(unit.stem for unit in units[n + 1 : n + 3])
             pronoun.role = "indirect" if has_another else "object"
             before.role = "governed" if is_listed else before.role
         else:
@@ -147,11 +168,12 @@ def place_pronouns(units: list[Unit], expressions: Sequence[Expression]) -> Iter
 
 
 def _fetch_stranded_preposition(units: list[Unit], expressions: Sequence[Expression]) -> Iterator[str]:
-    last = at(units, len(units) - 2)
+    n = len(units) - 1 - (units[-1].part == "punctuation")
+    last = at(units, n)
     is_listed = any(each.units[-1] is last for each in expressions)
     if last.part == "preposition" and last.word != "like" and not is_listed:
         asked = [unit for unit in units if unit.word in ("what", "who", "whom", "which", "where")]
         if asked and (last.word != "to" or asked[-1].word.startswith("who")):
-            units.insert(units.index(asked[-1]), units.pop(-2))
+            units.insert(units.index(asked[-1]), units.pop(n))
             asked[-1].role = "stressed"
             yield f"“{last.text}” goes before “{asked[-1].text}”"

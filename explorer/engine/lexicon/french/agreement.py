@@ -36,6 +36,8 @@ def agree(draft: Draft) -> Iterator[str]:
         before, unit = piece.text, piece.unit
         if piece.role == "adjective" and unit:
             owner = unit if unit.part == "verb" and unit.tense != "participle" else unit.head
+            if not owner and draft.at(n - 1).role != "determiner":  # an expression, such as "in love"
+                owner = next((each.unit for each in reversed(draft.pieces[:n]) if each.role == "verb"), None)
             noun = draft.own_person(owner) if owner and unit.role == "attribute" else draft.person(owner)
             noun = Person() if noun.name in ("ce", "ça") else noun
             piece.text = draft.morphology.adjective(piece.text, noun.feminine, noun.plural)
@@ -72,7 +74,12 @@ def _agree_with_subjects(draft: Draft) -> Iterator[str]:
             draft.heads.get(verb.head) if verb.head and verb.stem == "be" and not verb.inverted else None
         )
         is_indefinite = any(piece.text in ("un", "des") for piece in draft.pieces[start:n])
-        if pronoun and pronoun.text in ("il", "elle", "ils") and is_indefinite:
+        if (
+            pronoun
+            and pronoun.text in ("il", "elle", "ils")
+            and is_indefinite
+            and noun.plural == subject.plural
+        ):
             yield f"{pronoun.text} → ce, before être and an article"
             pronoun.text = "ce"
 
@@ -138,7 +145,14 @@ def _add_articles(draft: Draft) -> Iterator[str]:
         )
         if before.role == "determiner" or is_determined or before.text in _BEFORE_BARE_NOUNS:
             continue
-        if article := _article_for(noun, before):
+        is_described = draft.at(start).role == "adjective" or draft.beside(noun, 1).role == "adjective"
+        is_predicate = before.unit is not None and before.unit.stem == "be"
+        # "Ils sont amis", but "ils sont de bons amis".
+        if (
+            article := "de le"
+            if noun.plural and is_described and is_predicate
+            else _article_for(noun, before)
+        ):
             draft.pieces[start:start] = [
                 Piece(word, role="determiner" * (word == "le")) for word in article.split()
             ]

@@ -82,7 +82,8 @@ def _tense(draft: Draft, verb: Piece, unit: Unit) -> str:
     if unit.tense == "past":
         following = draft.at(n + 1).unit
         is_passive = following is not None and following.part == "verb" and following.tense == "participle"
-        return "imperfect" if verb.text in _STATES and not is_passive else "past"
+        is_event = is_passive or unit.stem.split(" ")[0] == "take"  # as in "a eu lieu"
+        return "imperfect" if verb.text in _STATES and not is_event else "past"
     return unit.tense
 
 

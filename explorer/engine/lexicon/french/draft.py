@@ -39,7 +39,6 @@ _LIKE_CITIES = {
     "Cuba",
     "Haïti",
     "Hawaï",
-    "Israël",
     "Madagascar",
     "Malte",
     "Monaco",
@@ -119,7 +118,7 @@ class Draft:
             looks_feminine = is_titled or text.lower() in _FEMININE_NAMES or text.endswith("a")
             return Person(3, piece.plural, piece.gender == "f" if piece.gender else looks_feminine, text)
         is_many = unit.word in ("many", "most", "several", "few") or (
-            unit.part == "number" and text not in ("un", "1")
+            unit.part == "number" and unit.word not in ("one", "1")
         )
         plural = text in _PLURAL_PRONOUNS or is_many or (unit.plural and text == "ce")
         return Person(_FIRST_AND_SECOND.get(text, 3), plural, unit.word in ("she", "her"), text)
@@ -145,7 +144,7 @@ class Draft:
                 gender or head.gender,
                 head.plural or self.morphology.is_plural(head.text),
             )
-            head.is_country = bool(gender or (head.gender and _COUNTRY.match(sense)))
+            head.is_country = bool(gender or head.plural or (head.gender and _COUNTRY.match(sense)))
         if rendering.part == "verb":
             for pronoun in pieces[: rendering.head]:
                 pronoun.role = "clitic"

@@ -93,7 +93,7 @@ she, her | subject | elle 12, ce 1
 she, her | any | elle
 him | object | le 3, lui 2
 her | object | la 3, lui 2
-him, her | indirect | lui 5, le 1
+him, her | indirect | lui
 it | subject | ce 5, il 4, ça 4
 it | object | le 6, ça 1, y 1, en 1, - 1
 it | oblique | en 2, y 1
@@ -102,7 +102,7 @@ we, us | any | nous
 they, them | subject | ils 12, ce 1
 they, them | any | eux
 them | object | les 3, leur 2
-them | indirect | leur 5, les 1
+them | indirect | leur
 one | subject | on 2, un 2
 one | noun | - 3, celui 2, un 1
 one | any | un
@@ -196,6 +196,7 @@ mrs, mrs., ms, ms. | any | Mme
 and | any | et
 own | adjective | propre
 former | adjective | ancien
+only | adjective | seul 5, unique 1
 longer | adverb | plus longtemps
 or | any | ou 10, ni 1
 but | any | mais 20, sauf 1
@@ -225,6 +226,7 @@ to | infinitive | à 5, de 4, pour 3, - 8
 to | any | à 30, en 3, de 2, pour 2, chez 1, dans 1, vers 1, avec 1, - 2
 in order to | preposition | pour 2, afin de 1
 of | any | de 60, à 1, en 1, - 1
+of | quality | de
 of | compound | de 12, à 1, en 1, - 2
 in | year | en
 on | date | le

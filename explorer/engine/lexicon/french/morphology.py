@@ -86,7 +86,8 @@ class Morphology:
         lemma = self.lemma(noun, "noun")
         if not self._entry(lemma, "N"):
             return noun if noun.endswith(("s", "x", "z")) or not noun[-1:].islower() else noun + "s"
-        return self.decline(lemma, "N", self.gender(noun) == "f", True)
+        plural = self.decline(lemma, "N", self.gender(noun) == "f", True)
+        return self._compound_plural(noun) if plural == noun and "-" in noun else plural
 
     def is_plural(self, noun: str) -> bool:
         """Whether the word can only be a plural."""
@@ -162,6 +163,15 @@ class Morphology:
         # Words that the lexicon lacks are mostly foreign, and their h is aspirated; Greek ones are not.
         known = any(entries) or folded.startswith(("hy", "hé", "hom"))
         return known and not any(entry.get("h") for entry in entries)
+
+    def _compound_plural(self, noun: str) -> str:
+        """The lexicon has only endings, so it lacks "choux-fleurs" and "arcs-en-ciel"."""
+        first, *rest = noun.split("-")
+        parts = {reading.part for reading in self.readings(first)}
+        if first in ("après", "avant", "sous") or "verb" in parts or parts.isdisjoint(("noun", "adjective")):
+            return noun  # as in "porte-monnaie"
+        first = self.plural(first) if "noun" in parts else self.adjective(first, False, True)
+        return "-".join([first, *(map(self.plural, rest) if len(rest) == 1 else rest)])
 
     def _entry(self, lemma: str, part: str) -> dict[str, Any]:
         entry: dict[str, Any] = self._words.get(lemma.replace("œ", "oe"), {}).get(part, {})

@@ -9,6 +9,11 @@ def introduce_names(draft: Draft) -> Iterator[str]:
     for name in [piece for piece in draft.pieces if piece.role == "name"]:
         stop = draft.pieces.index(name)
         start = stop - (draft.at(stop - 1).role == "determiner" and draft.at(stop - 1).text in ("le", "les"))
+        start -= (
+            start < stop
+            and draft.at(start - 1).segment == draft.at(start).segment
+            and not draft.at(start).unit
+        )
         before, articles = draft.at(start - 1), draft.pieces[start:stop]
         is_place = before.unit is not None and before.unit.word in ("in", "to")
         is_place = is_place and before.text in ("à", "en", "dans")
@@ -35,6 +40,8 @@ def _for_country(draft: Draft, name: Piece, before: Piece, is_place: bool) -> li
     is_bare = not name.plural and (name.gender == "f" or draft.morphology.elides(name.text))
     if is_place:
         return ["en"] if is_bare else ["à", article]
+    if name.text == "Israël":
+        return []
     if before.text == "de" and is_bare:  # Both "le roi de France" and "le nord de la France" are right.
         return [] if before.unit and before.unit.word == "from" else None
     return (

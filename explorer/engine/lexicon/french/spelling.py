@@ -41,6 +41,7 @@ def _is_stray(before: Piece, article: Piece, after: Piece) -> bool:
     if article.unit or not after.unit:
         return not article.unit and after.text in ("", *_ARTICLES, "de", "à", "que")
     is_quantified = before.text == "de" and before.unit is not None and before.unit.part == "determiner"
+    is_quantified = is_quantified or (after.unit.word, after.unit.part) == ("one", "number")
     is_nominal = {after.role, after.unit.part} & {"noun", "name", "adjective", "number"}
     return is_quantified or not (is_nominal or after.text in ("plus", "moins", "très"))
 
@@ -49,7 +50,7 @@ def _spare(before: Piece, piece: Piece, after: Piece) -> list[Piece]:
     if piece.role == "determiner" and piece.text in _ARTICLES:
         if _is_stray(before, piece, after):
             return [before, piece] if before.segment == piece.segment else [piece]
-        has_own = after.segment != piece.segment and after.text in ("le", "la", "l'", "les")
+        has_own = after.segment != piece.segment and after.text in ("le", "la", "l'", "les", "du")
         if has_own or (before.text, piece.text) == ("de", "des"):
             return [piece]
     if before.segment == piece.segment:
