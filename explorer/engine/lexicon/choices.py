@@ -13,7 +13,8 @@ from explorer.engine.decoding.options import Option, Options, Origin
 from explorer.engine.decoding.processing import Analysis
 from explorer.engine.lexicon.english.analysis import Parse
 from explorer.engine.lexicon.english.tagging import stem_as
-from explorer.engine.lexicon.english.units import Expression, Unit, at, past_adverbs
+from explorer.engine.lexicon.english.units import INDEFINITE, Expression, Unit, at, past_adverbs
+from explorer.engine.lexicon.french.conditions import suits
 from explorer.engine.lexicon.french.function_words import FUNCTION_WORDS, INSERTIONS
 from explorer.engine.lexicon.french.morphology import RARE, Morphology
 from explorer.engine.lexicon.french.renderings import Renderer, Rendering
@@ -31,10 +32,8 @@ _FAMILIAR = re.compile(r"\b(tu|te|toi|ton|ta|tes)\b|\bt'")
 # British and American spellings, of which a dictionary may list only one.
 _SPELLINGS = (("our", "or"), (r"(?<=\w{3})or", "our"), ("re$", "er"), ("ter$", "tre"), ("is(?=e|at)", "iz"))
 _UNFIT = 0.3
-_UNCOMMON, _OBSCURE = (
-    0.6,
-    0.3,
-)  # for a word that is not taught in primary school, and one that the lexicon lacks
+_UNCOMMON = 0.6  # for a word that is not taught in primary school
+_OBSCURE = 0.3  # for one that the French lexicon lacks
 _GRAMMATICAL_NOUNS = {"one", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "o'clock"}
 
 
@@ -123,11 +122,10 @@ class Choices:
             is_feminine = noun != lemma and self.morphology.gender(noun) != self.morphology.gender(lemma)
             # "People" has no ending, and is no more "peuples" than "police" is "polices".
             is_multiplied = unit.word in ("people", "police") and not self.morphology.is_plural(noun)
-            return _UNFIT if is_collective or is_feminine or is_multiplied else 1.0
-        is_causative = rendering.words[:1] == ("faire",) and self.morphology.knows(
-            rendering.words[-1], "infinitive"
-        )
-        if is_causative and unit.lacks_object and len(rendering.words) == 2:
+            return _UNFIT**2 if is_multiplied else _UNFIT if is_collective or is_feminine else 1.0
+        first, *rest = rendering.words or ("",)
+        is_causative = first == "faire" and len(rest) == 1 and self.morphology.knows(rest[0], "infinitive")
+        if is_causative and unit.lacks_object:
             return _UNFIT  # as "faire bouillir" is for water that boils
         if unit.lacks_object and rendering.part == "verb" and rendering.written[-1] in PREPOSITIONS:
             return _UNFIT
@@ -159,7 +157,7 @@ class Choices:
         if listed := self._function_word(unit):
             dropped = listed.get("", 0.0)
             for text in filter(None, listed):
-                if text == "ce" and unit.part == "pronoun" and not _may_be_ce(units, n):
+                if not suits(text, units, n):
                     continue
                 rendering = self._renderer.of_function_word(text, unit)
                 origin = Origin("dictionary", f"{_GRAMMAR}: {unit.text} → {text}", rendering)
@@ -193,7 +191,9 @@ class Choices:
             dropped *= (
                 verb.part == "verb" and verb.stem != "be" and at(units, n + 1).part not in ("name", "number")
             )
-        elif unit.role == "infinitive" and at(units, n - 1).part in ("noun", "adjective"):
+        elif unit.role == "infinitive" and (
+            at(units, n - 1).part in ("noun", "adjective") or at(units, n - 1).word in INDEFINITE
+        ):
             dropped = 0.0
         if dropped:
             yield Option(n, n + 1, (), {UNLINKED.name: log(dropped)}, Origin("deletion", _GRAMMAR))
@@ -240,13 +240,6 @@ def _without_persons(translations: list[Translation]) -> list[Translation]:
         for candidate, rendering in translations
         if (folded := tuple(map(fold, candidate.words))) == candidate.words or folded not in offered
     ]
-
-
-def _may_be_ce(units: Sequence[Unit], n: int) -> bool:
-    """Only before être, and for a person only in "c'est un médecin"."""
-    rest = [unit for unit in units[n + 1 : n + 6] if unit.part != "adverb"]
-    is_named = at(rest, 1).part == "determiner" and at(rest, 1).plural == units[n].plural
-    return at(rest, 0).stem == "be" and (is_named or units[n].word not in ("he", "she", "they"))
 
 
 def _option(start: int, stop: int, candidate: Candidate, rendering: Rendering) -> Option:

@@ -50,9 +50,10 @@ def for_name(listings: Iterable[Listing]) -> list[Listing]:
     """The entries that may translate a name. London is Londres, but John stays John."""
     named = [each for each in listings if each.source[0].isupper() or each.dictionary.kind == "glossary"]
     named = [each for each in named if each.entry.part_of_speech in ("name", "noun", "")] or named
-    senses = " ".join(each.entry.sense for each in named)
-    is_person = "given name" in senses or (
-        "country" not in senses and ("surname" in senses or "biblical" in senses)
+    if any("country" in each.entry.sense for each in named):  # France is a surname too.
+        named = [each for each in named if "surname" not in each.entry.sense]
+    is_person = any(
+        kind in each.entry.sense for each in named for kind in ("given name", "surname", "biblical")
     )
     return [
         each

@@ -60,6 +60,37 @@ If he comes, I will sing. | S'il vient, je chanterai.
 She lives in Canada. | Elle habite au Canada.
 Zoltan bought 17 flurbs in 1984. | Zoltan a acheté 17 flurbs en 1984.
 Bill and Rose sing. | Bill et Rose chantent.
+the cat sleeps | Le chat dort
+the election results | Les résultats d'élection
+The men walk and the women run. | Les hommes marchent et les femmes courent.
+Close the door. | Fermez la porte.
+They refused to answer the questions. | Ils ont refusé de répondre aux questions.
+We answered her. | Nous lui avons répondu.
+The girls begin to sing. | Les filles commencent à chanter.
+I have money. | J'ai de l'argent.
+I know her. | Je la connais.
+He thinks of the sea. | Il pense à la mer.
+She is not right. | Elle n'a pas raison.
+We were very cold. | Nous avions très froid.
+The soup is cold. | La soupe est froide.
+She is a good student. | C'est une bonne étudiante.
+My sisters are nurses. | Mes sœurs sont infirmières.
+The boys are good students. | Les garçons sont de bons étudiants.
+One of the girls is sick. | Une des filles est malade.
+He and she sing. | Lui et elle chantent.
+He is taller than his brother. | Il est plus grand que son frère.
+How many horses do you have? | Combien de chevaux avez-vous ?
+Here are the keys. | Voici les clés.
+the first two books | Les deux premiers livres
+the only solution | La seule solution
+nothing important | Rien d'important
+my grandmothers | Mes grands-mères
+the end of of the debate | La fin du débat
+France is beautiful. | La France est belle.
+She comes from France. | Elle vient de France.
+She comes from Canada. | Elle vient du Canada.
+We go to London. | Nous allons à Londres.
+He arrived on June 3. | Il est arrivé le 3 juin.
 """
 
 

@@ -140,8 +140,9 @@ def _is_phrasal_verb(run: Sequence[Unit], listings: Sequence[Listing]) -> bool:
     }
     if run[0].tag[:2] != "VV" or not ways:
         return False
-    if len(run) > 2:  # "Put up" must not be taken out of "put up with".
-        return run[1].tag == "AVP" and not all(backward for _, backward in ways)
+    if len(run) > 2:  # as "put up with" and "take care of" are
+        is_closed = run[1].tag == "AVP" or run[-1].part == "preposition"
+        return is_closed and not all(backward for _, backward in ways)
     is_confirmed = any((target, not backward) in ways for target, backward in ways)
     return run[1].tag == "AVP" or (run[1].tag in ("PRP", "PRF") and is_confirmed)
 

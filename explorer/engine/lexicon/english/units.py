@@ -8,6 +8,7 @@ from explorer.engine.decoding.processing import Word
 
 FINITE = ("present", "past", "imperfect", "future", "conditional", "subjunctive", "imperative")
 NOMINATIVE = {"i", "he", "she", "we", "they"}
+INDEFINITE = {"something", "nothing", "anything", "someone", "somebody"}
 TITLES = ("mr", "mrs", "ms", "madam")
 WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 MONTHS = {"january", "february", "march", "april", "may", "june", "july", "august", "september", "october"}

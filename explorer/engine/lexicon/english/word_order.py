@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from explorer.engine.lexicon.english.units import (
+    INDEFINITE,
     MONTHS,
     TIMES,
     TITLES,
@@ -17,7 +18,6 @@ from explorer.engine.lexicon.english.units import (
 _MOTION = ("go", "come", "belong", "be", "get", "turn", "run", "walk", "used")
 _GIVING = {"give", "tell", "show", "send", "ask", "buy", "bring", "offer", "lend", "teach", "sell", "write"}
 _GIVING |= {"owe", "pay", "read", "hand", "promise", "leave"}
-_INDEFINITE = {"something", "nothing", "anything", "someone", "somebody"}
 _PERSONS = {"me", "you", "him", "her", "us", "them"}
 
 
@@ -46,7 +46,7 @@ def _mend_neighbours(units: list[Unit]) -> Iterator[str]:
             units[n : n + 2] = other, one  # "le 3 mai", "les deux premiers jours"
             yield f"{text_of(pair)} → {other.text} {one.text}"
         elif (
-            one.word in _INDEFINITE
+            one.word in INDEFINITE
             and one.role != "subject"
             and other.part == "adjective"
             and other.head is one

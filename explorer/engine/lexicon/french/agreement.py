@@ -65,21 +65,17 @@ def _agree_with_subjects(draft: Draft) -> Iterator[str]:
         if not verb or verb.stem not in ("be", "become") or verb.role:
             continue
         subject, lemma = draft.person(verb), draft.morphology.lemma(noun.text, "noun")
-        is_she = verb.head is not None and verb.head.word == "she"  # A table is no feminine "livre".
+        is_she = (
+            verb.head is not None and verb.head.word == "she"
+        )  # Nouns such as "élève" change only in gender.
         feminine = draft.morphology.decline(lemma, "N", True, noun.plural)
         if subject.feminine and not draft.morphology.gender(noun.text) and (feminine != noun.text or is_she):
             yield f"{noun.text} → {feminine}: feminine, like {subject.name}"
             noun.text, noun.gender = feminine, "f"
-        pronoun = (
-            draft.heads.get(verb.head) if verb.head and verb.stem == "be" and not verb.inverted else None
-        )
+        pronoun = draft.heads.get(verb.head) if verb.head and not verb.inverted else None
         is_indefinite = any(piece.text in ("un", "des") for piece in draft.pieces[start:n])
-        if (
-            pronoun
-            and pronoun.text in ("il", "elle", "ils")
-            and is_indefinite
-            and noun.plural == subject.plural
-        ):
+        is_named = verb.stem == "be" and is_indefinite and noun.plural == subject.plural
+        if is_named and pronoun and pronoun.text in ("il", "elle", "ils"):
             yield f"{pronoun.text} → ce, before être and an article"
             pronoun.text = "ce"
 
@@ -147,12 +143,8 @@ def _add_articles(draft: Draft) -> Iterator[str]:
             continue
         is_described = draft.at(start).role == "adjective" or draft.beside(noun, 1).role == "adjective"
         is_predicate = before.unit is not None and before.unit.stem == "be"
-        # "Ils sont amis", but "ils sont de bons amis".
-        if (
-            article := "de le"
-            if noun.plural and is_described and is_predicate
-            else _article_for(noun, before)
-        ):
+        is_partitive = noun.plural and is_described and is_predicate  # "sont amis", but "sont de bons amis"
+        if article := "de le" if is_partitive else _article_for(noun, before):
             draft.pieces[start:start] = [
                 Piece(word, role="determiner" * (word == "le")) for word in article.split()
             ]

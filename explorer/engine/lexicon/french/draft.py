@@ -32,19 +32,9 @@ _FEMININE_NAMES = {
 }
 _FEMININE_TITLES = {"mme", "mlle", "madame", "miss"}
 _COUNTRY = re.compile(
-    r"(?!.*\b(city|capital|town|river)\b).*\b(country|continent|states?|province|region)\b", re.I
+    r"(?i)(?!.*\b(city|capital|town|river)\b).*\b(country|continent|states?|province|region)\b"
 )
-_LIKE_CITIES = {
-    "Chypre",
-    "Cuba",
-    "Haïti",
-    "Hawaï",
-    "Madagascar",
-    "Malte",
-    "Monaco",
-    "Singapour",
-    "Taïwan",
-}
+_LIKE_CITIES = {"Chypre", "Cuba", "Haïti", "Israël", "Hawaï", "Madagascar", "Malte", "Monaco", "Singapour"}
 
 
 @dataclass(eq=False, slots=True)
@@ -135,16 +125,7 @@ class Draft:
         if rendering.part in ("verb", "noun", "name", "adjective"):
             head.role = rendering.part
         if rendering.part == "name" and head.text[0].isupper() and head.text not in _LIKE_CITIES:
-            # Countries, unlike cities, have a gender in the lexicon.
-            gender, sense = (
-                self.morphology.gender(head.text),
-                rendering.entry.sense if rendering.entry else "",
-            )
-            head.gender, head.plural = (
-                gender or head.gender,
-                head.plural or self.morphology.is_plural(head.text),
-            )
-            head.is_country = bool(gender or head.plural or (head.gender and _COUNTRY.match(sense)))
+            self._mark_country(head, rendering.entry.sense if rendering.entry else "")
         if rendering.part == "verb":
             for pronoun in pieces[: rendering.head]:
                 pronoun.role = "clitic"
@@ -162,6 +143,13 @@ class Draft:
             head.role = _role(head.text, unit)
         self.pieces += pieces
         self.heads |= dict.fromkeys(units, head)
+
+    def _mark_country(self, name: Piece, sense: str) -> None:
+        """Countries, unlike cities, have a gender in the lexicon. For those that it lacks, the entry says."""
+        gender = self.morphology.gender(name.text)
+        name.gender = gender or name.gender
+        name.plural |= self.morphology.is_plural(name.text)
+        name.is_country = bool(gender or name.plural or (name.gender and _COUNTRY.match(sense)))
 
 
 def _role(word: str, unit: Unit) -> str:

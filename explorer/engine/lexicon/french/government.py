@@ -59,7 +59,9 @@ def govern(draft: Draft) -> Iterator[str]:
         wanted = _preposition(draft, verb, found, draft.at(stop))
         if wanted is not None and wanted.split() != [piece.text for piece in found]:
             source = found[0].source if found else ()
-            draft.pieces[start:stop] = [Piece(word, source) for word in wanted.split()]
+            draft.pieces[start:stop] = [
+                Piece(word, source, "determiner" * (word in ("le", "les"))) for word in wanted.split()
+            ]
             yield f"{verb.text} takes {wanted or f'no {found[0].text}'} here"
 
 
@@ -80,7 +82,9 @@ def _preposition(draft: Draft, verb: Piece, found: list[Piece], following: Piece
         )
         return _BEFORE_OBJECT[verb.text] if is_object else None
     is_direct = draft.morphology.takes(verb.text, "tdir") and verb.text not in _ALSO_WITH_DE
-    return "" if found and found[0].text == "de" and is_direct and following.role == "determiner" else None
+    if not (found and found[0].text == "de" and is_direct):
+        return None
+    return {"determiner": "", "noun": "de les" if following.plural else "de le"}.get(following.role)
 
 
 def _indirect_pronoun(draft: Draft, verb: Piece) -> Iterator[str]:

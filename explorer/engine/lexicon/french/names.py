@@ -9,11 +9,12 @@ def introduce_names(draft: Draft) -> Iterator[str]:
     for name in [piece for piece in draft.pieces if piece.role == "name"]:
         stop = draft.pieces.index(name)
         start = stop - (draft.at(stop - 1).role == "determiner" and draft.at(stop - 1).text in ("le", "les"))
-        start -= (
+        if (
             start < stop
-            and draft.at(start - 1).segment == draft.at(start).segment
             and not draft.at(start).unit
-        )
+            and draft.at(start - 1).segment == draft.at(start).segment
+        ):
+            start -= 1  # The search inserted "de les".
         before, articles = draft.at(start - 1), draft.pieces[start:stop]
         is_place = before.unit is not None and before.unit.word in ("in", "to")
         is_place = is_place and before.text in ("à", "en", "dans")
@@ -23,7 +24,7 @@ def introduce_names(draft: Draft) -> Iterator[str]:
             continue
         else:
             is_copied = name.unit is not None and name.unit.as_typed.startswith(name.text)
-            words = ["à"] if is_place and (is_copied or not articles) else [] if is_copied else None
+            words = ["à"] if is_place else [] if is_copied else None
         start -= is_place
         old = draft.pieces[start:stop]
         if words is not None and words != [piece.text for piece in old]:
@@ -40,12 +41,7 @@ def _for_country(draft: Draft, name: Piece, before: Piece, is_place: bool) -> li
     is_bare = not name.plural and (name.gender == "f" or draft.morphology.elides(name.text))
     if is_place:
         return ["en"] if is_bare else ["à", article]
-    if name.text == "Israël":
-        return []
     if before.text == "de" and is_bare:  # Both "le roi de France" and "le nord de la France" are right.
         return [] if before.unit and before.unit.word == "from" else None
-    return (
-        None
-        if before.role in ("determiner", "adjective", "noun", "name") or before.text == "en"
-        else [article]
-    )
+    is_introduced = before.role in ("determiner", "adjective", "noun", "name") or before.text == "en"
+    return None if is_introduced else [article]
