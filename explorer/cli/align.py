@@ -1,6 +1,5 @@
 """The `align` command."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +16,7 @@ from explorer.cli.corpus_arguments import (
     Sample,
     read_corpus,
 )
+from explorer.cli.outputs import check_outputs
 from explorer.engine.alignment.settings import (
     DEFAULT_THRESHOLD,
     MAX_ITERATIONS,
@@ -83,14 +83,17 @@ def align(
     header: Header = None,
     sample: Sample = None,
 ) -> None:
-    """Print a line of word links for each pair: i-j, counted from 0, source first."""
+    """Prints a line of word links for each pair.
+
+    A link is i-j, counted from 0, source first.
+    """
     options = {"iterations": iterations, "null": null, "agreement": agreement, "smoothing": smoothing}
     chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if load and (model or chosen):
         raise InputError(f"--load does no training, so --{next(iter(chosen), 'model')} cannot go with it.")
     if threshold is not None and not (links == "posterior" and MIN_THRESHOLD <= threshold <= 1):
         raise InputError(f"--threshold is for --links posterior, and goes from {MIN_THRESHOLD} to 1.")
-    _check_outputs([tokens, table, probabilities, scores, save], [*paths, load])
+    check_outputs([tokens, table, probabilities, scores, save], [*paths, load])
 
     saved = with_progress(read_model(load)) if load else None
     corpus = read_corpus(
@@ -121,18 +124,6 @@ def align(
         if path:
             with_progress(write_lines(path, lines))
     print_lines(format_links(alignment.links(links, threshold or DEFAULT_THRESHOLD)))
-
-
-def _check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Before the work, so that a slip of the hand costs neither the training nor a file."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.is_dir() or not path.resolve().parent.is_dir():
-            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-            raise InputError(f"{path}: cannot be written: {cause}.")
-        if path.resolve() in taken and not (path.is_char_device() or path.is_fifo()):
-            raise InputError(f"{path}: is named twice, and would be overwritten.")
-        taken.add(path.resolve())
 
 
 def _check_suits(saved: SavedModel, corpus: Corpus, path: Path) -> None:

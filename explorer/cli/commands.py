@@ -3,10 +3,12 @@
 import io
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
-from explorer.cli.console import report
+from explorer import __version__
+from explorer.cli.console import print_lines, report
 from explorer.engine.errors import InputError
 
 COMMANDS = (
@@ -28,20 +30,47 @@ def run_command(arguments: list[str]) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", newline="\n", errors=stream.errors)
 
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    try:
+        _application(arguments[0])(arguments, prog_name="alignment-explorer")
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except KeyboardInterrupt:  # while modules load; later, typer does the same
+        sys.exit(130)
+
+
+def _application(command: str) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
     app.callback()(_about)
     # Loading only the command that was asked for keeps start-up short.
-    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
+    for name in [command] if command in COMMANDS else COMMANDS:
         function = name.replace("-", "_")
         app.command(name)(getattr(import_module(f"explorer.cli.{function}"), function))
-    try:
-        app(arguments, prog_name="alignment-explorer")
-    except InputError as error:
-        report(f"Error: {error}")
-        sys.exit(1)
+    return app
 
 
-def _about() -> None:
+def _fail(message: str) -> None:
+    report(f"Error: {message}")
+    sys.exit(1)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print_lines([f"alignment-explorer {__version__}"])
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """Statistical machine translation with glass walls.
 
     With no command, or with a project file, the window opens.

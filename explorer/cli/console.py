@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TypeVar
 
+from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps, drain
 
 T = TypeVar("T")
@@ -14,7 +16,16 @@ def report(message: str) -> None:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(f"{line}\n" for line in lines)
+    """Flushes, so that a failure is told, and the other end of a pipe is not kept waiting."""
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`: typer ends quietly
+        raise
+    except OSError as error:
+        with suppress(OSError):  # Or else Python tries again at exit.
+            sys.stdout.close()
+        raise InputError(f"Standard output: cannot be written: {error.strerror}.") from error
 
 
 def with_progress(steps: Steps[T], observe: Callable[[object], None] = lambda record: None) -> T:

@@ -30,7 +30,10 @@ class What(StrEnum):
 
 
 def export(what: Annotated[What, typer.Argument(help="What to print.")], path: ProjectPath) -> None:
-    """Prints a project's links, lexicon, phrases (in Moses's format), language model (ARPA) or weights."""
+    """Prints a project's links, tables or weights.
+
+    Phrases are in Moses's format, and the language model (lm) is ARPA.
+    """
     print_lines(with_progress(_lines(what, with_progress(open_project(path)))))
 
 

@@ -16,7 +16,7 @@ def get_data(
         bool, typer.Option("--info", help="Report the size and terms; download nothing.")
     ] = False,
 ) -> None:
-    """Download a corpus or a dictionary into the cache, and print its path."""
+    """Downloads a corpus or a dictionary, and prints its path."""
     download, offer = plan_download(collection, source, target), OFFERS[collection]
     report(f"{download.title}\nFrom: {download.address}\nLicence: {offer.licence}\nCredit: {offer.credit}")
     if info:

@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 from explorer.cli.console import print_lines, report, with_progress
+from explorer.cli.outputs import check_outputs
 from explorer.cli.tuning_options import Locks, MetricOption, Seed, locked_among
 from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.optimise import optimise
@@ -48,7 +49,8 @@ def mert(
         ),
     ] = None,
 ) -> None:
-    """Tunes weights on another decoder's n-best list, and prints them."""
+    """Tunes weights on another decoder's n-best list."""
+    check_outputs([best], [nbest, *references])
     imported = with_progress(import_lists(nbest, references, tokenized))
     file, scorer = imported.file, imported.scorer(metric)
     locked = locked_among(file.names, lock)

@@ -30,7 +30,10 @@ def score(
     bases: Bases = None,
     order: Orders = None,
 ) -> None:
-    """Print the alignment error rate, precision and recall. Files are Pharaoh, NAACL or GIZA++ A3."""
+    """Prints the alignment error rate, precision and recall.
+
+    Files are Pharaoh, NAACL or GIZA++ A3.
+    """
     scored, reference = read_both(links, gold, bases)
     scored, reference = scored.extended(len(reference)), reference.within(len(scored))
     reference = reference.trimmed() if at else reference

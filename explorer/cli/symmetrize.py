@@ -23,7 +23,10 @@ def symmetrize(
     bases: Bases = None,
     order: Orders = None,
 ) -> None:
-    """Combine two files of links (Pharaoh, NAACL or GIZA++ A3), and print Pharaoh's format."""
+    """Combines the links of two directions.
+
+    Files are Pharaoh, NAACL or GIZA++ A3. The result is in Pharaoh's format.
+    """
     one, other = read_both(forward, reverse, bases)
     one, other = one.within(len(other)).extended(len(other)), other.within(len(one)).extended(len(one))
     if len(one) != len(other):

@@ -1,6 +1,5 @@
 """The `train` command."""
 
-import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +16,7 @@ from explorer.cli.corpus_arguments import (
     Sample,
     read_corpus,
 )
+from explorer.cli.outputs import check_output
 from explorer.cli.project_argument import ProjectPath
 from explorer.engine.errors import InputError
 from explorer.formats.arpa import read_arpa
@@ -71,13 +71,15 @@ def train(
     header: Header = None,
     sample: Sample = None,
 ) -> None:
-    """Aligns a corpus, then builds the translation table and the language model."""
+    """Builds a translation system from a corpus.
+
+    It aligns, then builds the translation table and the language model.
+    """
     if lm and lm_text:
         raise InputError("A ready language model (--lm) cannot learn from more text (--lm-text). Give one.")
     if phrase_table and system is not System.PHRASES:
         raise InputError(f"--phrase-table takes the place of the {system} system. Give one.")
-    if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):  # Say so now, not after training.
-        raise InputError(f"{path}: cannot be written: it must name a file in a folder that you may write to.")
+    check_output(path, [*corpus, *(dictionary or ()), *(lm_text or ()), lm, phrase_table])
     read = read_corpus(
         corpus,
         tokenized=tokenized,
@@ -108,4 +110,5 @@ def train(
     if notice := project[TRANSLATOR].processing.notice:
         report(notice)
     with_progress(save_project(project, path))
-    report(f"Trained the {project[SYSTEM]} system on {len(read):,} pairs, and saved it in {path}.")
+    pairs = f"{len(read):,} pair{'s' * (len(read) > 1)}"
+    report(f"Trained the {project[SYSTEM]} system on {pairs}, and saved it in {path}.")

@@ -39,7 +39,6 @@ def translate(
             else decoder.translate(lines)
         )
         print_lines(drain(steps) if sys.stdin.isatty() else with_progress(steps))
-        sys.stdout.flush()  # The other end of a pipe may be waiting for these before it sends more.
         done += len(lines)
 
 

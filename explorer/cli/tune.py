@@ -52,7 +52,7 @@ def tune(
     columns: Columns = None,
     header: Header = None,
 ) -> None:
-    """Runs MERT on a development set, and stores the weights in the project."""
+    """Tunes a project's weights on a development set, by MERT."""
     project = with_progress(open_project(path))
     development, *others = (
         read_corpus_like(

@@ -52,11 +52,18 @@ def write_archive(
 
 def is_archive(path: Path) -> bool:
     """Tells a saved project or model, whatever its name, from a corpus in a zip."""
+    return bool(archive_kind(path))
+
+
+def archive_kind(path: Path) -> str:
+    """Empty for any other file."""
+    if not path.is_file():  # A pipe would wait for its writer.
+        return ""
     try:
         with zipfile.ZipFile(path) as zip_:
-            return _INDEX in zip_.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return False
+            return str(json.loads(zip_.read(_INDEX))["kind"])
+    except _DAMAGE:
+        return ""
 
 
 def read_archive(path: Path, kind: str, version: int, types: Mapping[str, Any]) -> Steps[dict[str, Any]]:
