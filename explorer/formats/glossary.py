@@ -3,20 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from explorer.engine.corpus.languages import base_language, language_code
+from explorer.engine.corpus.languages import base_language
 from explorer.engine.lexicon.dictionary import Dictionary, Entry
 from explorer.engine.steps import Progress, Steps
+from explorer.formats.corpus.headings import could_be_words, has_mixed_codes, headings, lower_header
 from explorer.formats.spreadsheet import csv_lines
 from explorer.formats.table import stream_rows
 from explorer.formats.text import line_error
 from explorer.formats.wiktionary import PART_OF_SPEECH
 
 _HEADINGS = {
-    "source": ("source", "term", "word", "headword", "src", "source term"),
-    "target": ("target", "translation", "tgt", "target term"),
+    "source": ("source", "term", "word", "headword", "src", "source term", "terme", "mot"),
+    "target": ("target", "translation", "tgt", "target term", "traduction"),
     "part": ("part of speech", "pos", "part_of_speech", "type"),
     "gender": ("gender",),
 }
@@ -39,12 +40,13 @@ def read_glossary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
     )
     top = list(islice(rows, _ROWS_BEFORE_HEADER))
     start = next((n for n, (_, cells) in enumerate(top) if sum(map(bool, cells)) > 1), 0)  # after a title
-    named, columns = ("", ""), {"source": 0, "target": 1, "part": 2, "gender": 3}
+    start = top.index(lower) if (lower := lower_header(top)) else start
+    heading: list[str] = []
     if top and (header := _header(top[start][1], languages)):
-        (named, columns), start = header, start + 1
-    elif top:
-        margin = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in top[start:])
-        columns = {name: column + margin for name, column in columns.items()}
+        (named, columns), heading, start = header, top[start][1], start + 1
+    else:
+        named, columns = ("", ""), _unheaded_columns([cells for _, cells in top[start:]])
+    width = max(len(heading), min((len(cells) for _, cells in top[start:]), default=0))
 
     entries: list[Entry] = []
     senses: Counter[tuple[str, str]] = Counter()
@@ -55,9 +57,14 @@ def read_glossary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
             raise line_error(
                 path, number, "expected a term and its translation, with a tab or comma between."
             )
+        if heading and any(cells[width:]):
+            cause = "has more cells than the header. One that contains the separator needs quotation marks."
+            raise line_error(path, number, cause)
+        if cells == heading:  # Files were joined.
+            continue
         cell = {name: cells[column] for name, column in columns.items() if column < len(cells)}
         if cell.get("source") and cell.get("target"):  # A term that awaits its translation is passed over.
-            term, part = cell["source"], PART_OF_SPEECH.get(cell.get("part", "").lower().rstrip("."), "")
+            term, part = cell["source"], _part_of_speech(cell.get("part", ""))
             gender = _GENDERS.get(cell.get("gender", "").lower().rstrip("."), "")
             entries.append(Entry(term, cell["target"], part, gender, "", senses[term, part]))
             senses[term, part] += 1
@@ -78,10 +85,15 @@ def _header(cells: list[str], languages: tuple[str, str]) -> tuple[tuple[str, st
     columns = {
         name: n for n, cell in enumerate(cells) for name, words in _HEADINGS.items() if cell.lower() in words
     }
-    named = ((n, language_code(cell)) for n, cell in enumerate(cells) if n not in columns.values())
-    codes = {base_language(code): n for n, code in named if code}
+    found = headings(cells)
+    codes: dict[str, int] = {}
+    for n, heading in sorted(enumerate(found), key=lambda each: each[1].role != "source"):
+        if heading.language and n not in columns.values():
+            codes.setdefault(base_language(heading.language), n)
     if set(languages) <= set(codes):
         source, target = languages
+    elif could_be_words(cells, found) or has_mixed_codes(cells):
+        return None
     elif len(codes) >= 2:
         source, target = list(codes)[:2]
     else:  # as in "term, translation" or "English, translation"
@@ -90,6 +102,20 @@ def _header(cells: list[str], languages: tuple[str, str]) -> tuple[tuple[str, st
         is_header = len(missing) <= len(codes) or "part of speech" in map(str.lower, cells)
         return (("", ""), columns) if is_header else None
     return (source, target), columns | {"source": codes[source], "target": codes[target]}
+
+
+def _unheaded_columns(rows: list[list[str]]) -> dict[str, int]:
+    """Term, translation, part of speech and gender, in that order, unless the cells show another."""
+    table = [list(filter(None, column)) for column in zip_longest(*rows)]
+    worded = [n for n, cells in enumerate(table) if not all(map(str.isdecimal, cells))]
+    parts = [n for n in worded if len(worded) > 2 and all(map(_part_of_speech, table[n]))][:1]
+    source, target, *_ = [n for n in worded if n not in parts] if len(worded) > 1 else (0, 1)
+    part = parts[0] if parts else target + 1
+    return {"source": source, "target": target, "part": part, "gender": max(part, target) + 1}
+
+
+def _part_of_speech(cell: str) -> str:
+    return PART_OF_SPEECH.get(cell.lower().rstrip("."), "")
 
 
 def _articles(titles: list[Entry]) -> Steps[list[Entry]]:

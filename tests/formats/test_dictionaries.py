@@ -38,11 +38,23 @@ def pairs(dictionary):
         "French;English\nvert;green\n;\ncrème glacée;ice cream\n",
         "Kitchen words,,\n,,\nno.,en,fr\n1,green,vert\n2,ice cream,crème glacée\n3,spoon,\n",
         "de\ten\tfr\ngrün\tgreen\tvert\nEis\tice cream\tcrème glacée\n",
+        "1,green,vert\n2,ice cream,crème glacée\n",
+        "green,adj.,vert\nice cream,noun,crème glacée\n",
+        "green ||| vert\nice cream ||| crème glacée\n",
+        "Target (French),Source (English)\nvert,green\ncrème glacée,ice cream\n",
+        "Terme;Traduction\ngreen;vert\nice cream;crème glacée\n",
+        "Exported by,Ann\n\nEnglish term,French term\ngreen,vert\nice cream,crème glacée\n",
+        "en,fr-FR,fr-CA\ngreen,vert,\nen,fr-FR,fr-CA\nice cream,crème glacée,crème molle\n",
         "term\ttranslation\ngreen\tvert\nice cream\tcrème glacée\n".encode("utf-16"),
     ],
 )
 def test_a_glossary_is_read_however_it_was_saved(read, content):
     assert pairs(read(content)) == PAIRS
+
+
+@pytest.mark.parametrize("first", [("to", "de"), ("my", "mon"), ("in", "en"), ("word", "mot")])
+def test_short_words_are_not_taken_for_a_header(read, first):
+    assert pairs(read(",".join(first) + "\ngreen,vert\n")) == [first, ("green", "vert")]
 
 
 def test_a_glossary_may_give_the_part_of_speech_and_gender(read):
@@ -55,6 +67,7 @@ def test_a_glossary_may_give_the_part_of_speech_and_gender(read):
         ("", "no translations"),
         ("French,part of speech\nvert,adjective\n", "no translations"),
         ("green\tvert\nred\trouge\nblue bleu\n", "line 3"),
+        ("en,fr\ngreen,vert\nyes, sir,oui\n", "line 3: .*needs quotation marks"),
         ("English,German\ngreen,grün\n", "English-German, but the corpus is English-French"),
         ('{"word": "a", "lang_code": "en"}\n{"word": "b", "lang_', "line 2"),
     ],

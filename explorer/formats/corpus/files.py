@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from explorer.engine.corpus.languages import standard_code
 from explorer.engine.errors import InputError
+from explorer.formats.archive import archive_kind
 from explorer.formats.corpus.headings import heading_of_file, languages_in_name, named_columns
 from explorer.formats.corpus.lines import SEPARATOR, read_separated, read_two_files
 from explorer.formats.corpus.po import read_po
@@ -20,6 +21,7 @@ from explorer.formats.text import File, cut_lines, unpacking
 
 _XML_ROOT = re.compile(r"\s*+(?:<\?.*?\?>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)", re.DOTALL)
 _PO = re.compile(r'\s*+(?:#.*+\s*+)*+(?:msgid|msgctxt)\s*+"')
+_JSON = re.compile(r'[\s\[]*+\{\s*+"[^"\n]*+"\s*+:')
 _WHOLE_CORPORA = (".tmx", ".xlf", ".xliff", ".po", ".zip")
 _BESIDE_A_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|citation|info|_about)(\.\w+)?|\..*|.*\.(ids|scores|dtd|md|pdf|html)",
@@ -86,6 +88,8 @@ def _read_file(path: File, languages: tuple[str, str], reading: Reading) -> Iter
         separated > tabbed - (".tsv" not in suffixes) and _is_usual(separated, filled, suffixes)
     ):
         yield from read_separated(path, lines, languages, reading)
+    elif _JSON.match(head.text) and not {".tsv", ".csv"} & {*suffixes}:
+        raise InputError(f"{path}: is JSON. Save its pairs as TSV or CSV, and open that.")
     elif dialect := find_dialect(first) or (Dialect("\t", False) if tabbed else None):
         if dialect.delimiter != "\t" and ".csv" not in suffixes and heading_of_file(path.name).language:
             raise _one_side(path)  # Its commas are those of its sentences.
@@ -133,6 +137,8 @@ def _members(path: Path, archive: zipfile.ZipFile) -> list[zipfile.Path]:
     names = archive.namelist()
     if "[Content_Types].xml" in names or "mimetype" in names:
         raise InputError(f"{path}: is an office document. Save its table as CSV, and open that.")
+    if kind := archive_kind(path):
+        raise InputError(f"{path}: holds a saved {kind}, not a corpus.")
     entries = [
         entry
         for entry in archive.infolist()

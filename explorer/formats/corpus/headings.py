@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from explorer.engine.corpus.languages import WIDELY_USED, base_language, language_code, standard_code
+from explorer.formats.table import Row
 
 Role = Literal["source", "target", ""]
 
@@ -57,6 +59,30 @@ def could_be_words(cells: list[str], found: list[Heading]) -> bool:
 def has_mixed_codes(cells: list[str]) -> bool:
     """Nobody heads one column with two letters and the next with three, but "my, mon" is a pair."""
     return sorted(map(len, cells)) == [2, 3] and all(map(standard_code, cells))
+
+
+def lower_header(rows: list[Row]) -> Row | None:
+    """A header below other rows of several cells, such as an export's details or the names of groups.
+
+    The rows above it are lost, so it must be unmistakable: in whole words, or else after a gap.
+    """
+    wide = [row for row in rows if sum(map(bool, row[1])) > 1]
+    for (above, _), (number, cells) in pairwise(wide):
+        found = headings(cells)
+        sides = named_columns(found)
+        in_words = all(len(cells[n]) > 3 for n in sides)
+        after_gap = number > above + 1 and not (could_be_words(cells, found) or has_mixed_codes(cells))
+        is_repeat = any(cells[n] in wide[0][1] for n in sides)
+        if sides and not is_repeat and (in_words or after_gap):
+            return number, cells
+    return None
+
+
+def is_numbered(cells: list[str]) -> bool:
+    """As programs head columns that have no names: "Column1, Column2", "V1, V2" or "0, 1"."""
+    filled = list(filter(None, cells))
+    stem = filled[0][:-1]
+    return any(filled == [f"{stem}{n}" for n in range(first, first + len(filled))] for first in (0, 1))
 
 
 def heading_of_file(name: str) -> Heading:

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from explorer.engine.corpus.languages import standard_code
-from explorer.formats.corpus.headings import could_be_words, has_mixed_codes, headings, named_columns
+from explorer.engine.errors import InputError
+from explorer.formats.corpus.headings import (
+    could_be_words,
+    has_mixed_codes,
+    headings,
+    is_numbered,
+    lower_header,
+    named_columns,
+)
 from explorer.formats.corpus.reading import Choices, Column, Pair, Reading
 from explorer.formats.table import Dialect, Row, split_rows
 from explorer.formats.text import line_error
@@ -40,6 +48,8 @@ def read_table(
     body = [cells for number, cells in filled if number >= start]
     width = len(header[1]) if header else _usual_width(body)
     source, target = reading.choose(path, *_columns(header[1] if header else None, body, width, languages))
+    if not reading.choices.columns:
+        _refuse_numbering(path, body, source, target)
     needed = max(source, target) + 1
 
     for number, cells in chain(sample, rows):
@@ -70,7 +80,7 @@ def _sample(rows: Iterator[Row]) -> list[Row]:
 
 
 def _header(rows: list[Row], choices: Choices) -> Row | None:
-    """Only titles, which fill one cell, may stand above it."""
+    """As a rule, it is the first row that fills more than a title's one cell."""
     first = next((n for n, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, cells)) > 1), None)
     if first is None or choices.header is False:
         return None
@@ -91,15 +101,18 @@ def _header(rows: list[Row], choices: Choices) -> Row | None:
     # The user may name headings and codes that are not known here.
     words = {cell for cell in cells if cell and not cell.isdigit()}
     is_named = any(names and {*names} <= words for names in (choices.languages, choices.columns))
-    return rows[first] if choices.header or is_named or names_sides or names_numbers else None
+    is_header = choices.header or is_named or names_sides or names_numbers or is_numbered(cells)
+    # Only a second row of headings can overrule a first.
+    lower = lower_header(rows[: first + 2 if names_sides or is_named else _TITLE_ROWS])
+    return lower or (rows[first] if is_header else None)
 
 
 def _after_title(rows: list[Row]) -> int:
-    """Without a header, a title is known by filling only its first cell, and by the gap below it."""
+    """Without a header, a title is known by filling only its first cell, and by a gap below or a # before."""
     for (above, title), (below, cells) in pairwise(rows[:_TITLE_ROWS]):
         if any(title[1:]):
             break
-        if any(cells[1:]) and below > above + 1:
+        if any(cells[1:]) and (below > above + 1 or title[0].startswith("#")):
             return below
     return 1
 
@@ -122,10 +135,11 @@ def _columns(
         sides = [n for n in sides if found[n].language or _holds_sentences(values[n], len(body))]
     codes = [heading.language for heading in found]
     if len(sides) == 2 and not any(codes):
+        # Each side may have a column that holds its language's code, as in Tatoeba's own export.
+        labels = [code for cells in values if len({*cells}) == 1 and (code := standard_code(cells[0]))]
+        labelled = dict(zip(sorted(sides), labels, strict=True)) if len({*labels}) == len(labels) == 2 else {}
         for n, language in zip(sides, languages, strict=True):
-            # Tatoeba's own export has a column of language codes before each column of sentences.
-            beside = set(values[n - 1]) if n and n - 1 not in sides else set()
-            codes[n] = language or (len(beside) == 1 and standard_code(beside.pop())) or ""
+            codes[n] = language or labelled.get(n, "")
     names = header or [column[0] if column else "" for column in values]
     columns = [Column(name, code) for name, code in zip(names, codes, strict=True)]
     return columns, (sides[0], sides[1]) if len(sides) == 2 else None
@@ -135,6 +149,15 @@ def _holds_sentences(values: list[str], rows: int) -> bool:
     """As opposed to numbers, keys, credits, a few recurring labels, or an occasional note."""
     sentences = [value for value in values if not _NOT_A_SENTENCE.fullmatch(value[:100])]
     return len(sentences) * 2 > rows and len(set(sentences)) * 3 > len(sentences)
+
+
+def _refuse_numbering(path: object, body: list[list[str]], source: int, target: int) -> None:
+    numbering = [n for n in (source, target) if all(n < len(row) and row[n].isdecimal() for row in body)]
+    if len(numbering) == 1 and len(body) > 2:
+        raise InputError(
+            f"{path}: column {numbering[0] + 1} holds only numbers, so one language seems to be missing. "
+            f"If they are text, choose it (on the command line, --columns {source + 1} {target + 1})."
+        )
 
 
 def _misshapen(cells: int, width: int, dialect: Dialect) -> str:

@@ -32,6 +32,14 @@ def table(pattern, pairs=PAIRS):
         ("id,English text,text_fr\n" + table('{n},"{}","{}"'), ("en", "fr")),
         ("Target (French)\tSource (English)\n" + table("{1}\t{0}"), ("en", "fr")),
         ("translation\tcomment\ttext\n" + table("{1}\tnote number {n}\t{0}"), ("", "")),
+        ("Exported by;Ann Lee\nDate;2024-01-02\n\nen;fr\n" + table("{};{}"), ("en", "fr")),
+        ("My sentences;May\nid;English;French\n" + table("{n};{};{}"), ("en", "fr")),
+        ("Source\tTarget\nEnglish\tFrench\n" + table("{}\t{}"), ("en", "fr")),
+        ("#separator:tab\n#html:false\n" + table("{}\t{}"), ("", "")),
+        ("Column1;Column2\n" + table("{};{}"), ("", "")),
+        (",0,1\n" + table('{n},"{}","{}"'), ("", "")),
+        ("source_lang;target_lang;source_text;target_text\n" + table("en;fr;{};{}"), ("en", "fr")),
+        (table("{}\ten\t{}\tfr"), ("en", "fr")),
         ("row\tfirst\tsecond\n" + table("{n}\t{}\t{}"), ("", "")),
     ],
 )
@@ -63,6 +71,18 @@ def test_tables_as_people_save_them(read, text, languages):
 def test_a_first_pair_is_not_taken_for_a_header(read, first):
     pairs = [first, ("house", "maison"), ("tree", "arbre")]
     assert read({"words.tsv": table("{}\t{}", pairs)}) == pairs
+    assert read({"words.tsv": table("{}\t{}", pairs[::-1])}) == pairs[::-1]
+
+
+def test_a_repeat_of_the_header_does_not_hide_the_rows_above_it(read):
+    assert read({"a.tsv": ("English\tFrench\n" + table("{}\t{}")) * 2}) == PAIRS * 2
+
+
+def test_numbers_are_a_side_only_if_chosen(read):
+    files = {"a.tsv": "1\tun\n2\tdeux\n3\ttrois\n"}
+    with pytest.raises(InputError, match=r"column 1 holds only numbers.*--columns 1 2"):
+        read(files)
+    assert read(files, columns=("1", "2"))[2] == ("3", "trois")
 
 
 @pytest.mark.parametrize("first", [("in", "en"), ("my", "mon"), ("the", "la"), ("is", "est")])
@@ -141,6 +161,7 @@ def test_languages_choose_among_columns(read):
         ("en,fr\na,b\nyes, sir,oui\n", "line 3: .*needs quotation marks"),
         ('en,fr\na,b\nc,d\n"open,b\nc,d\n', "line 4: a cell that begins with"),
         pytest.param("a," * 30_000, "line 1: has more than the limit", id="wide"),
+        ('{"en": "a", "fr": "b"}\n', "is JSON"),
         ("one\ttwo\tthree\nfour\tfive\tsix\n", "not clear which.*--columns"),
     ],
 )
