@@ -28,7 +28,7 @@ from explorer.engine.alignment.symmetrize import LinkKind
 from explorer.engine.alignment.training import apply, train
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import base_language
-from explorer.engine.corpus.text import Text, Vocabulary
+from explorer.engine.corpus.sampling import known_tokens, looks_raw
 from explorer.engine.errors import InputError
 from explorer.formats.alignment_exports import lexicon_lines, probability_lines, score_lines, token_lines
 from explorer.formats.alignment_model import SavedModel, read_model, write_model
@@ -109,6 +109,8 @@ def align(
         _check_suits(saved, corpus, paths[0])
         alignment = with_progress(apply(saved.model, corpus.bitext, threads))
     else:
+        if not tokenize and looks_raw(corpus.source.lines, corpus.target.lines):
+            report("The text seems to be raw, but is split only at spaces. --tokenize splits it further.")
         usual = AlignmentSettings.textbook(model) if model in ("ibm1", "ibm2") else AlignmentSettings()
         alignment = with_progress(train(corpus.bitext, replace(usual, **chosen), threads, history=False))
         saved = SavedModel(alignment.model, (corpus.source.tokenizer, corpus.target.tokenizer))
@@ -127,9 +129,9 @@ def align(
 
 
 def _check_suits(saved: SavedModel, corpus: Corpus, path: Path) -> None:
-    texts, vocabularies = (corpus.bitext.source, corpus.bitext.target), saved.model.vocabularies
-    known, known_reversed = (sum(map(_known, texts, each)) for each in (vocabularies, vocabularies[::-1]))
-    size = sum(len(text.ids) for text in texts)
+    source, target = saved.model.vocabularies
+    known, known_reversed = known_tokens(corpus, source, target), known_tokens(corpus, target, source)
+    size = len(corpus.source.words.ids) + len(corpus.target.words.ids)
     if known_reversed > max(1.5 * known, size / 2):
         raise InputError(f"{path}: its source seems to be in the model's target language. Swap its sides.")
     if known < size:
@@ -143,7 +145,3 @@ def _check_suits(saved: SavedModel, corpus: Corpus, path: Path) -> None:
             report(f"Warning: the model was trained on {trained.language}, and this text is {side.language}.")
     if corpus.source.tokenizer.tokenized and not saved.tokenizers[0].tokenized:
         report("Warning: the model was trained with --tokenize. If this text is raw too, add that option.")
-
-
-def _known(text: Text, vocabulary: Vocabulary) -> int:
-    return int(text.frequencies[vocabulary.encode(text.vocabulary.words) >= 0].sum())

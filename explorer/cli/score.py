@@ -49,7 +49,9 @@ def score(
     if len(truth.pairs) < len(scored):
         report(f"Scored the {len(truth.pairs):,} of {len(scored):,} pairs that have gold links.")
     accuracy = evaluate(scored.possible, truth)
-    if accuracy.precision < POOR_AGREEMENT:
+    if reference.is_sure.all() and not scored.is_sure.all():
+        report(f"Only {links} has possible links. If it is the gold, name it second.")
+    elif accuracy.precision < POOR_AGREEMENT:
         report(
             "Few links agree. Check that the files hold the same pairs, line for line, in the same tokens."
         )

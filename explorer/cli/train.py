@@ -1,9 +1,11 @@
 """The `train` command."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from explorer.cli.console import report, with_progress
@@ -18,7 +20,12 @@ from explorer.cli.corpus_arguments import (
 )
 from explorer.cli.outputs import check_output
 from explorer.cli.project_argument import ProjectPath
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.corpus.sampling import known_tokens, looks_tokenized
+from explorer.engine.corpus.text import Text
 from explorer.engine.errors import InputError
+from explorer.engine.language_model.model import UNKNOWN_WORD, LanguageModel
+from explorer.engine.phrases.table import PhraseTable
 from explorer.formats.arpa import read_arpa
 from explorer.formats.moses_table import read_phrase_table
 from explorer.project.dictionaries import DICTIONARIES, load_dictionary, with_dictionary
@@ -89,6 +96,8 @@ def train(
         header=header,
         sample=sample,
     )
+    if not tokenized and looks_tokenized(read.source.lines, read.target.lines):
+        report("The text seems to be tokens already. --tokenized keeps them as they are.")
     project = Project(read) if force else with_progress(project_to_train(read, path))
     if work := work_in(project):
         report(f"{path} has this corpus already. Keeping its {work}; --force starts afresh.")
@@ -96,12 +105,18 @@ def train(
     project = project.with_input(SYSTEM, system.value)
     if phrase_table:
         table = with_progress(read_phrase_table(phrase_table))
+        _check_direction(phrase_table, table, read)
         project = project.with_input(IMPORTED_TABLE, table).with_input(SYSTEM, "moses")
+    names = [file.name for file in dictionary or ()]
     for file in dictionary or ():
         added = with_progress(load_dictionary(file, read))
+        if names.count(file.name) > 1:  # It would replace its namesake from another folder.
+            added = replace(added, name=str(file))
         project = project.with_input(DICTIONARIES, with_dictionary(project[DICTIONARIES], added))
     if lm:
-        project = project.with_input(READY_MODEL, with_progress(read_arpa(lm)))
+        model = with_progress(read_arpa(lm))
+        _report_unknown_words(lm, model, read.target.words)
+        project = project.with_input(READY_MODEL, model)
     if lm_text:
         project = project.with_input(LM_TEXT, with_progress(read_lm_text(read, lm_text)))
         project = project.with_input(READY_MODEL, None)
@@ -112,3 +127,22 @@ def train(
     with_progress(save_project(project, path))
     pairs = f"{len(read):,} pair{'s' * (len(read) > 1)}"
     report(f"Trained the {project[SYSTEM]} system on {pairs}, and saved it in {path}.")
+
+
+def _check_direction(path: Path, table: PhraseTable, corpus: Corpus) -> None:
+    source, target = table.source.vocabulary, table.target.vocabulary
+    if known_tokens(corpus, target, source) > 1.5 * known_tokens(corpus, source, target) + 2:
+        raise InputError(
+            f"{path}: its source seems to be in the corpus's target language. Swap the corpus's sides."
+        )
+
+
+def _report_unknown_words(path: Path, model: LanguageModel, text: Text) -> None:
+    """The commonest of them give away another language, other tokenising, or Moses's escapes."""
+    counts = text.frequencies * (model.encode(text.vocabulary.words) == UNKNOWN_WORD)
+    if counts.any():
+        commonest = [n for n in np.argsort(-counts, kind="stable")[:5] if counts[n]]
+        report(
+            f"Words of the corpus's target side that {path} lacks: {counts.sum():,} of {len(text.ids):,}; "
+            f"most often {', '.join(f'“{word}”' for word in text.vocabulary.decode(commonest))}."
+        )

@@ -52,3 +52,19 @@ def test_a_sample(cli, tmp_path):
     (tmp_path / "a").write_bytes(lines("{} ||| {}").encode())
     outcome = cli("align", tmp_path / "a", "--sample", 4)
     assert outcome.out.count("\n") == 4 and "4 of 9 pairs" in outcome.err
+
+
+def test_text_that_seems_to_need_the_other_tokenising_is_pointed_out(cli, tmp_path):
+    raw, tokens = tmp_path / "raw", tmp_path / "tokens"
+    raw.write_text("Yes, sir. ||| Oui, monsieur.\n")
+    tokens.write_text("Yes , sir . ||| Oui , monsieur .\n")
+    assert "--tokenize " in cli("align", raw).err
+    assert cli("align", raw, "--tokenize").err == cli("align", tokens).err == ""
+    assert "--tokenized" in cli("train", tokens, "--project", tmp_path / "a").err
+    assert "--tokenized" not in cli("train", raw, "--project", tmp_path / "b").err
+
+
+def test_a_saved_model_is_not_a_corpus(cli, tmp_path):
+    (tmp_path / "a").write_bytes(lines("{} ||| {}").encode())
+    cli("align", tmp_path / "a", "--save", tmp_path / "model")
+    assert "holds a saved word-alignment model, not a corpus" in cli("align", tmp_path / "model").err

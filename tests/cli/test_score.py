@@ -98,3 +98,8 @@ def test_real_files(cli):
         "symmetrize", folder / "symmetrized/forward.links", folder / "symmetrized/reverse.links"
     ).out
     assert combined == (folder / "symmetrized/grow-diag-final-and.links").read_text()
+
+
+def test_gold_that_is_named_first_is_pointed_out(run):
+    assert "name it second" in run("score", GOLD, LINKS).err
+    assert run("score", LINKS, GOLD).err == ""

@@ -132,3 +132,22 @@ def test_a_file_that_is_no_project_is_left_alone(train, path):
 def test_a_missing_folder_is_reported_before_training(cli, tmp_path):
     outcome = cli("train", tmp_path / "no corpus", "--project", tmp_path / "missing" / "work")
     assert "cannot be written" in outcome.err
+
+
+def test_dictionaries_of_one_name_in_two_folders_both_count(cli, train, path, tmp_path):
+    for folder, entry in (("a", "Tisch\ttable\n"), ("b", "Stuhl\tchair\n")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "words.tsv").write_text(entry)
+    train("--dictionary", tmp_path / "a/words.tsv", "--dictionary", tmp_path / "b/words.tsv")
+    assert cli("translate", "--project", path, stdin="Tisch\nStuhl").out == "table\nchair\n"
+
+
+def test_a_moses_table_of_the_other_direction_is_refused(train, tmp_path):
+    (tmp_path / "table").write_text("the house ||| das haus ||| 1 1 1 1\n")
+    outcome = train("--phrase-table", tmp_path / "table")
+    assert outcome.code == 1 and "Swap the corpus's sides" in outcome.err
+
+
+def test_words_that_a_ready_language_model_lacks_are_named(train, tmp_path):
+    (tmp_path / "lm").write_text("\\data\\\n\\1-grams:\n-1 The\n-1 a\n\\end\\\n")
+    assert "lacks: 3 of 6; most often “book”, “house”." in train("--lm", tmp_path / "lm").err

@@ -20,20 +20,34 @@ _ATTACHED_MARK = re.compile(r"\w[.,،।](?= |$)|\w[。，、]", re.MULTILINE)
 
 def looks_tokenized(*sides: list[str]) -> bool:
     """Whether full stops and commas mostly stand apart, on each side that has any."""
-    texts = ["\n".join(line[:1000] for line in lines[:JUDGED_LINES]) for lines in sides]
-    counts = [(len(_LOOSE_MARK.findall(text)), len(_ATTACHED_MARK.findall(text))) for text in texts]
+    counts = list(map(_marks, sides))
     return any(loose for loose, _ in counts) and all(loose >= attached for loose, attached in counts)
+
+
+def looks_raw(*sides: list[str]) -> bool:
+    """Whether they mostly touch a word, on every side. Text without any is neither raw nor tokenised."""
+    return all(loose < attached for loose, attached in map(_marks, sides))
+
+
+def _marks(lines: list[str]) -> tuple[int, int]:
+    text = "\n".join(line[:1000] for line in lines[:JUDGED_LINES])
+    return len(_LOOSE_MARK.findall(text)), len(_ATTACHED_MARK.findall(text))
+
+
+def known_tokens(corpus: Corpus, source: Vocabulary, target: Vocabulary) -> int:
+    """How many of the corpus's tokens are in their side's vocabulary."""
+    return _known(corpus.source, source) + _known(corpus.target, target)
+
+
+def _known(side: Side, vocabulary: Vocabulary) -> int:
+    return int(side.words.frequencies[vocabulary.encode(side.words.vocabulary.words) != UNKNOWN].sum())
 
 
 def seems_reversed(new: Corpus, known: Corpus) -> bool:
     """Whether both sides of new text share far more words with the other side of a known corpus."""
-
-    def shared(side: Side, other: Side) -> int:
-        is_known = other.words.vocabulary.encode(side.words.vocabulary.words) != UNKNOWN
-        return int(side.words.frequencies[is_known].sum())
-
-    sides = (new.source, known.source, known.target), (new.target, known.target, known.source)
-    return all(shared(side, other) > 1.2 * shared(side, own) + 2 for side, own, other in sides)
+    source, target = known.source.words.vocabulary, known.target.words.vocabulary
+    sides = (new.source, source, target), (new.target, target, source)
+    return all(_known(side, other) > 1.2 * _known(side, own) + 2 for side, own, other in sides)
 
 
 def set_aside(
