@@ -26,6 +26,8 @@ _DAMAGE = (
 def write_archive(
     path: Path, kind: str, version: int, values: Mapping[str, Any], types: Mapping[str, Any]
 ) -> Steps[None]:
+    if path.is_char_device():  # /dev/null pretends to seek, which zipfile cannot survive.
+        raise InputError(f"{path}: cannot be written: it is a device, and a {kind} needs a file.")
     # Arrays and lists of strings go to members of their own, once however many values share them.
     members: dict[int, tuple[str, Any]] = {}
 

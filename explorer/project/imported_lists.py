@@ -41,4 +41,6 @@ def read_references(path: Path, sentences: int, owner: str) -> list[str]:
         lines.pop()
     if len(lines) != sentences:
         raise InputError(f"{path}: has {len(lines):,} references, but {owner} has {sentences:,} sentences.")
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path}: has no text.")
     return lines

@@ -89,3 +89,13 @@ def test_a_saved_model_may_replace_a_model_but_not_a_project(cli, file, tmp_path
     assert "holds a project" in cli("align", pairs, "--save", project).err
     assert project.read_bytes() == saved
     assert [cli("align", pairs, "--save", model).code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/null")
+def test_a_model_is_not_saved_to_a_device(cli, file):
+    assert "needs a file" in cli("align", file("pairs", PAIRS), "--save", os.devnull).err
+
+
+def test_blank_references_are_refused(cli, file):
+    outcome = cli("mert", file("nbest", "0 ||| a house ||| lm= -1 ||| -1\n"), file("blank", "\n"))
+    assert outcome.code == 1 and "blank: has no text" in outcome.err
