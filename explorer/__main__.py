@@ -11,9 +11,9 @@ def main() -> None:
 
         if message := what_is_missing():
             sys.exit(message)
-        from explorer.ui.application import run
+        from explorer.ui.start import start
 
-        run(Path(arguments[0]) if arguments else None)
+        start(Path(arguments[0]) if arguments else None)
     else:
         from explorer.cli.commands import run_command
 

@@ -1,34 +1,27 @@
-"""Starts the window."""
+"""Runs the window."""
 
 import gc
 import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
 from platformdirs import user_state_path
 from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from explorer.project.resources import ICONS
 from explorer.ui.session import Session
 from explorer.ui.window.main_window import MainWindow
 from explorer.ui.window.menus import Menus
 
-_NAME = "alignment-explorer"
 
-
-def run(path: Path | None) -> None:
-    application = QApplication(sys.argv[:1])
-    application.setOrganizationName(_NAME)
-    application.setApplicationName(_NAME)
-    application.setWindowIcon(QIcon(str(ICONS / "application.svg")))
-    application.setStyle("Fusion")
+def run(path: Path | None, on_shown: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved inputs are recovered as after a crash.
-    window = open_window(user_state_path(_NAME, appauthor=False) / "recovery")
+    window = open_window(user_state_path(QApplication.applicationName(), appauthor=False) / "recovery")
+    on_shown()
     share_the_interpreter(window.session)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -41,7 +34,7 @@ def run(path: Path | None) -> None:
 
     sys.excepthook = report
     window.begin(path)
-    code = application.exec()
+    code = QApplication.exec()
     QSettings().sync()
     window.session.jobs.join(3)  # Cancelled writes remove their drafts.
     os._exit(code)  # A kernel that is compiling cannot be interrupted, and need not be waited for.

@@ -215,7 +215,10 @@ class Drawing:
         painter.fillRect(band, theme.mix(colors.paper, colors.gain, 0.3))
         text, height = f"best {best.score:.2f}", painter.fontMetrics().height()
         width = painter.fontMetrics().horizontalAdvance(text) + 8
-        x = band.right() if band.right() + width < axes.box.right() else band.left() - width
+        # On the side where the weight's line does not cross it, if there is room.
+        is_crossed = 4 < axes.x(self.line.course.zero) - band.right() < width
+        fits_left, fits_right = band.left() - width > axes.box.left(), band.right() + width < axes.box.right()
+        x = band.right() if fits_right and not (is_crossed and fits_left) else band.left() - width
         y = axes.box.top() if self.line.pool.metric.sign > 0 else axes.box.bottom() - height
         write(
             painter, QRectF(max(x, axes.box.left()), y, width, height), text, colors.gain, Align.AlignHCenter

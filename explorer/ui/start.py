@@ -1,0 +1,38 @@
+"""Puts something on the screen at once, since the engine and the views take a second or two to load."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QLabel, QVBoxLayout, QWidget
+
+from explorer.project.resources import ICONS
+
+_NAME = "alignment-explorer"
+
+
+def start(path: Path | None) -> None:
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName(_NAME)
+    application.setApplicationName(_NAME)
+    application.setWindowIcon(QIcon(str(ICONS / "application.svg")))
+    application.setStyle("Fusion")
+    splash = _show_splash()
+    from explorer.ui.application import run
+
+    run(path, splash.close)
+
+
+def _show_splash() -> QWidget:
+    splash = QWidget(f=Qt.WindowType.SplashScreen)
+    layout = QVBoxLayout(splash)
+    layout.setContentsMargins(56, 36, 56, 32)
+    layout.setSpacing(16)
+    for part in (QLabel(pixmap=QApplication.windowIcon().pixmap(96)), QLabel("Starting Alignment Explorer…")):
+        layout.addWidget(part, alignment=Qt.AlignmentFlag.AlignCenter)
+    splash.show()
+    painted = QEventLoop()
+    QTimer.singleShot(80, painted.quit)
+    painted.exec()
+    return splash
