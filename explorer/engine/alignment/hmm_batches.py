@@ -124,7 +124,7 @@ def expect_hmm(
             product = 1.0
             for j in range(len(nulls) + 1):
                 product *= scales[j * LANES + lane]
-                if product > 1e200 or j == len(nulls):
+                if not 1e-200 < product < 1e200 or j == len(nulls):
                     log_likelihoods[pair] -= log(product)
                     product = 1.0
             for j in range(len(nulls)):

@@ -33,7 +33,7 @@ def share_out(cells: Float32, layout: Layout, null: Float32, log_sums: Float64, 
         log_sum, product = 0.0, 1.0
         for j in range(m):
             product *= sums[j] + nulls[j]
-            if product < 1e-200:
+            if not 1e-200 < product < 1e200:
                 log_sum, product = log_sum + log(product), 1.0
             sums[j] = float32(1) / (sums[j] + nulls[j])
             nulls[j] *= sums[j]

@@ -166,7 +166,8 @@ class PairPanel(QWidget):
         corrected, excluded = correction_of(project, study.pair) is not None, study.pair in project[EXCLUDED]
         self._heading.setText(f"Pair {study.pair + 1:,}{', corrected' * corrected}{', excluded' * excluded}")
         cases = ", ".join(name for case, name in CASE_NAMES.items() if case in study.cases).capitalize()
-        self._facts.setText(f"Score {study.score:.2f}. {cases or 'Word for word'}.")
+        plain = "Word for word" if study.links else "No links"
+        self._facts.setText(f"Score {study.score:.2f}. {cases or plain}.")
         self._confirm.setVisible(not corrected)
         self._discard.setVisible(corrected)
         self._exclude.setText("Include" if excluded else "Exclude")

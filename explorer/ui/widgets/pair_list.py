@@ -40,7 +40,7 @@ class PairList(QObject):
             "Lists the pairs that hold all these words, in either language. #12 is the twelfth pair.",
         )
         self.search.textChanged.connect(self._relist)
-        self.search.returnPressed.connect(lambda: self.step(1))
+        self.search.returnPressed.connect(self._next_match)
         self.table = _PairTable()
         self.table.chosen.connect(lambda pair: session.go(pair=pair))
         self.count = label(role="muted")
@@ -68,6 +68,9 @@ class PairList(QObject):
             row = min(max(index.row() + rows, 0), count - 1) if index.isValid() else 0
             self._session.go(pair=int(self.table.ids[row]))
 
+    def _next_match(self) -> None:
+        self.step(1) if self._listing.is_idle else self.go_to_first_when_listed()
+
     def _relist(self) -> None:
         corpus, query, arrange = self._session.project.corpus, self.search.text(), self._arrange
         self._listing.request(lambda: arrange(find_pairs(corpus, query)))
@@ -82,9 +85,10 @@ class PairList(QObject):
         ]
         self.table.show_rows([*columns, *filter(None, [listing.measure])], listing.pairs)
         self.table.hideColumn(_TARGET)  # It is drawn under the source, but exported as a column.
-        if self._go_to_first and len(listing.pairs):
-            self._session.go(pair=int(listing.pairs[0]))
-        self._go_to_first = False
+        if self._go_to_first and self._listing.is_idle:  # Otherwise a newer listing is on its way.
+            self._go_to_first = False
+            if len(listing.pairs):
+                self._session.go(pair=int(listing.pairs[0]))
         self.table.scrollToTop()
         self.locate()
         total = f"{len(corpus):,} pair{'s' * (len(corpus) != 1)}"

@@ -57,7 +57,7 @@ class Activity(QWidget):
             self._show(job.title, None)
         else:
             left = self._time_left(progress.task, progress.fraction, now)
-            self._show(f"{progress.task} {progress.fraction:.0%}{left}", progress.fraction)
+            self._show(f"{progress.task} · {progress.fraction:.0%}{left}", progress.fraction)
 
     def _show(self, message: str, fraction: float | None) -> None:
         self.message.setText(message)

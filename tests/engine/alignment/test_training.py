@@ -155,3 +155,17 @@ def test_the_error_rate_on_gold_text_alone(language, most):
     sides = ([line.lower() for line in read_lines(folder / f"gold.{code}")] for code in ("en", language))
     alignment = trained(list(zip(*sides, strict=True)), DEFAULT)[1]
     assert evaluate(alignment.links(), drain(read_links(folder / "gold.links")).gold()).aer < most
+
+
+def test_the_likelihood_of_a_longest_pair_does_not_overflow():
+    _, alignment = trained([("a " * MAX_LENGTH, "x " * MAX_LENGTH)], AlignmentSettings.textbook("ibm1"))
+    assert alignment.perplexity == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("settings", [DEFAULT, AlignmentSettings.textbook("ibm2")])
+def test_extreme_shapes_give_finite_numbers(settings):
+    words = " ".join(f"word{n}" for n in range(MAX_LENGTH))
+    extremes = [("the " * MAX_LENGTH, "le " * MAX_LENGTH), (words, words), (words, "le"), ("the", words)]
+    _, alignment = trained(PAIRS[:100] + extremes, settings)
+    assert np.isfinite(alignment.perplexity).all() and alignment.perplexity.min() > 1
+    assert np.isfinite(alignment.scores).all() and np.isfinite(alignment.probabilities).all()

@@ -145,6 +145,11 @@ def test_search_gives_translations_and_pairs(user):
     assert cells(user["Translations"])[0][0] == "house"
 
 
+def test_enter_goes_to_the_first_match_even_before_it_is_listed(user):
+    type_into(user["Search pairs"], "#7", enter=True)
+    assert user.listed() == [6] and user.session.place.pair == 6
+
+
 def test_correcting_by_keyboard_and_undoing(user):
     user.point_at((0, 1))
     user.press(Key.Key_P)
