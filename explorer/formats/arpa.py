@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +19,14 @@ from explorer.formats.text import line_error, stream_blocks
 # A word that looks like a marker is written with one more backslash before it.
 _LIKE_MARKER = re.compile(r"\\*(?:<unk>|</?s>)", re.IGNORECASE)
 _PROMISE = re.compile(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,18})")
+_ENTROPY = re.compile(r"# entropy=(\d{1,2}(?:\.\d+)?) nats a word")
 _HEADING = re.compile(r"\\(\d{1,3})-grams:")
 
 
 def arpa_lines(model: LanguageModel) -> Iterator[str]:
     spellings = [*MARKERS, *(f"\\{w}" if _LIKE_MARKER.fullmatch(w) else w for w in model.vocabulary.words)]
     sizes = np.diff(model.offsets).tolist()
+    yield f"# entropy={model.entropy:.17g} nats a word"  # The default length of translations follows it.
     yield "\\data\\"
     yield from (f"ngram {n + 1}={size}" for n, size in enumerate(sizes))
     texts = spellings
@@ -59,7 +61,7 @@ def read_arpa(path: Path) -> Steps[LanguageModel]:
     index = {"<UNK>": UNKNOWN_WORD} | {marker: n for n, marker in enumerate(MARKERS)}
     promised: dict[int, int] = {}
     sections: list[_Section] = []
-    ended = False
+    ended, entropy = False, LanguageModel.entropy
     for block in stream_blocks(path):
         yield Progress("Reading the language model", block.fraction)
         for number, raw in enumerate(block.lines, block.first):
@@ -76,6 +78,8 @@ def read_arpa(path: Path) -> Steps[LanguageModel]:
                 _read_ngram(path, number, line, len(sections), sections[-1], index)
             elif promise := _PROMISE.fullmatch(line):
                 promised[int(promise[1])] = int(promise[2])
+            elif noted := _ENTROPY.fullmatch(line):
+                entropy = float(noted[1])
     if not sections or not sections[0].lines:
         raise InputError(f"{path}: is not an ARPA language model: it lists no 1-grams.")
     for order, count in promised.items():
@@ -84,7 +88,8 @@ def read_arpa(path: Path) -> Steps[LanguageModel]:
     if not ended:
         raise InputError(f"{path}: is cut short: it has no \\end\\ line.")
     words = [word[1:] if word[0] == "\\" and _LIKE_MARKER.fullmatch(word) else word for word in index]
-    return (yield from _model(path, Vocabulary(words[len(MARKERS) + 1 :]), sections))
+    model = yield from _model(path, Vocabulary(words[len(MARKERS) + 1 :]), sections)
+    return replace(model, entropy=entropy)
 
 
 def _read_ngram(

@@ -97,3 +97,16 @@ def test_a_folded_word_is_its_likeliest_spelling_and_an_unknown_one_is_rare(tmp_
 def test_faults_are_named(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, SMALL.replace(old, new))
+
+
+def test_the_entropy_survives_an_export(tmp_path):
+    model = drain(estimate(Text.of(french("test.tsv"))))
+    assert (
+        read(tmp_path, "\n".join(arpa_lines(model))).entropy == model.entropy != read(tmp_path, SMALL).entropy
+    )
+
+
+def test_a_word_that_moses_escaped_is_known(tmp_path):
+    assert read(tmp_path, SMALL.replace("été", "&apos;s")).score(["'s"]) == read(tmp_path, SMALL).score(
+        ["été"]
+    )

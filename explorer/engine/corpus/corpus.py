@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.arrays import offsets_of
+from explorer.engine.corpus.numbering import split_at_spaces
 from explorer.engine.corpus.text import Bitext, Text, Vocabulary
 from explorer.engine.corpus.tokenizer import Tokenizer, fold
 from explorer.engine.errors import InputError
@@ -61,11 +62,7 @@ def tokenize_side(lines: list[str], tokenizer: Tokenizer) -> Steps[Side]:
 
 
 def _split(lines: list[str], tokenizer: Tokenizer) -> Text:
-    if not tokenizer.tokenized:
-        return Text.of(map(tokenizer.split, lines))
-    from explorer.engine.corpus.numbering import split_at_spaces  # The window opens before numba is imported.
-
-    return split_at_spaces(lines)
+    return split_at_spaces(lines) if tokenizer.tokenized else Text.of(map(tokenizer.split, lines))
 
 
 def tokenize_corpus(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from html import unescape
 from itertools import repeat
 from weakref import WeakKeyDictionary
 
@@ -29,7 +30,7 @@ class LanguageModel:
     words: Int32  # (n-grams,) the last word
     log_probabilities: Float32  # (n-grams,) base 10
     backoffs: Float32  # (n-grams,) base 10
-    entropy: float = 4.0  # nats a word on new text: estimated in training, and a guess for a ready model
+    entropy: float = 4.0  # nats a word on new text: estimated in training, or else this guess
 
     @property
     def order(self) -> int:
@@ -69,7 +70,8 @@ class LanguageModel:
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        """A ready model may have capitals. A folded word then stands for its likeliest spelling."""
+        """A ready model may have capitals, or Moses's escapes. A word stands for its likeliest spelling."""
         first = len(MARKERS)
         rising = np.argsort(self.log_probabilities[first : self.offsets[1]], kind="stable")
-        return {fold(self.vocabulary.words[n]): n + first for n in rising.tolist()}
+        ids = {fold(self.vocabulary.words[n]): n + first for n in rising.tolist()}
+        return {unescape(word): n for word, n in ids.items() if "&" in word and ";" in word} | ids
