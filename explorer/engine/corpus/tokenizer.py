@@ -18,7 +18,7 @@ _WHOLE = regex.compile(
     | (?<! [\w.+-] ) [\w.+-]{{1,64}} @ [A-Za-z0-9-]+ (?: \. [A-Za-z0-9-]+ )+
     | (?<! \d ) \d\d? (?: : \d\d )+ (?! \d )                                       # 3:30
     | </? [A-Za-z]\w* /?> | & \#? [A-Za-z0-9]+ ; | ^ = [A-Z]+ \( .* \)              # markup, formulas
-    | (?<! \w ) % (?: \( \w+ \) | \d\$ )? [sdf] \b | \{{ \w* \}}                    # placeholders
+    | (?<! \w ) % (?: \( \w+ \) | \d\$ )? [sdf] \b | [%$]? \{{ \w* \}}              # placeholders
     | (?<! \w ) [A-Za-z0-9]+ (?: _ [A-Za-z0-9]+ )+ \b
     )""",
     regex.VERBOSE,

@@ -56,6 +56,7 @@ class ImportDialog(FormDialog):
         super().__init__(parent, title)
         self._session, self._proposal, self._corpus = session, proposal, session.project.corpus
         self._read = proposal.file
+        self._fit: Fit | None = None
         file, fit = proposal.file, proposal.fit
         self._first = explain(
             QSpinBox(minimum=1, maximum=len(self._corpus), value=fit.first + 1),
@@ -106,6 +107,9 @@ class ImportDialog(FormDialog):
         fit = Fit(
             Reading(self._base.currentIndex(), bool(self._order.currentIndex())), self._first.value() - 1
         )
+        if fit == self._fit:  # Enter makes a spin box repeat its value, on the way to pressing Import.
+            return
+        self._fit = fit
         self._ok.setEnabled(False)
         steps = _try(self._proposal, fit)
         self._session.jobs.start(self, "Checking the links", steps, self._show, on_error=self._refuse)

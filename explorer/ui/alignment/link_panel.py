@@ -167,6 +167,8 @@ class PairPanel(QWidget):
         self._heading.setText(f"Pair {study.pair + 1:,}{', corrected' * corrected}{', excluded' * excluded}")
         cases = ", ".join(name for case, name in CASE_NAMES.items() if case in study.cases).capitalize()
         plain = "Word for word" if study.links else "No links"
+        if study.source.words == study.target.words:
+            plain = "Both sides are the same"
         self._facts.setText(f"Score {study.score:.2f}. {cases or plain}.")
         self._confirm.setVisible(not corrected)
         self._discard.setVisible(corrected)

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSpinBox
 
 from explorer.engine.alignment.corrections import Correction
 from explorer.engine.alignment.settings import AlignmentSettings
@@ -217,7 +217,7 @@ def test_moving_a_link_changes_the_functions_probability(open_views, corpus_of):
 def test_gold_for_some_pairs_and_the_threshold(user, tmp_path):
     asked = user.import_links("Import Gold Links…", tmp_path / "g", "1-1 2-2\n1-1 2-3 3-2 3p3\n1-1 2-2 1-2\n")
     assert find(asked, "Counts from").currentText() == "1" and "pairs 1 to 3" in find(asked, "Verdict").text()
-    click(find(asked, "Import"))
+    QTest.keyClick(asked.findChild(QSpinBox), Key.Key_Return)
     assert [user[name].text() for name in ("Precision", "Recall", "AER")] == [
         "100.0%",
         "87.5%",
