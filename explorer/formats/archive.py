@@ -75,6 +75,8 @@ def read_archive(path: Path, kind: str, version: int, types: Mapping[str, Any]) 
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     try:
         with file, zipfile.ZipFile(file) as zip_:
+            if any(member.compress_type > zipfile.ZIP_DEFLATED for member in zip_.infolist()):
+                raise zipfile.BadZipFile  # Each other method would fail with an error of its own.
             index = json.loads(zip_.read(_INDEX))
             if index["kind"] != kind:
                 raise InputError(f"{path}: holds a saved {index['kind']}, not a {kind}.")
