@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSettings, Signal, SignalInstance
+from PySide6.QtCore import QMetaObject, QSettings, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QFrame
 
 from explorer.ui import theme
@@ -76,15 +76,16 @@ class Tour(QFrame):
         self.setProperty("role", "tour")
         self._workspace = workspace
         self._number: int | None = None  # None during the invitation
-        self._awaited: SignalInstance | None = None
+        self._awaited: QMetaObject.Connection | None = None
         self._count, self.text = label(role="muted"), label(wrap=True)
         self.next_button = button("Next", "Goes to the next part of the tour.", self._advance, primary=True)
         self.close_button = icon_button("close", "Close the tour", "It stays in the Help menu.", self.end)
         layout = row(self._count, (self.text, 1), self.next_button, self.close_button, gap=12)
         layout.setContentsMargins(theme.MARGIN, 4, theme.GAP, 4)
         self.setLayout(layout)
+        self.next_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Finish hides it, and the focus would jump.
         self.hide()
-        workspace.session.opened.connect(self.hide)
+        workspace.session.opened.connect(self._leave)
 
     def invite(self) -> None:
         """Until the tour has been taken or dismissed."""
@@ -97,6 +98,9 @@ class Tour(QFrame):
 
     def end(self) -> None:
         QSettings().setValue("toured", True)
+        self._leave()
+
+    def _leave(self) -> None:
         self._await(None)
         self.hide()
 
@@ -111,11 +115,18 @@ class Tour(QFrame):
     def _visit(self, number: int) -> None:
         stop = STOPS[number]
         self._workspace.session.go(view=stop.view)
-        view = self._workspace.views[stop.view]
-        if stop.first_step is not None and view.timeline:
-            view.timeline.go(stop.first_step)
         self._show(number, stop.task, "Skip")
-        self._await(stop.done(view))
+        self._prepare(stop)
+
+    def _prepare(self, stop: Stop) -> None:
+        view = self._workspace.views[stop.view]
+        self._await(None)
+        if stop.first_step is not None and view.timeline:
+            if len(view.timeline.labels) < 2:  # Its steps are still being worked out.
+                self._await(view.timeline.changed.connect(lambda: self._prepare(stop)))
+                return
+            view.timeline.go(stop.first_step)
+        self._await(stop.done(view).connect(self._succeed))
 
     def _succeed(self) -> None:
         if self._number is not None and self.isVisible():
@@ -130,9 +141,7 @@ class Tour(QFrame):
         self.next_button.setText(onward)
         self.show()
 
-    def _await(self, signal: SignalInstance | None) -> None:
+    def _await(self, connection: QMetaObject.Connection | None) -> None:
         if self._awaited:
-            self._awaited.disconnect(self._succeed)
-        self._awaited = signal
-        if signal:
-            signal.connect(self._succeed)
+            self.disconnect(self._awaited)
+        self._awaited = connection

@@ -157,12 +157,13 @@ def test_the_first_run_offers_a_tour_whose_every_step_can_be_done(launch):
         click_a_link,
         lambda: user.keys("F8"),
         draw_a_box,
-        lambda: user.keys("F7"),
+        lambda: user.keys("F8"),
         lambda: drag_the_weight(user),
     )
     for stop, act in zip(STOPS, acts, strict=True):
         user.press("Next")
         assert (user.session.place.view, tour.text.text()) == (stop.view, stop.task)
+        assert stop.first_step in (None, user.window.workspace.transport.timeline.position)
         act()
         assert stop.lesson in tour.text.text()
     user.press("Next")
