@@ -46,6 +46,7 @@ def _paper(*bleu):
     return dict(zip((10_000, 20_000, 40_000), bleu, strict=False))
 
 
+_PARTS = ("scale", "table", "browse")  # Scale is first, because a child's peak memory begins at its parent's.
 _INTERSECTION = {LINK_SOURCES: LinkSources(identical=False, dictionary=False)}
 _BARE = _INTERSECTION | {JOINT_SETTINGS: JointSettings(lexical_weights=False)}
 ROWS = {
@@ -155,7 +156,7 @@ def browse():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", default=["table", "scale", "browse"])
+    parser.add_argument("--parts", nargs="+", choices=_PARTS, default=_PARTS)
     parser.add_argument("--pairs", nargs="+", type=int, default=[10_000, 20_000, 40_000])
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
@@ -165,7 +166,7 @@ def main():
         "scale": scale,
         "browse": browse,
     }
-    for part in options.parts:
+    for part in sorted(options.parts, key=_PARTS.index):
         parts[part]()
         print()
 

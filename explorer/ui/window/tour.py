@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QMetaObject, QSettings, Qt, Signal, SignalInstance
+from PySide6.QtCore import QSettings, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QFrame
 
 from explorer.ui import theme
@@ -11,6 +11,8 @@ from explorer.ui.view import View
 from explorer.ui.widgets.basics import button, icon_button, label, row
 from explorer.ui.widgets.matrix_view import MatrixView
 from explorer.ui.window.workspace import Workspace
+
+_Awaited = tuple[SignalInstance, Callable[[], None]]  # and what to do when it comes
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Tour(QFrame):
         self.setProperty("role", "tour")
         self._workspace = workspace
         self._number: int | None = None  # None during the invitation
-        self._awaited: QMetaObject.Connection | None = None
+        self._awaited: _Awaited | None = None
         self._count, self.text = label(role="muted"), label(wrap=True)
         self.next_button = button("Next", "Goes to the next part of the tour.", self._advance, primary=True)
         self.close_button = icon_button("close", "Close the tour", "It stays in the Help menu.", self.end)
@@ -123,10 +125,10 @@ class Tour(QFrame):
         self._await(None)
         if stop.first_step is not None and view.timeline:
             if len(view.timeline.labels) < 2:  # Its steps are still being worked out.
-                self._await(view.timeline.changed.connect(lambda: self._prepare(stop)))
+                self._await((view.timeline.changed, lambda: self._prepare(stop)))
                 return
             view.timeline.go(stop.first_step)
-        self._await(stop.done(view).connect(self._succeed))
+        self._await((stop.done(view), self._succeed))
 
     def _succeed(self) -> None:
         if self._number is not None and self.isVisible():
@@ -141,7 +143,9 @@ class Tour(QFrame):
         self.next_button.setText(onward)
         self.show()
 
-    def _await(self, connection: QMetaObject.Connection | None) -> None:
+    def _await(self, awaited: _Awaited | None) -> None:
         if self._awaited:
-            self.disconnect(self._awaited)
-        self._awaited = connection
+            self._awaited[0].disconnect(self._awaited[1])
+        self._awaited = awaited
+        if awaited:
+            awaited[0].connect(awaited[1])
