@@ -33,7 +33,7 @@ def main(folder=Path(__file__).parents[1] / "docs" / "images"):
             settle(user.session)
             path = Path(folder) / f"{name}.png"
             user.window.grab().save(str(path))
-            Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+            Image.open(path).convert("RGB").save(path, optimize=True)
 
         user.wait()
         click(user["Alignment matrix"], user["Alignment matrix"].centre_of((4, 7)))

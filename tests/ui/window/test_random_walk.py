@@ -1,9 +1,10 @@
 """Random clicks, keys, menus and files over the whole window. EXPLORER_WALK="seed steps" makes it longer."""
 
+import ctypes
 import gc
 import os
+import platform
 import shutil
-import time
 from random import Random
 
 import psutil
@@ -147,12 +148,20 @@ class Walk:
                 )
 
 
+def footprint():
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # It keeps freed memory, which would pass for growth.
+        ctypes.CDLL(None).malloc_trim(0)
+    megabytes = psutil.Process().memory_info().rss >> 20
+    return f"{len(QApplication.allWidgets()):,} widgets, {len(gc.get_objects()):,} objects, {megabytes} MB"
+
+
 @pytest.mark.qt_no_exception_capture
 @pytest.mark.usefixtures("server")  # Download and Send reach nothing else.
 def test_a_random_walk_raises_nothing_and_never_hangs(launch, sample, tmp_path, monkeypatch):
     user = launch(sample)
     monkeypatch.setattr("sys.excepthook", lambda _, e, __: isinstance(e, InputError) or user.bugs.append(e))
-    walk, footprints = Walk(user, tmp_path / "files"), []
+    walk = Walk(user, tmp_path / "files")
     for step in range(STEPS):
         walk.step()
         if walk.random.random() < 0.7:  # Otherwise the next act lands in the middle of a job.
@@ -166,9 +175,7 @@ def test_a_random_walk_raises_nothing_and_never_hangs(launch, sample, tmp_path, 
                 dialog.close()
             user.window.document._show(sample, None, sample, True)
             user.wait()
-            gc.collect()
-            footprints.append((len(QApplication.allWidgets()), psutil.Process().memory_info().rss >> 20))
-            print(f"{time.strftime('%X')} step {step + 1}: widgets and MB", footprints[-1], flush=True)
+            print(f"step {step + 1}: {footprint()}", flush=True)
     user.wait()
     theme.apply(theme.LIGHT, 10)
     assert not user.bugs
