@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from explorer.engine.arrays import Float64
 from explorer.engine.tuning.bootstrap import SAMPLES, Comparison
-from explorer.project.tuning import WEIGHT_SETS, Tuning
+from explorer.project.tuning import HELD_OUT, WEIGHT_SETS, Tuning
 from explorer.ui import theme
 from explorer.ui.tuning.axes import Axes, pen
 from explorer.ui.tuning.work import Work
@@ -48,6 +48,11 @@ class WeightSetsPanel(QWidget):
         self._verdict = explain(
             label(wrap=True), "Verdict", "A difference is trusted if its 95% interval leaves out zero."
         )
+        self._outdated = explain(
+            label("This comparison is from before the last change.", "heading", wrap=True),
+            "Outdated comparison",
+            "The weights or the held-out set have changed. Compare again.",
+        )
         self._histogram = _Histogram()
         keep = button("Keep", "Keeps the present weights under this name, in the project.", self._keep)
         self.setLayout(
@@ -58,6 +63,7 @@ class WeightSetsPanel(QWidget):
                 label("Paired bootstrap", "heading"),
                 row(*((choice, 1) for choice in self._choices)),
                 row(self._compare_button, STRETCH),
+                self._outdated,
                 self._verdict,
                 self._histogram,
                 STRETCH,
@@ -67,6 +73,8 @@ class WeightSetsPanel(QWidget):
         self.clear()
 
     def clear(self) -> None:
+        self._compared: tuple[tuple[str, str], object] | None = None  # the names, and their basis
+        self._outdated.hide()
         self._verdict.clear()
         self._histogram.hide()
 
@@ -89,6 +97,17 @@ class WeightSetsPanel(QWidget):
         self._use_button.setEnabled(self._table.current is not None)
         self._delete_button.setEnabled(bool(self._table.current))
         self._compare_button.setEnabled(self._work.can_start)
+        if self._compared:
+            names, basis = self._compared
+            self._outdated.setVisible(basis != self._basis(names))
+
+    def _named(self) -> dict[str, Float64]:
+        tuning = self._work.tuning
+        return {**self._sets, PRESENT: tuning.weights(self._session.project)} if tuning else {}
+
+    def _basis(self, names: tuple[str, str]) -> object:
+        sets = self._named()
+        return self._session.project[HELD_OUT], [sets[name].tolist() for name in names if name in sets]
 
     def _store(self, name: str, weights: dict[str, float] | None, description: str) -> None:
         if tuning := self._work.tuning:
@@ -118,13 +137,17 @@ class WeightSetsPanel(QWidget):
             self._store(name, None, f"Delete “{name}”")
 
     def _compare(self) -> None:
-        if tuning := self._work.tuning:
-            sets = {**self._sets, PRESENT: tuning.weights(self._session.project)}
-            first, second = (choice.currentText() for choice in self._choices)
+        first, second = (choice.currentText() for choice in self._choices)
+        compared = (first, second), self._basis((first, second))
+
+        def show(result: tuple[Comparison, str]) -> None:
+            self._compared = compared
+            self._show_result(first, second, *result)
+            self.enable()
+
+        if sets := self._named():
             self.clear()
-            self._work.compare(
-                sets[first], sets[second], lambda result: self._show_result(first, second, *result)
-            )
+            self._work.compare(sets[first], sets[second], show)
 
     def _show_result(self, first: str, second: str, comparison: Comparison, where: str) -> None:
         (low, high), wins, scores = comparison.interval, comparison.wins, comparison.scores

@@ -5,7 +5,7 @@ import pytest
 import sacrebleu
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox, QTabBar, QToolTip
+from PySide6.QtWidgets import QLabel, QMessageBox, QTabBar, QToolTip
 
 from explorer.engine.steps import drain
 from explorer.engine.tuning.metrics import Metric
@@ -44,6 +44,10 @@ def window(open_views):
 def press(window, name):
     click(find(window, name))
     settle(window.session)
+
+
+def sees(window, name):
+    return any(each.accessibleName() == name and each.isVisible() for each in window.findChildren(QLabel))
 
 
 def open_tab(window, title):
@@ -191,8 +195,10 @@ def test_a_run_its_locks_and_named_sets_survive_saving(window, open_views, tmp_p
     default = decoder_of(listed().with_input(WEIGHTS, {}))
     untuned = scorer_for(held_out).corpus_score(drain(default.translate(held_out.source.lines)))
     assert f"“Default weights” {untuned:.2f}, “Present weights” {find(window, 'Held out').text()}" in verdict
+    assert not sees(window, "Outdated comparison")
     click_row(find(window, "Weight sets"), 0)
     press(window, "Use")
+    assert sees(window, "Outdated comparison")
     assert list(weights(window).values()) == default.vector.tolist()
     click_row(find(window, "Weight sets"), 2)
     press(window, "Delete")
