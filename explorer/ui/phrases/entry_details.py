@@ -92,6 +92,8 @@ class EntryDetails(QWidget):
         self, tables: dict[str, PhraseTable], model: str, phrases: Phrases, explanation: str
     ) -> None:
         source = phrases[0]
+        # An empty column would take the phrases' room.
+        tables = {name: table for name, table in tables.items() if table.entries_of(source)}
         targets: dict[tuple[str, ...], None] = {}
         for table in sorted(tables.values(), key=lambda table: table is not tables.get(model)):
             entries = table.entries_of(source)

@@ -57,6 +57,7 @@ class PhrasesView(View):
             QComboBox(), "Table", "Extracted from the links, or learned by the joint model."
         )
         self._models.addItems([HEURISTIC, JOINT])
+        self._models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._list = EntryList(session)
         filters = button("More filters", "Filters by length, count and probability.", self._list.filters.fold)
         filters.setCheckable(True)
@@ -217,6 +218,7 @@ class PhrasesView(View):
 
     def _open_concept(self, phrases: Phrases) -> None:
         self._models.setCurrentText(JOINT)
+        self._list.clear_filters()
         self._list.show_table(self._table)
         self._choose(phrases)
         self._tabs.setCurrentIndex(_BOXES)
@@ -238,6 +240,7 @@ class PhrasesView(View):
             if self._models.count() == 2:
                 self._models.addItem(IMPORTED)
             self._models.setCurrentText(IMPORTED)
+            self._list.clear_filters()
             self.session.edit(IMPORTED_TABLE, table, "Import a phrase table")
             self.session.go(view=self.name)
             self.session.notice.emit(f"Imported {len(table):,} phrase pairs")

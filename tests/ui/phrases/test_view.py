@@ -182,10 +182,12 @@ def test_the_transport_bar_steps_through_the_tilings(window):
         boxes = find(window, "Tiling").matrix.boxes
         assert [(box.source, box.target) for box in boxes] == [(c.source, c.target) for c in tilings[2]]
         assert f"{tilings.scores[2]:.1f}" in text(window, "Probability of the tiling")
+    type_into(find(window, "Search target phrases"), "rouge")
     first = rows(window, "Concepts")[0]
     click_row(find(window, "Concepts"), 0)
     QTest.keyClick(find(window, "Concepts"), Qt.Key.Key_Return)
     assert text(window, "Phrase pair") == f"{first[0]} ↔ {first[1]}"
+    assert first[:2] in [row[:2] for row in rows(window)]
     enter(window, "Sentence pair", "5")
     open_tab(window, 2)
     assert rows(window, "Concepts") == []
@@ -222,12 +224,15 @@ def test_what_is_listed_is_exported_and_can_be_imported(window, tmp_path):
     lines = (tmp_path / "table.txt").read_text(encoding="utf-8").splitlines()
     assert [line.split(" ||| ")[:2] for line in lines] == listed
 
+    type_into(find(window, "Search target phrases"), "vieille")
     window.views["Phrases"].file_actions[0].trigger()
     choose_files(tmp_path / "table.txt")
     choose(window, "red", "rouge")
     assert len(rows(window)) == len(window.session.project[IMPORTED_TABLE]) == len(listed)
     assert rows(window, "Scores")[1] == ["p(fr|en)", "1.000", "1.000", "1.000"]
     assert len(rows(window, "Concordance")) == 1
+    window.session.go(phrase=("house", "maison"))
+    assert len(rows(window, "Translations of the phrase")[0]) == 3  # The imported table has none.
     window.session.undo_stack.undo()
     assert "Imported" not in find(window, "Table", QComboBox).currentText()
     assert rows(window)
