@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.decoding.step import Step
@@ -30,6 +30,7 @@ class MutationList(QWidget):
         self._steps: Sequence[Step] = ()
         self._reasons: Sequence[str] = ()
         self.table = StackedTable(name)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)  # Rivals differ in their new words.
         self.table.setAccessibleDescription("Enter or a double click applies a mutation.")
         self._reason = explain(label(wrap=True), "About the chosen mutation", "")
         self._bars = GainBars("Gain of the chosen mutation")

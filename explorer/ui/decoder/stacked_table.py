@@ -46,7 +46,8 @@ class _Delegate(QStyledItemDelegate):
         painter.setFont(table.font())
         rect = QRectF(option.rect).adjusted(6, 3, -4, 0)
         rect.setHeight(table.fontMetrics().height())
-        draw_marked(painter, rect, unmarked(index.data()), colors.ink, colors.gain)
+        text = table.fontMetrics().elidedText(index.data(), table.textElideMode(), int(rect.width()))
+        draw_marked(painter, rect, unmarked(text), colors.ink, colors.gain)
         for line in table.lines:
             rect.translate(0, rect.height())
             draw_marked(painter, rect, line(int(table.ids[index.row()])), colors.muted, colors.gain)

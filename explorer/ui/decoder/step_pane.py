@@ -1,9 +1,12 @@
 """Why this step: its gain by feature, and the mutations that lost to it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.engine.decoding.mutations import KINDS
+from explorer.engine.decoding.proposals import INSERT
 from explorer.engine.decoding.step import Rejected, Step
 from explorer.engine.decoding.story import Story
 from explorer.ui.decoder.frames import Frame, Phase
@@ -116,7 +119,16 @@ class StepPane(QWidget):
     ) -> None:
         def show(rivals: Sequence[Rejected]) -> None:
             self._rivals_follow = before
-            self._rivals.show_steps([r.step for r in rivals], [r.reason for r in rivals], best)
+            self._rivals.show_steps([_placed(r.step) for r in rivals], [r.reason for r in rivals], best)
             self._rivals_heading.setText(heading if rivals else "")
 
         self._session.jobs.call(self, "Scoring the other mutations", find, show)
+
+
+def _placed(step: Step) -> Step:
+    """Says where an insertion goes, since the same word is often tried in several places."""
+    if step.kind != KINDS[INSERT].name:
+        return step
+    lattice, later = step.hypothesis.lattice, step.hypothesis.options[step.changed[-1] + 1 :]
+    place = next((f"before “{word}”" for each in later for word in lattice.words_of(each)), "at the end")
+    return replace(step, description=f"{step.description} ({place})")

@@ -47,6 +47,7 @@ class StoryPanel(QWidget):
 
         self._settle = QTimer(self, singleShot=True, interval=0)
         self._settle.timeout.connect(self._reveal)
+        self._below.verticalScrollBar().rangeChanged.connect(self._reveal_row)
         self.picture.chosen.connect(narrator.select)
         self.picture.resized.connect(self._share_height)
         self._plot.chosen.connect(narrator.go_to_step)
@@ -118,6 +119,9 @@ class StoryPanel(QWidget):
             _scroll_to(self._above, focus.translated(self.picture.pos().toPointF()), 3 * focus.height())
         elif self._narrator.selected is None:
             self._above.verticalScrollBar().setValue(0)
+        self._reveal_row()
+
+    def _reveal_row(self) -> None:
         row = self.ladder.row_rect(self.ladder.position)
         _scroll_to(self._below, row, 1.5 * row.height())
 

@@ -13,6 +13,8 @@ from explorer.engine.decoding import steering
 from explorer.engine.decoding.mutations import KINDS
 from explorer.engine.decoding.processing import Segment
 from explorer.engine.decoding.step import Step
+from explorer.engine.lexicon.dictionary import Entry
+from explorer.engine.lexicon.french.renderings import Rendering
 from explorer.ui.decoder.frames import title_of
 from explorer.ui.decoder.mutation_list import MutationList
 from explorer.ui.decoder.narrator import Narrator
@@ -43,8 +45,8 @@ class WordPane(QWidget):
         )
         self._dictionaries = button(
             "Dictionaries…",
-            "Opens the dictionaries, where an entry in your own glossary wins.",
-            lambda: open_dictionaries(self, session, self._source),
+            "Opens the dictionaries at this word's entry. One in your own glossary wins.",
+            self._show_entry,
         )
 
         def tool(icon: str, name: str, keys: str, about: str, act: Callable[[], object]) -> QWidget:
@@ -158,6 +160,11 @@ class WordPane(QWidget):
             phrase = (fold(self._source), fold(" ".join(self._segment.words)))
             self._session.go(view="Phrases", phrase=phrase)
 
+    def _show_entry(self) -> None:
+        detail = self._segment.option.origin.entry if self._segment else None
+        entry = detail.entry if isinstance(detail, Rendering) else detail
+        open_dictionaries(self, self._session, self._source, entry if isinstance(entry, Entry) else None)
+
     def _apply(self, step: Step) -> None:
         if frame := self._narrator.frame:
             self._narrator.steer(frame.steps, lambda _: step)
@@ -189,3 +196,4 @@ class WordPane(QWidget):
             hypothesis, at = frame.step.hypothesis, selected + after
             self._narrator.steer(frame.steps, lambda d: steering.insert(d, hypothesis, at, text), at)
             self._new.clear()
+            self._picture.setFocus()  # In the field, the undo key would only bring the text back.

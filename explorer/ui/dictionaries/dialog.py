@@ -37,9 +37,9 @@ _NONE_YET = (
 )
 
 
-def open_dictionaries(parent: QWidget, session: Session, word: str = "") -> None:
-    """`word` is searched for, and offered as a new entry of the glossary."""
-    DictionariesDialog(parent, session, word).open()
+def open_dictionaries(parent: QWidget, session: Session, word: str = "", entry: Entry | None = None) -> None:
+    """Offers `word` for the glossary. Shows `entry`, whose headword may differ, or else searches for it."""
+    DictionariesDialog(parent, session, word, entry).open()
 
 
 def add_dictionary(parent: QWidget, session: Session, path: Path) -> None:
@@ -62,7 +62,7 @@ def add_dictionary(parent: QWidget, session: Session, path: Path) -> None:
 
 
 class DictionariesDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session, word: str) -> None:
+    def __init__(self, parent: QWidget, session: Session, word: str, entry: Entry | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Dictionaries")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -70,14 +70,16 @@ class DictionariesDialog(QDialog):
         self._names = corpus_names(session.project.corpus)
         self._dictionaries: tuple[Dictionary, ...] = session.project[DICTIONARIES]
         self._row: Callable[[int], Row] | None = None
+        self._sought = entry  # to choose among the next search's results
 
         self._list, self._entries = Table("Dictionaries"), Table("Entries")
         self._status = label(role="muted", wrap=True)
         self._search = explain(
-            QLineEdit(word, placeholderText="Search all dictionaries", clearButtonEnabled=True),
+            QLineEdit(placeholderText="Search all dictionaries", clearButtonEnabled=True),
             "Search",
             "Lists the entries that begin with this, in either language.",
         )
+        self._search.setText(entry.headword if entry else word)
         self._form = EntryForm(self._names, word, self._add_entry)
         self._remove = button("Remove", "Takes the chosen dictionary out of the project.", self._drop)
         self._swap = button("Swap sides", "For a file that was read the wrong way round.", self._turn)
@@ -147,10 +149,17 @@ class DictionariesDialog(QDialog):
         chosen, jobs = self._chosen, self._session.jobs
         if text := self._search.text().strip():
             steps = search(self._dictionaries, text)
-            jobs.start(self, "Searching", steps, lambda rows: self._show(rows.__getitem__, len(rows)))
+            jobs.start(self, "Searching", steps, self._show_found)
         else:
             jobs.cancel(self)
             self._show((lambda n: (chosen, n)) if chosen else None, len(chosen or ()))
+
+    def _show_found(self, rows: list[Row]) -> None:
+        self._show(rows.__getitem__, len(rows))
+        if sought := self._sought:
+            self._sought = None
+            self._entries.choose(next((row for row, (each, n) in enumerate(rows) if each[n] == sought), None))
+            self._enable()
 
     def _show(self, row_of: Callable[[int], Row] | None, count: int) -> None:
         def cell(title: str, value: Callable[[Dictionary, int], str], digits: int = 0) -> Column:
@@ -202,6 +211,8 @@ class DictionariesDialog(QDialog):
         """It takes the place of any other translation that the glossary had for the word."""
         others = [each for each in entries_of(self._dictionaries, OWN_GLOSSARY) if each[:3:2] != entry[:3:2]]
         self._edit_glossary([*others, entry], f"Add “{entry.headword}” to the glossary")
+        self._sought = entry
+        self._search.setText(entry.headword)  # An earlier search would hide it.
 
     def _delete_entry(self) -> None:
         if (n := self._own_entry) is not None:

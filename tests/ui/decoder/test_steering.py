@@ -80,6 +80,38 @@ def test_a_word_is_inserted_and_can_be_chosen_in_the_finished_sentence(user):
     assert "bleu" not in words(user)
 
 
+def test_the_undo_key_takes_back_a_word_that_was_just_typed_in(user):
+    own = words(user)
+    user.word("zébu")
+    user.key(PICTURE, Qt.Key.Key_Insert)
+    user.type("bleu", "Word to insert")
+    assert "bleu" in words(user)
+    QTest.keyClick(user.workspace.focusWidget(), Qt.Key.Key_Z, CONTROL)
+    user.wait()
+    assert words(user) == own
+
+
+def test_rejected_insertions_say_where_they_would_go(user):
+    user.type("wapiti yak")
+    insertions = [row[0] for row in cells(user["Rejected mutations"]) if row[1] == "insert"]
+    places = {"(before “wapiti”)", "(before “yak”)", "(at the end)"}
+    assert len(set(insertions)) == len(insertions) > 1
+    assert {text[text.index("(") :] for text in insertions} <= places
+
+
+def test_the_alternatives_of_a_long_phrase_can_be_told_apart(user):
+    user.type("incomprehensibilities")
+    user.word("Incomprehensibilities")
+    type_into(user["Word to insert"], "anticonstitutionnellement " * 3)
+    user.press("After")
+    table = user["Alternatives"]
+    lines = [table.visualRect(table.model().index(row, 0)) for row in (0, 1)]
+    for line in lines:
+        line.setHeight(line.height() // 2)
+    first, second = (table.viewport().grab(line).toImage() for line in lines)
+    assert first != second
+
+
 def test_a_rejected_mutation_takes_the_place_of_the_one_that_won(user):
     user.type("My sister wants a red car.")
     user.step(1)

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from PySide6.QtTest import QTest
 
 from explorer.engine.corpus.text import Text
 from explorer.engine.decoding.story import tell
@@ -11,9 +12,11 @@ from explorer.project.dictionaries import DICTIONARIES, sample_glossary
 from explorer.project.language_model import LM_TEXT, READY_MODEL
 from explorer.project.lookup import EXAMPLES
 from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
+from explorer.ui.dictionaries.dialog import DictionariesDialog
 from explorer.ui.importing.job_dialog import JobDialog
+from explorer.ui.widgets.table import Table
 from tests.loopback import Reply
-from tests.ui.driver import choose_files, click, click_row, dialog, find
+from tests.ui.driver import cells, choose_files, click, click_row, dialog, find
 
 SENTENCE = "My sister wants a red car."
 
@@ -81,6 +84,27 @@ def test_the_papers_example_starts_from_its_gloss_and_a_word_shows_its_entry(ope
     user.type("I do not buy cars.")
     struck = {chip.replaced for frame in user["Story"].frames for chip in frame.chips if chip.text == "n'"}
     assert struck == {"ne", ""}  # Not "pas", though it stands for the same source word.
+
+
+def test_an_inflected_word_leads_to_its_entry(open_decoder, with_glossary):
+    user = open_decoder(with_glossary)
+    user.pick("System", "Dictionary")
+    user.type("the men walk")
+    user.word("hommes")
+    click(find(find(user.workspace, "Origin").parent(), "Dictionaries…"))
+    user.wait()
+    entries = find(dialog(DictionariesDialog), "Entries", Table)
+    assert cells(entries)[entries.current][:2] == ["man", "homme"]
+
+
+def test_the_step_on_show_stays_in_sight_when_the_second_story_goes(user):
+    user.pick("Compare with", "IBM 1")
+    user.type("My sister wants a red car, and the old man does not want to buy the small house. " * 2)
+    story = user["Story"]
+    for second in ("Nothing", "IBM 1"):
+        user.pick("Compare with", second)
+        QTest.qWait(50)  # The layouts follow in several passes.
+        assert story.visibleRegion().contains(story.row_rect(story.position).center().toPoint())
 
 
 def test_wikipedia_supplies_an_unknown_word_after_consent(user, server):

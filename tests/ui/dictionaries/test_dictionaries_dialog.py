@@ -52,6 +52,14 @@ def test_a_file_for_other_languages_is_refused(session, tmp_path):
     assert len(session.project[DICTIONARIES]) == 1
 
 
+def test_a_new_entry_is_shown_whatever_was_searched_for(session):
+    shown = opened(session, "door")
+    type_into(find(shown, "Term"), "otter")
+    type_into(find(shown, "Translation"), "loutre", enter=True)
+    settle(session)
+    assert [row[:2] for row in cells(find(shown, "Entries", Table))] == [["otter", "loutre"]]
+
+
 def test_the_glossary_is_edited_and_exported(session, tmp_path):
     shown = opened(session, "door")
     entries = find(shown, "Entries", Table)
