@@ -119,13 +119,13 @@ class Curves(Canvas):
         painter.setFont(self._font)
         for side, sentence in enumerate(self._sentences):
             linked = {curve.cell[side] for curve in self._curves}
-            for position, (word, box) in enumerate(zip(sentence.words, self._boxes[side], strict=True)):
+            for position, box in enumerate(self._boxes[side]):
                 if focus and focus[side] == position:
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(named_color("selection"))
                     painter.drawRoundedRect(box, 4, 4)
                 painter.setPen(named_color("ink" if position in linked else "muted"))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, word[:40])
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, sentence.label(position)[:40])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held = self._word_at(event.position())

@@ -14,6 +14,7 @@ from explorer.engine.corpus.languages import corpus_names, is_right_to_left
 Cell = links.Cell
 NULL = settings.NULL  # (NULL, j) is in the NULL row, and (i, NULL) in the NULL column
 Values = NDArray[np.floating]
+_TURNED = dict(zip("()[]{}«»", ")(][}{»«", strict=True))
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Sentence:
 
     def word(self, position: int) -> str:
         return "NULL" if position == NULL else self.words[position]
+
+    def label(self, position: int) -> str:
+        """A bracket that is drawn alone must be turned by us, to face the right way."""
+        word = self.word(position)
+        return _TURNED.get(word, word) if self.right_to_left else word
 
 
 def sentences_of(corpus: Corpus, pair: int) -> tuple[Sentence, Sentence]:

@@ -105,7 +105,7 @@ def scaled(font: QFont, factor: float) -> QFont:
 
 def _labels(sentence: Sentence, positions: list[int], metrics: QFontMetricsF) -> tuple[dict[int, str], float]:
     most = _LONGEST_LABEL * metrics.height()
-    words = {position: sentence.word(position)[:80] for position in positions}
+    words = {position: sentence.label(position)[:80] for position in positions}
     right = Qt.TextElideMode.ElideRight
     labels = {
         p: metrics.elidedText(word, right, most) if len(word) > _LONGEST_LABEL else word

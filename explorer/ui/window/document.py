@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from explorer.project.alignment import ALIGNMENT
 from explorer.project.file import SUFFIX, open_project, save_project
 from explorer.project.place import PLACE
 from explorer.project.recovery import recover
@@ -127,7 +128,11 @@ class Document(QObject):
 
     def _recover(self, orphan: Keep, answer: _Button, otherwise: Then) -> None:
         def recovered(project: Project) -> None:
-            self.start(project, lambda: self.autosave.inherit(orphan))
+            self.start(project, shown)
+
+        def shown() -> None:
+            self.autosave.inherit(orphan)
+            self._session.build(ALIGNMENT)  # so that the user sees their corrections
 
         if answer == _Button.Open:
             self._session.jobs.start("open", "Recovering", recover(orphan.folder), recovered)

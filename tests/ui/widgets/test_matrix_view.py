@@ -55,6 +55,11 @@ def test_right_to_left(show):
     assert view.selected == (0, 1)
 
 
+def test_brackets_face_the_other_way_from_right_to_left():
+    labels = [Sentence(["(", "a)"], right_to_left=rtl).label(n) for rtl in (False, True) for n in (0, 1)]
+    assert labels == ["(", "a)", ")", "a)"]
+
+
 def test_the_keys_reach_null_and_stop_at_the_edges(show):
     view, visited = show(SMALL), []
     view.chosen.connect(visited.append)

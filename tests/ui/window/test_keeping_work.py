@@ -110,7 +110,7 @@ def test_corrections_and_weights_are_recovered_after_a_crash_and_after_a_second_
         assert [last.project[s] for s in (CORRECTIONS, WEIGHTS)] == [
             user.project[s] for s in (CORRECTIONS, WEIGHTS)
         ]
-        assert last.window.isWindowModified()
+        assert last.window.isWindowModified() and last["Alignment matrix"].isVisible()
 
 
 def test_the_work_of_an_open_window_or_a_saved_one_is_not_offered(user, launch, tmp_path):
