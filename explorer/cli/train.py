@@ -138,7 +138,7 @@ def _check_direction(path: Path, table: PhraseTable, corpus: Corpus) -> None:
 
 
 def _report_unknown_words(path: Path, model: LanguageModel, text: Text) -> None:
-    """The commonest of them give away another language, other tokenising, or Moses's escapes."""
+    """The commonest of them give away another language, or other tokenising."""
     counts = text.frequencies * (model.encode(text.vocabulary.words) == UNKNOWN_WORD)
     if counts.any():
         commonest = [n for n in np.argsort(-counts, kind="stable")[:5] if counts[n]]
