@@ -13,7 +13,7 @@ from explorer.ui.widgets.matrix import NULL, Cell, Matrix, Sentence
 _SLANT = 55  # degrees, of column labels that are wider than their cells
 PAD = 6  # between labels and cells
 _NULL_GAP = 5
-_LONGEST_LABEL = 7  # in line heights; longer words are elided
+_LONGEST_LABEL = 16  # in letters of usual width; longer words are elided
 
 
 class Axis:
@@ -36,7 +36,9 @@ class Axis:
 class MatrixLayout:
     """In the whole picture's coordinates. Cells widen, within `room`, for level labels or for numbers."""
 
-    def __init__(self, matrix: Matrix, font: QFont, cell: float, room: float = float("inf")) -> None:
+    def __init__(
+        self, matrix: Matrix, font: QFont, cell: float, room: float, letters: int = _LONGEST_LABEL
+    ) -> None:
         self.matrix, self.cell = matrix, cell
         line = QFontMetricsF(font).height()
         self.font = scaled(font, min(cell / line * 1.08, max(cell / line * 0.35, 1.0), 1.6))
@@ -45,8 +47,8 @@ class MatrixLayout:
         self.title_font.setWeight(QFont.Weight.DemiBold)
         self.title_height = QFontMetricsF(self.title_font).height() + 2
         metrics = QFontMetricsF(self.font)
-        self.row_labels, row_width = _labels(matrix.source, matrix.rows, metrics)
-        self.column_labels, column_width = _labels(matrix.target, matrix.columns, metrics)
+        self.row_labels, row_width = _labels(matrix.source, matrix.rows, metrics, letters)
+        self.column_labels, column_width = _labels(matrix.target, matrix.columns, metrics, letters)
 
         left = self.title_height + row_width + 2 * PAD
         wide = max(cell, round(column_width + PAD))
@@ -103,12 +105,14 @@ def scaled(font: QFont, factor: float) -> QFont:
     return font
 
 
-def _labels(sentence: Sentence, positions: list[int], metrics: QFontMetricsF) -> tuple[dict[int, str], float]:
-    most = _LONGEST_LABEL * metrics.height()
-    words = {position: sentence.label(position)[:80] for position in positions}
+def _labels(
+    sentence: Sentence, positions: list[int], metrics: QFontMetricsF, letters: int
+) -> tuple[dict[int, str], float]:
+    most = letters * metrics.horizontalAdvance("n")
+    words = {position: sentence.label(position)[: 5 * letters] for position in positions}
     right = Qt.TextElideMode.ElideRight
     labels = {
-        p: metrics.elidedText(word, right, most) if len(word) > _LONGEST_LABEL else word
+        p: metrics.elidedText(word, right, most) if len(word) > letters / 2 else word
         for p, word in words.items()
     }
     # The label under the pointer is bold, and so a little wider.

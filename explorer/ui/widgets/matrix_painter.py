@@ -17,7 +17,7 @@ class MatrixFigure:
     """A whole matrix, above its legend."""
 
     def __init__(self, matrix: Matrix, font: QFont, cell: float = 32) -> None:
-        self._layout = MatrixLayout(matrix, font, cell, room=cell * 28)
+        self._layout = MatrixLayout(matrix, font, cell, room=cell * 28, letters=50)
         size = self._layout.size
         self._legend = Legend(matrix.marks, font, size.width())
         self.size = QSizeF(size.width(), size.height() + self._legend.height)
