@@ -20,18 +20,15 @@ from explorer.cli.corpus_arguments import (
 )
 from explorer.cli.outputs import check_output
 from explorer.cli.project_argument import ProjectPath
-from explorer.engine.corpus.corpus import Corpus
-from explorer.engine.corpus.sampling import known_tokens, looks_tokenized
+from explorer.engine.corpus.sampling import looks_tokenized
 from explorer.engine.corpus.text import Text
 from explorer.engine.errors import InputError
 from explorer.engine.language_model.model import UNKNOWN_WORD, LanguageModel
-from explorer.engine.phrases.table import PhraseTable
 from explorer.formats.arpa import read_arpa
-from explorer.formats.moses_table import read_phrase_table
 from explorer.project.dictionaries import DICTIONARIES, load_dictionary, with_dictionary
 from explorer.project.file import save_project
 from explorer.project.language_model import LM_TEXT, READY_MODEL, read_lm_text
-from explorer.project.phrases import IMPORTED_TABLE
+from explorer.project.phrases import IMPORTED_TABLE, load_phrase_table
 from explorer.project.retraining import project_to_train, work_in
 from explorer.project.state import Project
 from explorer.project.translation import SYSTEM, TRANSLATOR
@@ -104,8 +101,7 @@ def train(
 
     project = project.with_input(SYSTEM, system.value)
     if phrase_table:
-        table = with_progress(read_phrase_table(phrase_table))
-        _check_direction(phrase_table, table, read)
+        table = with_progress(load_phrase_table(phrase_table, read))
         project = project.with_input(IMPORTED_TABLE, table).with_input(SYSTEM, "moses")
     names = [file.name for file in dictionary or ()]
     for file in dictionary or ():
@@ -127,14 +123,6 @@ def train(
     with_progress(save_project(project, path))
     pairs = f"{len(read):,} pair{'s' * (len(read) > 1)}"
     report(f"Trained the {project[SYSTEM]} system on {pairs}, and saved it in {path}.")
-
-
-def _check_direction(path: Path, table: PhraseTable, corpus: Corpus) -> None:
-    source, target = table.source.vocabulary, table.target.vocabulary
-    if known_tokens(corpus, target, source) > 1.5 * known_tokens(corpus, source, target) + 2:
-        raise InputError(
-            f"{path}: its source seems to be in the corpus's target language. Swap the corpus's sides."
-        )
 
 
 def _report_unknown_words(path: Path, model: LanguageModel, text: Text) -> None:

@@ -1,8 +1,12 @@
 """The phrase tables: the heuristic one, the joint model's, and one that the user brings."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from explorer.engine.alignment.symmetrize import symmetrize
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.corpus.sampling import known_tokens
+from explorer.engine.errors import InputError
 from explorer.engine.lexicon.dictionary import dictionary_pairs
 from explorer.engine.phrases.confident import ConfidentLinks, LinkSources, WordPairs, find_confident_links
 from explorer.engine.phrases.constraints import Constraints
@@ -10,6 +14,7 @@ from explorer.engine.phrases.extraction import MAX_LENGTH, extract_phrases
 from explorer.engine.phrases.joint import JointModel, JointSettings, train_joint
 from explorer.engine.phrases.table import PhraseTable
 from explorer.engine.steps import Steps
+from explorer.formats.moses_table import read_phrase_table
 from explorer.project.dictionaries import DICTIONARIES
 from explorer.project.links import LINKS
 from explorer.project.memory import machine_memory
@@ -26,6 +31,16 @@ LINK_SOURCES = Input("link_sources", LinkSources, LinkSources())
 CONSTRAINTS = Input("constraints", Constraints, Constraints())
 JOINT_SETTINGS = Input("joint_settings", JointSettings, JointSettings())
 IMPORTED_TABLE: Input[PhraseTable | None] = Input("imported_table", PhraseTable | None, None)
+
+
+def load_phrase_table(path: Path, corpus: Corpus) -> Steps[PhraseTable]:
+    table = yield from read_phrase_table(path)
+    source, target = table.source.vocabulary, table.target.vocabulary
+    if known_tokens(corpus, target, source) > 1.5 * known_tokens(corpus, source, target) + 2:
+        raise InputError(
+            f"{path}: its source seems to be in the corpus's target language. Swap the corpus's sides."
+        )
+    return table
 
 
 def _extract(project: Project) -> Steps[PhraseTable]:

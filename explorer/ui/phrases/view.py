@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QStackedWidget, QTabBar
 
 from explorer.engine.phrases.browsing import telling_entry
 from explorer.engine.phrases.table import PhraseTable
-from explorer.formats.moses_table import phrase_table_lines, read_phrase_table
+from explorer.formats.moses_table import phrase_table_lines
 from explorer.project.links import LINKS
 from explorer.project.phrases import (
     CONFIDENT_LINKS,
@@ -18,6 +18,7 @@ from explorer.project.phrases import (
     JOINT_MODEL,
     JOINT_SETTINGS,
     LINK_SOURCES,
+    load_phrase_table,
 )
 from explorer.project.state import Status
 from explorer.project.translation import SYSTEM
@@ -232,9 +233,8 @@ class PhrasesView(View):
 
     def _import(self) -> None:
         def read(paths: list[Path]) -> None:
-            self.session.jobs.start(
-                IMPORTED_TABLE, "Reading the phrase table", read_phrase_table(paths[0]), keep
-            )
+            steps = load_phrase_table(paths[0], self.session.project.corpus)
+            self.session.jobs.start(IMPORTED_TABLE, "Reading the phrase table", steps, keep)
 
         def keep(table: PhraseTable) -> None:
             if self._models.count() == 2:

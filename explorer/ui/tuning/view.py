@@ -1,7 +1,7 @@
 """Sentences on the left, the line search or the run in the middle, and the weights on the right."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget
 
 from explorer.engine.arrays import Float64
@@ -128,8 +128,6 @@ class TuningView(View):
             "Decodes with the present weights, and adds the new candidates.",
             self._work.decode_again,
         )
-        for each in (self._tune, self._decode):  # A click disables them, and the metric would get the keys.
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._metric = explain(QComboBox(), "Metric", "The score to optimise. Changing it begins a new run.")
         self._metric.addItems([metric.value for metric in Metric])
         self._metric.currentTextChanged.connect(self._change_metric)

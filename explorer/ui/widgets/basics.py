@@ -55,9 +55,15 @@ class ShortLabel(QLabel):
 
 
 def button(text: str, explanation: str, on_click: Callable[[], object], primary: bool = False) -> QPushButton:
+    def press() -> None:
+        # If the click hides or disables it, Qt would hand the focus, and so the keys, to some other control.
+        if widget.underMouse():
+            widget.clearFocus()
+        on_click()
+
     widget = QPushButton(text.replace("&", "&&"), autoDefault=False)
     widget.setProperty("role", "primary" if primary else "")
-    widget.clicked.connect(lambda: on_click())
+    widget.clicked.connect(press)
     return explain(widget, text, explanation)
 
 

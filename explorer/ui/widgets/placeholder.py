@@ -17,8 +17,6 @@ class Placeholder(QFrame):
         )
         for text in (self.title, self.explanation):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for each in buttons:  # A click hides them, and their focus would jump to some other control.
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         words = column(
             STRETCH, self.title, self.explanation, row(STRETCH, *buttons, STRETCH), STRETCH, gap=14
         )

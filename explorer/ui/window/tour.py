@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSettings, Qt, Signal, SignalInstance
+from PySide6.QtCore import QSettings, Signal, SignalInstance
 from PySide6.QtWidgets import QFrame
 
 from explorer.ui import theme
@@ -85,7 +85,6 @@ class Tour(QFrame):
         layout = row(self._count, (self.text, 1), self.next_button, self.close_button, gap=12)
         layout.setContentsMargins(theme.MARGIN, 4, theme.GAP, 4)
         self.setLayout(layout)
-        self.next_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Finish hides it, and the focus would jump.
         self.hide()
         workspace.session.opened.connect(self._leave)
 

@@ -87,7 +87,7 @@ class ViewFrame(QWidget):
         session, project = self._session, self._session.project
         to_build = project.to_build(*self.view.stages)
         lasting = [stage for stage in to_build if not stage.derived]
-        what = " and the ".join(stage.title for stage in (lasting or to_build)[-2:])
+        what = " and the ".join(dict.fromkeys(stage.title for stage in (lasting or to_build)[-2:]))
         building = bool(to_build) and all(map(session.is_building, to_build))
         failure = next((session.failures[stage] for stage in to_build if stage in session.failures), None)
         if building:
