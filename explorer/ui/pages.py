@@ -1,8 +1,8 @@
 """A view is a list of pages. A page owns its scene, its steps, its widgets and its slide."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, QTimer, Signal
@@ -15,6 +15,7 @@ from explorer.ui import theme
 from explorer.ui.computed import Computed
 from explorer.ui.pictures.canvas import Canvas
 from explorer.ui.pictures.chalkboard import Chalkboard
+from explorer.ui.pictures.sketch import Sketch
 from explorer.ui.session import Session
 from explorer.ui.timeline import Timeline
 from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, row
@@ -64,6 +65,8 @@ class Page(QWidget, Generic[Scene]):
         self.right: QWidget | None = None  # why
         self.tools: list[QWidget] = []  # beside the tabs
         self.more: list[QAction | QWidget] = []  # behind the More button
+        self.clears: list[Any] = []  # the pictures, tables and labels that are empty while there is no scene
+        self.awaits: list[Any] = []  # the other work that it shows: each says whether it `is_awaited`
         self._refusal, self._is_turning, self._is_drawn = "", False, False
         self._subject: object = None
 
@@ -97,6 +100,8 @@ class Page(QWidget, Generic[Scene]):
 
     def clear(self) -> None:
         """Empties its pictures and tables, since there is no scene."""
+        for part in self.clears:
+            part.clear()
 
     def redraw(self) -> None:
         """Draws what the scene does not decide, such as the selection. The scene may be missing."""
@@ -104,6 +109,18 @@ class Page(QWidget, Generic[Scene]):
     def slide(self) -> Slide | None:
         """Gives the main picture with its caption, for presenting and exporting."""
         return Slide(self.picture, self.caption.text()) if self.picture and not self.problem else None
+
+    def slide_of(self, sketch: Sketch | Callable[[float], Sketch], caption: str = "") -> Slide:
+        """Makes a slide that is not the main picture, such as one that takes in a side pane."""
+        self._slide_board.show_sketch(sketch)
+        return Slide(self._slide_board, caption or self.caption.text())
+
+    @cached_property
+    def _slide_board(self) -> Chalkboard:
+        board = Chalkboard("Slide")
+        board.setParent(self)
+        board.hide()
+        return board
 
     def keys_of(self, term: str) -> list[Hashable]:
         """Gives the keys of what stands, in its pictures, for a term of a lesson's formula."""
@@ -120,7 +137,8 @@ class Page(QWidget, Generic[Scene]):
     @property
     def is_current(self) -> bool:
         """Says whether what is on show is what was last asked for."""
-        return not self.computed.is_awaited and self.scene is self.computed.value
+        is_awaited = any(each.is_awaited for each in (self.computed, *self.awaits))
+        return not is_awaited and self.scene is self.computed.value
 
     def follow(self) -> None:
         """Asks for the scene that the place, the step and the page's choices call for, and draws."""

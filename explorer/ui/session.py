@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -58,6 +59,10 @@ class Session(QObject):
             self.lesson_requested.emit(lesson)
         else:
             self.jobs.start("lesson", "Opening the lesson", lesson, self.lesson_requested.emit)
+
+    def write(self, path: Path, steps: Steps[object]) -> None:
+        """Writes a file in the background, and says when it is there."""
+        self.jobs.start(path, f"Writing {path.name}", steps, lambda _: self.notice.emit(f"Wrote {path.name}"))
 
     def edit(self, slot: Input[T], value: T, description: str, gesture: object = None) -> None:
         """Changes an input, undoably. Successive edits with the same `gesture`, as in a drag, undo as one."""

@@ -51,6 +51,9 @@ class Chalkboard(FittedCanvas):
         self.updateGeometry()
         self.update()
 
+    def clear(self) -> None:
+        self.show_sum([])
+
     def show_words(self, words: Words, color: str = "ink") -> None:
         self.setAccessibleDescription(plain(words))
         self.show_sketch(lambda width: paragraph(words, width, color))

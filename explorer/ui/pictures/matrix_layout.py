@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF
 
 from explorer.ui import theme
-from explorer.ui.pictures.matrix import NULL, Cell, Matrix, Sentence
+from explorer.ui.pictures.matrix import NULL, Box, Cell, Matrix, Sentence
 
 _SLANT = 45  # degrees, of column labels that are wider than their cells
 PAD = 6  # between labels and cells
@@ -93,6 +93,9 @@ class MatrixLayout:
     def rect(self, cell: Cell) -> QRectF:
         x, y = self._left + self.columns.start[cell[1]], self._top + self.rows.start[cell[0]]
         return QRectF(x, y, self.columns.step, self.rows.step)
+
+    def rect_of(self, box: Box) -> QRectF:
+        return self.rect((box.source[0], box.target[0])) | self.rect((box.source[-1], box.target[-1]))
 
     def nearest(self, point: QPointF) -> Cell:
         point = point - self.grid.topLeft()

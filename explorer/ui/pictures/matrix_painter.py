@@ -174,11 +174,6 @@ def _draw_cells(
             _draw_marks(painter, rect, here, below_number=bool(text))
 
 
-def _rect_of(layout: MatrixLayout, box: Box) -> QRectF:
-    corners = (box.source[0], box.target[0]), (box.source[-1], box.target[-1])
-    return layout.rect(corners[0]).united(layout.rect(corners[1])).translated(QPointF(-0.5, -0.5))
-
-
 def _draw_cloud(painter: QPainter, layout: MatrixLayout) -> None:
     boxes = layout.matrix.cloud
     width, opacity = (1, min(0.9, 1.7 / len(boxes) ** 0.36)) if len(boxes) > 150 else (1.3, 1)
@@ -188,7 +183,7 @@ def _draw_cloud(painter: QPainter, layout: MatrixLayout) -> None:
         # Each edge is set in by its own amount, the same at every step, or shared edges would hide it.
         random = Random(hash((box.source, box.target)))
         left, top, right, bottom = (layout.cell * (0.04 + 0.3 * random.random()) for _ in range(4))
-        painter.drawRect(_rect_of(layout, box).adjusted(left, top, -right, -bottom))
+        painter.drawRect(layout.rect_of(box).translated(-0.5, -0.5).adjusted(left, top, -right, -bottom))
 
 
 def _draw_box(painter: QPainter, layout: MatrixLayout, box: Box) -> None:
@@ -196,7 +191,7 @@ def _draw_box(painter: QPainter, layout: MatrixLayout, box: Box) -> None:
     painter.setPen(QPen(color, 2, Qt.PenStyle.DashLine if box.dashed else Qt.PenStyle.SolidLine))
     color.setAlphaF(0.13)
     painter.setBrush(color)
-    painter.drawRoundedRect(_rect_of(layout, box), 3, 3)
+    painter.drawRoundedRect(layout.rect_of(box).translated(-0.5, -0.5), 3, 3)
 
 
 def _fill(depth: float, color: str, is_lit: bool) -> QColor:

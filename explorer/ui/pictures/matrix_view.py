@@ -1,5 +1,6 @@
 """A matrix to point at, move through, drag on, zoom and scroll."""
 
+from collections.abc import Collection, Hashable
 from functools import partial
 from math import ceil, floor
 
@@ -69,6 +70,9 @@ class MatrixView(Canvas):
         if matrix and matrix.target.right_to_left and not (old and old.target == matrix.target):
             self._across.setValue(self._across.maximum())
 
+    def clear(self) -> None:
+        self.show_matrix(None)
+
     def select(self, cell: Cell | None) -> None:
         """Does not emit `chosen`."""
         if (cell := self._valid(cell)) != self.selected:
@@ -114,6 +118,11 @@ class MatrixView(Canvas):
     def centre_of(self, cell: Cell) -> QPoint:
         assert self._layout
         return (self._layout.rect(cell).center() + self._corner - self._scroll).toPoint()
+
+    def rects_of(self, keys: Collection[Hashable]) -> list[QRectF]:
+        """Its keys are boxes, whose own outlines stay in sight."""
+        rects = [self._layout.rect_of(key) for key in keys if isinstance(key, Box)] if self._layout else []
+        return [rect.translated(self._corner - self._scroll).adjusted(6, 7, -6, -7) for rect in rects]
 
     def figure_bounds(self) -> QRectF:
         return QRectF(QPointF(), MatrixFigure(self.matrix, self.font()).size if self.matrix else self.size())

@@ -27,6 +27,11 @@ def number(
     return text.replace("-", "−")
 
 
+def counted(count: int, noun: str) -> str:
+    """Writes 1 pair, or 1,200 pairs."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def brief(probability: float) -> str:
     """Writes a probability for a small cell: .25, or nothing if it rounds to nought."""
     return f"{probability:.2f}".removeprefix("0").replace("1.00", "1") if probability >= 0.005 else ""

@@ -175,6 +175,9 @@ class Plot(Canvas):
         self._ticks = x_ticks, y_ticks
         self.update()
 
+    def clear(self) -> None:
+        self.show_series()
+
     @property
     def axes(self) -> Axes:
         """Those on the screen."""

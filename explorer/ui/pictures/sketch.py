@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from math import inf
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPolygonF
@@ -78,6 +79,11 @@ class Stroke:
             QPolygonF(self.points)
         )
         painter.strokePath(path, pen)
+
+
+def segment(x1: float, y1: float, x2: float, y2: float, *look: Any, **more: Any) -> Stroke:
+    """A straight stroke."""
+    return Stroke([QPointF(x1, y1), QPointF(x2, y2)], *look, **more)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """Labels, buttons and boxes that show users' text as text, explain themselves, and are evenly spaced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
+    QFormLayout,
     QFrame,
     QLabel,
     QLayout,
@@ -46,6 +48,27 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
         widget.setMinimumWidth(1)  # One long word must not widen its pane.
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return widget
+
+
+def readout(name: str, explanation: str = "", role: str = "") -> QLabel:
+    """A label that wraps, for text that changes."""
+    return explain(label(role=role, wrap=True), name, explanation)
+
+
+def say(widget: QLabel, text: str) -> None:
+    """Shows a label for as long as it has something to say."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def enable(condition: object, *controls: QWidget | QAction) -> None:
+    for control in controls:
+        control.setEnabled(bool(condition))
+
+
+def show(condition: object, *controls: QWidget | QAction) -> None:
+    for control in controls:
+        control.setVisible(bool(condition))
 
 
 class ShortLabel(QLabel):
@@ -89,6 +112,15 @@ def row(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
 
 def column(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
+
+
+def labelled(rows: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    """Sets each control beside its label. A check box has its own."""
+    form = QFormLayout()
+    form.setContentsMargins(0, 0, 0, 0)
+    for text, control in rows.items():
+        form.addRow(control) if isinstance(control, QCheckBox) else form.addRow(label(text), control)
+    return form
 
 
 def panel(layout: QLayout, role: str = "") -> QFrame:

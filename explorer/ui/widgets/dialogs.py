@@ -1,14 +1,15 @@
 """Asking for files, and saying what went wrong. Dialogs are opened without waiting, and call back."""
 
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QPushButton, QWidget
 
 from explorer.engine.errors import InputError
+from explorer.engine.steps import Steps
 from explorer.formats.writing import refuse_project, write_lines
 from explorer.ui import theme
 from explorer.ui.session import Session
@@ -16,12 +17,23 @@ from explorer.ui.widgets.basics import STRETCH, Part, button, column, label, row
 
 
 def action(
-    parent: QWidget, text: str, on_trigger: Callable[[], object], *keys: str | QKeySequence.StandardKey
+    parent: QWidget,
+    text: str,
+    on_trigger: Callable[[], object],
+    *keys: str | QKeySequence.StandardKey,
+    checked: bool | None = None,
 ) -> QAction:
-    made = QAction(text, parent)
+    """A command for a menu. With `checked`, it is a switch."""
+    made = QAction(text, parent, checkable=checked is not None, checked=bool(checked))
     made.setShortcuts([found for each in keys for found in _sequences(each)])
     made.triggered.connect(lambda: on_trigger())
     return made
+
+
+def add_keys(widget: QWidget, commands: Mapping[str, Callable[[], object]]) -> None:
+    """Gives a widget keys that work while it has the focus."""
+    for keys, command in commands.items():
+        QShortcut(keys, widget, command, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
 def _sequences(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
@@ -67,22 +79,52 @@ def ask_to_save(
     dialog.open()
 
 
+def export(
+    parent: QWidget,
+    session: Session,
+    title: str,
+    name: str,
+    write: Callable[[Path], Steps[object]],
+    kinds: str = "",
+) -> None:
+    """Asks where, then writes in the background."""
+    ask_to_save(parent, title, name, lambda path: session.write(path, write(path)), kinds)
+
+
 def export_lines(parent: QWidget, session: Session, title: str, name: str, lines: Iterable[str]) -> None:
-    """Asks where, then writes in the background. `lines` is lazy, and reads only immutable data."""
-
-    def write(path: Path) -> None:
-        steps = write_lines(path, lines)
-        session.jobs.start(
-            path, f"Writing {path.name}", steps, lambda _: session.notice.emit(f"Wrote {path.name}")
-        )
-
-    ask_to_save(parent, title, name, write)
+    """`lines` is lazy, and reads only immutable data."""
+    export(parent, session, title, name, lambda path: write_lines(path, lines))
 
 
 def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(icon, "Alignment Explorer", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def inform(parent: QWidget, text: str) -> None:
+    message_box(parent, QMessageBox.Icon.Information, text).open()
+
+
+def ask(
+    parent: QWidget, text: str, answers: Mapping[str, Callable[[], object]], default: str = "Cancel"
+) -> QMessageBox:
+    """Asks a question, with a button for each answer and Cancel. Save and its like are the platform's."""
+    box, acts = message_box(parent, QMessageBox.Icon.Question, text), {"Cancel": lambda: None, **answers}
+    buttons, standard = {}, QMessageBox.StandardButton.__members__
+    for name in acts:
+        made = (
+            box.addButton(standard[name])
+            if name in standard
+            else box.addButton(name, box.ButtonRole.AcceptRole)
+        )
+        buttons[name] = made
+    box.setDefaultButton(buttons[default])
+    box.finished.connect(
+        lambda: acts[next((n for n in acts if buttons[n] is box.clickedButton()), "Cancel")]()
+    )
+    box.open()
     return box
 
 
@@ -111,9 +153,14 @@ def _file_dialog(
 
 
 class FormDialog(QDialog):
+    """A dialog with a title, Cancel and one main button. It is deleted once it is closed."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        self.setAttribute(
+            Qt.WidgetAttribute.WA_DeleteOnClose, title != "Type a corpus"
+        )  # That one is reused.
 
     def arrange(self, parts: list[Part], foot: list[Part], primary: QPushButton) -> None:
         cancel = button("Cancel", "Stops, and changes nothing.", self.cancel)

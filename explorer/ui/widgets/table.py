@@ -26,6 +26,7 @@ from explorer.ui import theme
 from explorer.ui.pictures.text import START, Text, laid_out
 from explorer.ui.pictures.words import Words
 from explorer.ui.widgets.basics import tooltip
+from explorer.ui.widgets.controls import Slot
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -51,6 +52,11 @@ class Column:
     lines: Callable[[int], Sequence[Words]] | None = None
     is_shown: bool = True  # If not, it is only exported.
 
+    @staticmethod
+    def of_text(title: str, text: Callable[[int], str], explanation: str = "", digits: int = 0) -> "Column":
+        """A column whose text wraps."""
+        return Column(title, text, explanation, digits=digits, lines=lambda id_: [text(id_)])
+
 
 class Table(QTableView):
     most_lines = 30  # of a text that wraps
@@ -59,7 +65,14 @@ class Table(QTableView):
     opened = Signal(int)  # by double click or Enter
     sort_requested = Signal(int, bool)  # column, descending
 
-    def __init__(self, name: str, sortable: bool = False, header: bool = True) -> None:
+    def __init__(
+        self,
+        name: str,
+        on_choice: Slot = None,
+        on_open: Slot = None,
+        sortable: bool = False,
+        header: bool = True,
+    ) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
@@ -84,6 +97,9 @@ class Table(QTableView):
         titles.sectionResized.connect(self._wrap)
         self.verticalScrollBar().valueChanged.connect(self._wrap)
         self.activated.connect(self._open)
+        for signal, slot in ((self.chosen, on_choice), (self.opened, on_open)):
+            if slot:
+                signal.connect(slot)
 
     @property
     def columns(self) -> Sequence[Column]:
@@ -104,6 +120,14 @@ class Table(QTableView):
         self._model.columns, self._model.ids = columns, np.asarray(ids, np.int32 if is_narrow else np.int64)
         self._model.endResetModel()
         self._measure()
+
+    def update_rows(self, columns: Sequence[Column], ids: ArrayLike) -> None:
+        """Shows rows, but keeps the selection and the scrolling if they are the ones on show."""
+        is_same = len(columns) == len(self.columns) and np.array_equal(ids, self.ids)
+        self.change_columns(columns) if is_same else self.show_rows(columns, ids)
+
+    def clear(self) -> None:
+        self.show_rows((), [])
 
     def change_columns(self, columns: Sequence[Column]) -> None:
         """New values for the same rows and columns. The selection and the scrolling stay."""
