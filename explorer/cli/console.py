@@ -63,7 +63,7 @@ def with_progress(steps: Steps[T], observe: Callable[[object], None] = lambda re
     import rich.progress
     import rich.text
 
-    from explorer.engine.kernel_cache import compilation
+    from explorer.engine.kernels import compilation
 
     class Description(rich.progress.ProgressColumn):
         def render(self, task: rich.progress.Task) -> rich.text.Text:

@@ -1,20 +1,20 @@
 """Runs kernels on all cores. The chunks are fixed, so results do not depend on the number of threads."""
 
 import ctypes
+import os
 import platform
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from numba import config
-
 from explorer.engine.steps import Progress, Steps
 
 Item = TypeVar("Item")
 T = TypeVar("T")
 
-CORES: int = config.NUMBA_DEFAULT_NUM_THREADS  # those that this process may use
+# Those that this process may use
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _ARENA_MAX = -8  # an option of glibc's mallopt
 
 

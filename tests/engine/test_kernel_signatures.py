@@ -13,8 +13,8 @@ from numba import types
 from numba.np.numpy_support import as_dtype
 from numpy.lib.format import dtype_to_descr
 
-from explorer.engine import kernel_cache
-from explorer.engine.kernel_cache import SIGNATURES, name_of
+from explorer.engine import compiler
+from explorer.engine.compiler import SIGNATURES, name_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,8 +48,8 @@ def use_kernels():
 
 
 def write_signatures(path):
-    opened, usual = {}, kernel_cache._open
-    kernel_cache._open = lambda function: opened.setdefault(name_of(function), usual(function))
+    opened, usual = {}, compiler._open
+    compiler._open = lambda function: opened.setdefault(name_of(function), usual(function))
     use_kernels()
     lines = (
         f'"{name}": {json.dumps([[*map(describe, each)] for each in compiled.signatures])}'
@@ -67,7 +67,7 @@ def test_the_list_is_what_the_code_calls():
 def test_the_types_are_read_back_as_they_were_described():
     for signatures in json.loads(SIGNATURES.read_bytes()).values():
         for signature in signatures:
-            read = [describe(kernel_cache._type_of(each)) for each in signature]
+            read = [describe(compiler._type_of(each)) for each in signature]
             assert json.dumps(read) == json.dumps(signature)
 
 

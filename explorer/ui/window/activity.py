@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from explorer.engine.kernel_cache import compilation
+from explorer.engine.kernels import compilation
 from explorer.ui.computed import Computed
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, ShortLabel, button, explain, row

@@ -8,12 +8,11 @@ them, and the time is linear in the cells.
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, uint64
 
 from explorer.engine.alignment.compiled.lanes import LANES, aligned, load, spread, store
 from explorer.engine.alignment.models.jumps import BUCKETS, REACH, STRAY
 from explorer.engine.arrays import Float32, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, kernel, uint64
 
 START = REACH + 1
 FIRST = START + 1

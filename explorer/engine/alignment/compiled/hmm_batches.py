@@ -2,8 +2,6 @@
 
 from math import log
 
-from numba import boolean, int64, uint64
-
 from explorer.engine.alignment.compiled.blocks import CellLayout
 from explorer.engine.alignment.compiled.hmm import (
     FIRST,
@@ -17,7 +15,7 @@ from explorer.engine.alignment.compiled.hmm import (
 from explorer.engine.alignment.compiled.lanes import LANES, first, load, spread, store, transpose
 from explorer.engine.alignment.models.jumps import BUCKETS, STRAY
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import boolean, int64, kernel, uint64
 
 
 @kernel

@@ -2,12 +2,10 @@
 
 from math import log
 
-from numba import float32, uint64
-
 from explorer.engine.alignment.compiled.blocks import CellLayout
 from explorer.engine.alignment.compiled.lanes import LANES, first, load, spread, store, total
 from explorer.engine.arrays import Float32, Float64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, kernel, uint64
 
 
 @kernel

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import float32, uint64
 
 from explorer.engine.alignment.compiled.blocks import CellLayout, PairBlock
 from explorer.engine.alignment.compiled.e_step import BlockPosteriors, expect, translation_probabilities
@@ -15,7 +14,7 @@ from explorer.engine.alignment.second_pass.features import Openings
 from explorer.engine.alignment.second_pass.scoring import SecondPass
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, MIN_THRESHOLD, Direction
 from explorer.engine.arrays import Bool, Float32, Float64, Int16, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, kernel, uint64
 
 KNOWN = 0.03  # In a pair's score, a link whose words have this t counts half.
 SHORTEST_COPY = 4  # words; a name or a number may rightly stay as it is

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
 
 from explorer.engine.alignment.compiled.lanes import prefetch
 from explorer.engine.alignment.compiled.table_kernels import AHEAD, LINE
 from explorer.engine.arrays import Int32, Int64, offsets_of
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import kernel, uint64
 
 
 class SomeRows(NamedTuple):

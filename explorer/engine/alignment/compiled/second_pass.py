@@ -5,7 +5,6 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, float64, uint64
 
 from explorer.engine.alignment.compiled.blocks import PairBlock
 from explorer.engine.alignment.compiled.e_step import BlockPosteriors
@@ -23,7 +22,7 @@ from explorer.engine.alignment.second_pass.features import (
 from explorer.engine.alignment.second_pass.network import DOUBT
 from explorer.engine.alignment.second_pass.scoring import SecondPass
 from explorer.engine.arrays import Float32, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, float64, kernel, uint64
 
 _WORD, _ENCODED_WORD = len(OF_A_WORD), len(ENCODED_OF_A_WORD)
 _CELL, _COMMON = WITHOUT_ENCODER - len(OF_A_CELL), _WORD - TRAITS

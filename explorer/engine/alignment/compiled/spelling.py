@@ -1,13 +1,11 @@
 """These kernels find the words of each pair that are spelt alike, as `refinements/spelling.py` defines."""
 
-from numba import float64, uint64
-
 from explorer.engine.alignment.compiled.lanes import prefetch
 from explorer.engine.alignment.compiled.table_kernels import AHEAD, COLUMNS, LENGTH, VALUES
 from explorer.engine.alignment.models.refinements.spelling import LEAST_SIMILARITY
 from explorer.engine.alignment.words import LETTERS
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float64, kernel, uint64
 
 
 @kernel

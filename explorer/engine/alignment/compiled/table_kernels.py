@@ -7,12 +7,11 @@ that belong to one source word: (where its columns start, where its values start
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, uint32, uint64
 
 from explorer.engine.alignment.compiled.lanes import mix, prefetch
 from explorer.engine.alignment.words import LEVELS
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, kernel, uint32, uint64
 
 COLUMNS, VALUES, LENGTH = range(3)  # the fields of a segment
 LINE = 16  # numbers in a cache line

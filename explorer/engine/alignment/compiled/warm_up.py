@@ -10,7 +10,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32, float64, uint32, uint64
 
 from explorer.engine.alignment.compiled.blocks import CellLayout, PairBlock, over_blocks
 from explorer.engine.alignment.compiled.count_table import CountTable
@@ -33,7 +32,7 @@ from explorer.engine.alignment.models.refinements.counts import LEAST_SHARE
 from explorer.engine.alignment.settings import Direction
 from explorer.engine.alignment.words import LEVELS
 from explorer.engine.arrays import Float32, Float64, Int32, Int64, offsets_of
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, float64, kernel, uint32, uint64
 from explorer.engine.parallel import in_parallel
 from explorer.engine.steps import Progress, Steps
 

@@ -3,11 +3,10 @@
 import unicodedata
 
 import numpy as np
-from numba import uint64
 
 from explorer.engine.arrays import Int32, Int64, UInt8
 from explorer.engine.corpus.text import Text, Vocabulary
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import kernel, uint64
 
 _END = 0xFF  # of a line; UTF-8 never uses this byte
 

@@ -6,8 +6,8 @@ from explorer.engine.decoding.compiled.mutations import propose, reach
 from explorer.engine.decoding.compiled.rephrasing import rephrase, window_end
 from explorer.engine.decoding.compiled.scoring import gain_of, retrace, scramble
 from explorer.engine.decoding.greedy import LEAST_GAIN
-from explorer.engine.kernels import kernel
-from explorer.engine.language_model.compiled.automaton import Records, int64
+from explorer.engine.kernels import int64, kernel
+from explorer.engine.language_model.compiled.automaton import Records
 
 
 @kernel

@@ -5,8 +5,8 @@ from explorer.engine.decoding.compiled.layout import CLASS_BITS, START_STATE, Sc
 from explorer.engine.decoding.features import APART, BY_CLASS, FIXED, FLUENCY, JUMPS, TO_NEXT, TO_PREVIOUS
 from explorer.engine.decoding.lattice import CLOSING
 from explorer.engine.decoding.refinements.reordering import DISCONTINUOUS, MONOTONE, SWAPPED
-from explorer.engine.kernels import kernel
-from explorer.engine.language_model.compiled.automaton import Records, int64, read_words
+from explorer.engine.kernels import int64, kernel
+from explorer.engine.language_model.compiled.automaton import Records, read_words
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
 

@@ -4,15 +4,14 @@ A state is the number of the longest n-gram just read that the next word can dep
 """
 
 from math import log
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numba import uint64
 from numpy.typing import NDArray
 
 from explorer.engine.arrays import Bool, Float64, Int32, Int64
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import int64, kernel, uint64
 from explorer.engine.language_model.model import NO_CONTEXT, LanguageModel
 
 Records = NDArray[Any]
@@ -25,8 +24,6 @@ FALLBACK = np.dtype(
 )
 
 _LN_10 = log(10)
-# A kernel is compiled again for each literal number and each width of integer, unless they go through this.
-int64 = cast("type[int]", np.int64)
 
 
 class Automaton(NamedTuple):

@@ -3,11 +3,10 @@
 from math import exp
 
 import numpy as np
-from numba import float32
 
 from explorer.engine.alignment.compiled.lanes import LANES, load, prefetch, spread, store, total
 from explorer.engine.arrays import Float32, Float64, Int32, Int64, UInt8
-from explorer.engine.kernels import kernel
+from explorer.engine.kernels import float32, kernel
 from explorer.engine.phrases.context.network import NEGLIGIBLE, WIDTH, ContextWeights
 from explorer.engine.phrases.context.questions import MOST_ANSWERS, NOT_ASKED
 

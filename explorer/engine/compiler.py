@@ -1,7 +1,9 @@
-"""Keeps compiled kernels in the user's cache folder, under a hash of their source and with a checksum.
+"""Compiles kernels once per machine, and keeps them in the user's cache folder, with a checksum.
 
 numba compiles one function at a time in a process. So when a kernel is missing, other processes compile those
 that are likely to be needed next. `kernel_signatures.json` lists them in that order, with their types.
+
+This module uses parts of numba that are not documented, so pyproject.toml allows only tested versions.
 """
 
 import hashlib
@@ -13,10 +15,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
-from enum import Enum
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -24,17 +23,23 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
+from numba.extending import overload
 from numpy.lib.format import descr_to_dtype
 from platformdirs import user_cache_path
 
+from explorer.engine.alignment.compiled import lane_instructions
+from explorer.engine.kernels import compilation, fingerprint, unannounced
 from explorer.engine.parallel import CORES
 
-# Without its runtime, numba counts no references to arrays, over which threads would fight.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 SIGNATURES = Path(__file__).with_name("kernel_signatures.json")
 
+# Without its runtime, numba counts no references to arrays, over which threads would fight.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_EDITION = hashlib.sha256(Path(__file__).read_bytes() + Path(lane_instructions.__file__).read_bytes())
 _CACHE = user_cache_path("alignment-explorer", appauthor=False) / "kernels"
-_EDITION = hashlib.sha256(Path(__file__).with_name("kernels.py").read_bytes()).hexdigest()
 _CHECKSUM = "checksum"
 _PATIENCE = 60  # seconds; the other process may have been suspended
 _MOST_COMPILERS = 4  # More would only wait for the largest kernel.
@@ -42,42 +47,11 @@ _OPENING = threading.Lock()
 _compilers: list[subprocess.Popen[bytes]] = []
 
 
-@dataclass
-class _Compilation:
-    """Names the kernels that this process is waiting for, and those that it has waited for."""
-
-    active: set[str] = field(default_factory=set)
-    done: set[str] = field(default_factory=set)
-
-    def __str__(self) -> str:
-        return f"Compiling for this computer, first run only: {len(self.done)} kernels done"
-
-
-compilation = _Compilation()
-
-
-def compile_once(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Is `numba.njit` with this cache, which is not opened before the first call. Most kernels get none."""
-    _folder(function)  # The source is hashed now, since its file may change while the program runs.
-    compiled = None
-
-    def call(*arguments: Any, **named: Any) -> Any:
-        nonlocal compiled
-        if compiled is not None:
-            return compiled(*arguments, **named)
-        with _turn_to_compile(function):
-            with _OPENING:
-                compiled = compiled or _open(function)
-            return compiled(*arguments, **named)
-
-    return call
-
-
 def compile_ahead(function: Callable[..., Any], cores: int = CORES) -> None:
     """If a listed kernel is missing, starts processes that compile on from it. They end with this one."""
     if _compilers or CORES == 1 or _is_cached(function) or name_of(function) not in _signatures():
         return
-    program = f"import {__name__} as cache; cache._compile_from({name_of(function)!r}, {os.getpid()})"
+    program = f"from {__name__} import _compile_from; _compile_from({name_of(function)!r}, {os.getpid()})"
     silent: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     with suppress(OSError):
         for _ in range(min(cores, _MOST_COMPILERS)):
@@ -124,8 +98,8 @@ def _type_of(described: Any) -> Any:
 
 
 @contextmanager
-def _turn_to_compile(function: Callable[..., Any]) -> Iterator[None]:
-    """Waits for any other process that is compiling a missing kernel, in order to use its result."""
+def turn_to_compile(function: Callable[..., Any]) -> Iterator[Any]:
+    """Gives a kernel's dispatcher, once no other process is compiling it, in order to use their result."""
     with ExitStack() as turn:
         if not _is_cached(function):
             from filelock import FileLock
@@ -136,7 +110,9 @@ def _turn_to_compile(function: Callable[..., Any]) -> Iterator[None]:
             with suppress(OSError):
                 turn.enter_context(FileLock(_folder(function).with_suffix(".lock"), _PATIENCE))
                 compile_ahead(function)
-        yield
+        with _OPENING:
+            compiled = _open(function)
+        yield compiled
 
 
 def _is_cached(function: Callable[..., Any]) -> bool:
@@ -146,25 +122,39 @@ def _is_cached(function: Callable[..., Any]) -> bool:
     return False
 
 
-def _load_numba_without_blas() -> None:
-    """numba would import scipy's linear algebra only to see that it is there, which is slow."""
-    if (blas := "scipy.linalg.cython_blas") not in sys.modules and "numba.np.arraymath" not in sys.modules:
-        sys.modules[blas] = None  # type: ignore[assignment]
-        try:
-            import_module("numba.np.arraymath")
-        finally:
-            del sys.modules[blas]
-
-
+@cache
 def _open(function: Callable[..., Any]) -> Any:
     """Makes numba's dispatcher, which goes without the cache where none can be written."""
-    _load_numba_without_blas()
-    compiled = numba.njit(function, nogil=True, **OPTIONS)
+    while unannounced:
+        _inline(unannounced.pop())
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
     with suppress(OSError, RuntimeError):
         if not _is_cached(function) and _folder(function).exists():
             shutil.rmtree(_folder(function))
         compiled._cache = _Cache(function)
     return compiled
+
+
+def _inline(kernel: Any) -> None:
+    """Has other kernels take this one in, since a call would copy every array's description."""
+    options = {**_OPTIONS, "forceinline": True, "pipeline_class": _ForInlining}
+    overload(kernel, jit_options=options, strict=False)(lambda *_, **__: kernel.__wrapped__)
+
+
+class _ForInlining(Compiler):  # type: ignore[misc]
+    """Compiles a kernel for another to inline, without the machine code of its own, which would never run."""
+
+    class Library(JITCodeLibrary):  # type: ignore[misc]
+        def _optimize_final_module(self) -> None:
+            for function in self._final_module.functions:
+                if not function.is_declaration:
+                    function.linkage = "linkonce_odr"  # LLVM drops such a function where nothing calls it.
+            self._shared_module = self._final_module.clone()  # what the callers take
+            super()._optimize_final_module()
+
+    def define_pipelines(self) -> Any:
+        self.state.library = self.Library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
 
 
 class _ByContent(UserWideCacheLocator):  # type: ignore[misc]
@@ -186,6 +176,12 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     _impl_class = type("_Impl", (CompileResultCacheImpl,), {"_locator_classes": [_ByContent]})
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Starts only numba's runtime. Its own way first imports all that compiling needs, which is slow."""
+        rtsys.initialize(context)
+        with suppress(OSError):
+            return self._load_overload(signature, context)
+
     def save_overload(self, *compiled: Any) -> None:
         with suppress(OSError):
             super().save_overload(*compiled)
@@ -193,23 +189,8 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 
 def _folder(function: Callable[..., Any]) -> Path:
-    return _CACHE / _fingerprint(function.__module__) / function.__name__
-
-
-@cache
-def _fingerprint(module_name: str) -> str:
-    """Hashes a module with the kernels, intrinsics, tuples, enums and numbers that it imports by name."""
-    module = sys.modules[module_name]
-    digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
-    digest.update(repr((module_name, numba.__version__, _EDITION, OPTIONS)).encode())
-    for value in list(vars(module).values()):
-        if isinstance(value, int | float):
-            digest.update(repr(value).encode())
-        elif hasattr(value, "__wrapped__") or (isinstance(value, type) and issubclass(value, tuple | Enum)):
-            origin = value.__module__
-            if origin != module_name and origin.startswith("explorer."):
-                digest.update(_fingerprint(origin).encode())
-    return digest.hexdigest()[:16]
+    edition = f"{numba.__version__}-{_EDITION.hexdigest()[:8]}"
+    return _CACHE / edition / fingerprint(function.__module__) / function.__name__
 
 
 def _checksum(folder: Path) -> bytes:
