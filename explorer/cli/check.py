@@ -47,9 +47,8 @@ def check(
     checks = with_progress(checked_files(paths, options, glossary or ()))[CHECKS]
     suspects = checks.suspects(kinds)
     repeats = sum(len(each.repeats) for each in suspects)
-    total = f"{len(suspects):,} of {len(checks.corpus):,} pairs" + f", and {repeats:,} repeats" * bool(
-        repeats
-    )
+    total = f"{len(suspects):,} of {len(checks.corpus):,} pairs"
+    total += f", and {repeats:,} repeats" if repeats else ""
     report(f"Suspect: {total}.{count_by_kind(checks, (each.number - 1 for each in suspects))}")
     if not kinds and (duplicates := checks.wrong(1, [FaultKind.DUPLICATE])):
         report(f"Pairs that repeat an earlier one: {len(duplicates):,}. --kind duplicate lists them.")

@@ -43,7 +43,7 @@ def terms(
     options = ImportOptions(langs, encoding, columns, header, tokenized, limit=sample, at_random=True)
     corpus = reported(import_corpus(paths, options)).corpus
     if output:
-        check_term_list(output, (corpus.source.language, corpus.target.language))
+        check_term_list(output, corpus.languages)
     found = with_progress(listed_terms(Project(corpus), top))
     if not found:
         spared = f" Nothing was written to {output}." * bool(output)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.own_terms import OwnTerms
-from explorer.engine.lookup.dictionary import Dictionary, Entry, turned_to_fit, winning_pairs
+from explorer.engine.lookup.dictionary import Dictionary, Entry, winning_pairs
 from explorer.engine.steps import Steps
 from explorer.formats.dictionaries.glossary import article
 from explorer.formats.dictionaries.reading import read_dictionary
@@ -24,11 +24,17 @@ _LOOK_UPS = "Wikipedia look-ups"
 
 def load_dictionary(path: Path, corpus: Corpus) -> Steps[Dictionary]:
     """Reads a dictionary, and turns it to run the way that the corpus does."""
-    languages = (corpus.source.language, corpus.target.language)
-    dictionary = yield from read_dictionary(path, languages)
-    if any(languages) and any(dictionary.languages):
+    dictionary = yield from read_dictionary(path, corpus.languages)
+    if any(corpus.languages) and any(dictionary.languages):
         return dictionary
-    return turned_to_fit(dictionary, corpus.bitext)
+    # For want of named languages, it is read whichever way round the corpus knows more of its words.
+    indexes = [side.words.vocabulary.index for side in corpus.sides]
+    sources, targets = dictionary.sources, dictionary.targets
+    straight, crossed = (
+        sum(word.lower() in index for words, index in zip(columns, indexes, strict=True) for word in words)
+        for columns in ((sources, targets), (targets, sources))
+    )
+    return dictionary.turned() if crossed > straight else dictionary
 
 
 def load_glossary(path: Path, corpus: Corpus) -> Steps[Dictionary]:

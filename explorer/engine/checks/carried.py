@@ -46,17 +46,15 @@ _Keyed = list[tuple[str, Piece]]
 
 def carried_faults(corpus: Corpus, pairs: Iterable[int], forms: Mapping[int, PluralForm]) -> Iterator[Fault]:
     """Yields each pair's differences. One that the corpus makes again and again counts for less."""
-    languages = corpus.source.language, corpus.target.language
     words = " ".join([*corpus.source.tokens.vocabulary.words, *corpus.target.tokens.vocabulary.words])
     tags = {*_UNCLOSED_TAGS, *_CLOSING_TAG.findall(words.lower())}
     found, agreeing = [], Counter[str]()
     for pair in pairs:
-        source, target = corpus.source.lines[pair], corpus.target.lines[pair]
-        form = forms.get(pair)
+        (source, target), form = corpus.lines(pair), forms.get(pair)
         may_spell, message = (form.is_rare, form.message or source) if form else (False, source)
-        differences, pieces = _differences((message, target), languages, tags, may_spell)
+        differences, pieces = _differences((message, target), corpus.languages, tags, may_spell)
         if differences and may_spell and message != source:  # The form for one may follow the singular.
-            own, _ = _differences((source, target), languages, tags, may_spell)
+            own, _ = _differences((source, target), corpus.languages, tags, may_spell)
             differences = {kind: each for kind, each in differences.items() if kind in own}
         if form and not form.message:
             differences.pop(FaultKind.PLACEHOLDERS, None)
@@ -78,7 +76,7 @@ def encoding_faults(corpus: Corpus, pairs: Iterable[int]) -> Iterator[Fault]:
     from ftfy import fix_encoding
     from ftfy.chardata import UTF8_DETECTOR_RE
 
-    sides = corpus.source, corpus.target
+    sides = corpus.sides
     for pair, n in product(pairs, (0, 1)):
         line, other = sides[n].lines[pair], sides[1 - n].lines[pair]
         is_lost = "????" in line and "?" not in other  # The encoding had no such letters.

@@ -1,6 +1,6 @@
 """Runs every check on a corpus, and keeps the faults that explain each suspect pair best."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.alignment.settings import MAX_LENGTH, AlignmentSettings
 from explorer.engine.alignment.training import train
 from explorer.engine.checks.carried import carried_faults, encoding_faults
-from explorer.engine.checks.consistency import glossary_faults, repeat_faults
+from explorer.engine.checks.consistency import Glossary, glossary_faults, repeat_faults
 from explorer.engine.checks.evidence import Sentences
 from explorer.engine.checks.faults import ROLES, Checks, Fault, FaultKind, arguable, log_odds_of
 from explorer.engine.checks.language import language_faults
@@ -25,43 +25,44 @@ _REPEATS = FaultKind.DUPLICATE, FaultKind.CONFLICT
 
 def check_corpus(
     corpus: Corpus,
-    glossary: Sequence[tuple[str, str]] = (),
+    glossary: Glossary = (),
     awaiting: Collection[int] = (),
     plural_forms: Iterable[PluralForm] = (),
 ) -> Steps[Checks]:
     """Checks every pair. An empty side is no fault in those that are `awaiting` a translator."""
-    forms, filled, excused = {form.pair: form for form in plural_forms}, _filled(corpus), set(awaiting)
+    forms, excused = {form.pair: form for form in plural_forms}, set(awaiting)
     # Each distinct pair is checked once, so that repeats do not vouch for each other.
-    firsts = _first_twins(corpus, filled, forms)
-    distinct = [pair for pair, first in zip(filled, firsts, strict=True) if pair == first]
+    seen: dict[object, int] = {}
+    firsts = {
+        pair: seen.setdefault((corpus.lines(pair), pair in forms and replace(forms[pair], pair=0)), pair)
+        for pair in _filled(corpus)
+    }
+    distinct = list(seen.values())
+    del seen
     faults, drifted = (yield from _wording_faults(corpus, distinct)) if distinct else ([], [])
     yield Progress("Checking: numbers, placeholders and terms", 0.9)
     by_pair = Checks.of(corpus, [*faults, *_exact_faults(corpus, distinct, glossary, forms)]).faults
     explained = {fault.pair for fault in drifted}
     found = [
         replace(fault, pair=pair)
-        for pair, first in zip(filled, firsts, strict=True)
+        for pair, first in firsts.items()
         for fault in by_pair.get(first, ())
         if pair not in explained or fault.kind not in (FaultKind.UNRELATED, FaultKind.CUT_SHORT)
     ]
     found += [fault for fault in _empty_faults(corpus) if fault.pair not in excused]
-    return Checks.of(corpus, [*found, *drifted, *repeat_faults(corpus, filled, forms)])
+    return Checks.of(corpus, [*found, *drifted, *repeat_faults(corpus, firsts, forms)])
 
 
 def rechecked(
     checks: Checks,
     edits: Mapping[int, tuple[str, str]],
-    glossary: Sequence[tuple[str, str]] = (),
+    glossary: Glossary = (),
     plural_forms: Iterable[PluralForm] = (),
 ) -> Checks:
     """Gives the checks with some pairs retyped. Only those that need no model are run again."""
     if not edits:
         return checks
-    source, target = (
-        side.retyped({pair: lines[n] for pair, lines in edits.items()})
-        for n, side in enumerate((checks.corpus.source, checks.corpus.target))
-    )
-    corpus, forms = Corpus(checks.corpus.name, source, target), {form.pair: form for form in plural_forms}
+    corpus, forms = checks.corpus.retyped(edits), {form.pair: form for form in plural_forms}
     filled = _filled(corpus)
     found = [fault for faults in checks.faults.values() for fault in faults]
     found = [fault for fault in found if fault.pair not in edits and fault.kind not in _REPEATS]
@@ -71,27 +72,17 @@ def rechecked(
 
 
 def _filled(corpus: Corpus) -> list[int]:
-    shorter = np.minimum(corpus.source.tokens.lengths, corpus.target.tokens.lengths)
-    return list(np.flatnonzero(shorter).tolist())
-
-
-def _first_twins(corpus: Corpus, pairs: list[int], forms: Mapping[int, PluralForm]) -> list[int]:
-    """Gives each pair the first one that is just like it."""
-    first: dict[object, int] = {}
-    source, target = corpus.source.lines, corpus.target.lines
-    return [
-        first.setdefault((source[n], target[n], n in forms and replace(forms[n], pair=0)), n) for n in pairs
-    ]
+    return list(np.flatnonzero(corpus.lengths.min(axis=0)).tolist())
 
 
 def _empty_faults(corpus: Corpus) -> Iterator[Fault]:
-    is_empty = np.stack([corpus.source.tokens.lengths, corpus.target.tokens.lengths]) == 0  # (2, pairs)
+    is_empty = corpus.lengths == 0  # (2, pairs)
     for pair in np.flatnonzero(is_empty.sum(axis=0) == 1).tolist():
         yield Fault(pair, FaultKind.EMPTY, _EMPTY, f"there is no {ROLES[int(is_empty[:, pair].argmax())]}")
 
 
 def _exact_faults(
-    corpus: Corpus, pairs: list[int], glossary: Sequence[tuple[str, str]], forms: Mapping[int, PluralForm]
+    corpus: Corpus, pairs: list[int], glossary: Glossary, forms: Mapping[int, PluralForm]
 ) -> Iterator[Fault]:
     """Runs the checks that need no model."""
     yield from carried_faults(corpus, pairs, forms)
@@ -103,16 +94,16 @@ def _wording_faults(corpus: Corpus, pairs: list[int]) -> Steps[tuple[list[Fault]
     """Runs the statistical checks. Gives the faults of these pairs, and of any that have drifted."""
     yield Progress("Checking: languages", 0)
     is_alike, faults, language = language_faults(corpus, pairs)
-    is_short = np.maximum(corpus.source.tokens.lengths, corpus.target.tokens.lengths)[pairs] <= MAX_LENGTH
+    is_short = corpus.lengths.max(axis=0)[pairs] <= MAX_LENGTH
     if not (aligned := np.compress(is_short & ~is_alike, pairs).tolist()):
         return [*faults, *language], []
     training = as_part(train(corpus.bitext.select(aligned), _ALIGNING), "Checking: aligning", 0.1, 0.8)
     links = (yield from training).links(threshold=_LEAST_LINK)
-    sides = Sentences.both(corpus, aligned)
+    sides = [Sentences(side, aligned) for side in corpus.sides]
     translations = Translations(sides, links)
     del links  # Memory is at its peak here.
     yield Progress("Checking: meanings", 0.85)
-    meaning = [replace(fault, pair=aligned[fault.pair]) for fault in meaning_faults(sides, translations)]
+    meaning = list(meaning_faults(sides, translations))
     drifted = drift_faults(corpus, [fault.pair for fault in meaning], translations)
     return [*faults, *_explained(language, meaning)], list(drifted)
 

@@ -20,6 +20,7 @@ _TAKES_AFFIXES = regex.compile(r"[\p{Hangul}\p{Hebrew}\p{Arabic}]")  # particles
 _VERB_ENDING = regex.compile(r"(?<=\p{Han})\p{Hiragana}+$|(?<=\p{Hangul})하?다$")  # as dictionaries have it
 
 Words = tuple[str, ...]
+Glossary = Sequence[tuple[str, str]]  # terms, each with one translation
 
 
 def repeat_faults(corpus: Corpus, pairs: Iterable[int], plurals: Container[int]) -> Iterator[Fault]:
@@ -40,14 +41,11 @@ def repeat_faults(corpus: Corpus, pairs: Iterable[int], plurals: Container[int])
         detail = f"pair {other + 1} translates the same source as {quoted([corpus.target.lines[other]])}"
         for words, alike in rivals:
             guilty = tuple(n for n, word in enumerate(words) if word not in usual)
-            yield from (
-                Fault(pair, FaultKind.CONFLICT, _CONFLICT, detail, ((), guilty), other) for pair in alike
-            )
+            for pair in alike:
+                yield Fault(pair, FaultKind.CONFLICT, _CONFLICT, detail, ((), guilty), other)
 
 
-def glossary_faults(
-    corpus: Corpus, pairs: Iterable[int], terms: Sequence[tuple[str, str]]
-) -> Iterator[Fault]:
+def glossary_faults(corpus: Corpus, pairs: Iterable[int], terms: Glossary) -> Iterator[Fault]:
     """Yields the terms that lack all their translations. A longer term overrules those within it."""
     if not terms:
         return
@@ -109,11 +107,9 @@ class _TermFinder:
             letters, stops = self._tokenizer.fold("".join(term)), range(start + 1, len(tokens) + 1)
             joined = (self._tokenizer.fold("".join(tokens[start:stop])) for stop in stops[: len(letters)])
             return next((n for n, text in enumerate(joined, 1) if text == letters), 0)
-        here = tokens[start : start + len(term)]
-        fits = len(here) == len(term) and all(
-            self.forms(a) & self.keys(b) for a, b in zip(term, here, strict=True)
-        )
-        return len(term) * fits
+        here = zip(term, tokens[start : start + len(term)], strict=False)
+        fitting = sum(bool(self.forms(word) & self.keys(token)) for word, token in here)
+        return fitting if fitting == len(term) else 0
 
     def is_used(self, term: Words, tokens: list[str]) -> bool:
         """Is more lenient than `size_at`, since here a miss is a false alarm."""

@@ -3,9 +3,7 @@
 Evidence is a log likelihood ratio, of a fault against a good pair. It is added to PRIOR.
 """
 
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,50 +13,31 @@ from numpy.typing import NDArray
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64
 from explorer.engine.checks.faults import log_odds_of
-from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.corpus.corpus import Side
 from explorer.engine.corpus.kinds import TokenKind, kind_of
 from explorer.engine.corpus.text import Text
 
 PRIOR = log_odds_of(0.003)  # of each kind of fault
-_STEM = 5  # letters
 _BLOCK = 1000  # pairs
 
 
-@dataclass(frozen=True, eq=False)
 class Sentences:
     """One side of some pairs, none empty. Arrays are (tokens,) unless they say otherwise."""
 
-    tokens: Text  # as written
-    words: Text  # with case folded
-    _groups: dict[Text, list[tuple[slice, Int32]]] = field(default_factory=dict)  # kept for `elsewhere`
-
-    @staticmethod
-    def both(corpus: Corpus, pairs: list[int]) -> tuple["Sentences", "Sentences"]:
-        sides = corpus.source, corpus.target
-        source, target = (Sentences(side.tokens.select(pairs), side.words.select(pairs)) for side in sides)
-        return source, target
-
-    @cached_property
-    def pairs(self) -> Int32:
-        return np.arange(len(self.tokens), dtype=np.int32).repeat(self.tokens.lengths)
-
-    @cached_property
-    def stems(self) -> Text:
-        return self.words.mapped(stem)
-
-    @cached_property
-    def is_word(self) -> Bool:
-        return self._is(TokenKind.WORD)
+    def __init__(self, side: Side, rows: list[int]) -> None:
+        self.side, self.rows = side, rows  # Pair n here is rows[n] in the corpus.
+        self.tokens, self.words = side.tokens.select(rows), side.words.select(rows)  # as written, and folded
+        self.pairs = np.arange(len(rows), dtype=np.int32).repeat(self.tokens.lengths)
+        kinds = np.array(list(map(kind_of, self.tokens.vocabulary.words)), object)
+        self.is_word: Bool = (kinds == TokenKind.WORD)[self.tokens.ids]
+        self.is_punctuation: Bool = (kinds == TokenKind.PUNCTUATION)[self.tokens.ids]
+        self._groups: dict[Text, list[tuple[slice, Int32]]] = {}  # kept for `elsewhere`
 
     @cached_property
     def is_full_word(self) -> Bool:
         """A single letter is not, but a Chinese character is."""
         is_full = [len(word) > 1 or word >= "\u2e80" for word in self.tokens.vocabulary.words]
         return self.is_word & np.array(is_full, np.bool_)[self.tokens.ids]
-
-    @cached_property
-    def is_punctuation(self) -> Bool:
-        return self._is(TokenKind.PUNCTUATION)
 
     @cached_property
     def sizes(self) -> Float64:
@@ -72,10 +51,8 @@ class Sentences:
     def elsewhere(self, text: Text, counted: Bool) -> Float32:
         """Counts, for each token, the counted tokens in all the other pairs that `text` spells alike."""
         if text not in self._groups:
-            blocks = _keyed(text, text.ids)
-            self._groups[text] = [
-                (at, np.unique(keys, return_inverse=True)[1].astype(np.int32)) for at, keys in blocks
-            ]
+            blocks = ((at, np.unique(keys, return_inverse=True)[1]) for at, keys in _keyed(text, text.ids))
+            self._groups[text] = [(at, groups.astype(np.int32)) for at, groups in blocks]
         counts = np.bincount(text.ids[counted], minlength=len(text.vocabulary)).astype(np.float32)[text.ids]
         for tokens, groups in self._groups[text]:
             counts[tokens] -= np.bincount(groups, counted[tokens])[groups]
@@ -85,18 +62,11 @@ class Sentences:
         start, stop = self.tokens.offsets[pair : pair + 2]
         return tuple(np.flatnonzero(chosen[start:stop]).tolist())
 
-    def _is(self, kind: TokenKind) -> Bool:
-        return np.array([kind_of(w) is kind for w in self.tokens.vocabulary.words], np.bool_)[self.tokens.ids]
+
+Sides = Sequence[Sentences]  # the source and the target
 
 
-def stem(word: str) -> str:
-    """Keeps a word's first letters, without accents, which its other forms and its cognates tend to share."""
-    if kind_of(word) is not TokenKind.WORD or word >= "\u0900":  # From there on, marks are vowels.
-        return word
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))[:_STEM]
-
-
-def is_in_other_side(text: Text, other: Text) -> Bool:
+def is_in_other(text: Text, other: Text) -> Bool:
     """Tells for each token whether the other side of its pair has the same word."""
     ids = other.vocabulary.encode(text.vocabulary.words)[text.ids]
     found = []
@@ -114,7 +84,7 @@ def _keyed(text: Text, ids: Int32) -> Iterator[tuple[slice, Int64]]:
         yield tokens, (np.arange(len(offsets) - 1) << 32).repeat(np.diff(offsets)) + ids[tokens]
 
 
-def link_ends(sides: tuple[Sentences, Sentences], links: Links) -> Int32:
+def link_ends(sides: Sides, links: Links) -> Int32:
     """Gives the places of the links' ends among the tokens of each side: (2, links)."""
     starts = np.array([side.tokens.offsets[:-1] for side in sides], np.int32)
     return starts.repeat(links.lengths, axis=1) + links.cells.T

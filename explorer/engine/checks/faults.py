@@ -89,7 +89,7 @@ class Checks:
         """The suspect pairs that have the same text, by the first of them, worst first."""
         by_text: dict[tuple[str, str], list[int]] = defaultdict(list)
         for pair in sorted(self.faults):
-            by_text[self.corpus.source.lines[pair], self.corpus.target.lines[pair]].append(pair)
+            by_text[self.corpus.lines(pair)].append(pair)
         ordered = sorted(by_text.values(), key=lambda group: -self.faults[group[0]][0].log_odds)
         return {group[0]: group for group in ordered}
 
@@ -115,8 +115,7 @@ class Checks:
         numbers = tuple(n + 1 for n in repeats)
         shown = ", ".join(map(str, numbers[:10])) + f", … ({len(numbers):,} in all)" * (len(numbers) > 10)
         reasons = self.reasons(pair) + f"; so too {shown}" * bool(numbers)
-        lines = self.corpus.source.lines[pair], self.corpus.target.lines[pair]
-        return Suspect(pair + 1, self.score(pair), reasons, *lines, numbers)
+        return Suspect(pair + 1, self.score(pair), reasons, *self.corpus.lines(pair), numbers)
 
     def score(self, pair: int) -> float:
         """Gives the probability that a pair is free of its gravest fault, so a bad pair scores low."""

@@ -4,6 +4,7 @@ A word is *answered* if it is linked to a word that it is linked to in other pai
 has its stem. A pair cannot vouch for itself, as it does in the aligner, where rare words link to anything.
 """
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -12,19 +13,13 @@ import numpy as np
 
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.arrays import Bool, Float32, Float64, Int64
-from explorer.engine.checks.evidence import (
-    PRIOR,
-    Sentences,
-    is_in_other_side,
-    link_ends,
-    rate_by,
-    smoothed,
-    stem,
-)
+from explorer.engine.checks.evidence import PRIOR, Sentences, Sides, is_in_other, link_ends, rate_by, smoothed
 from explorer.engine.checks.faults import ROLES, SUSPECT, Fault, FaultKind, arguable, log_odds_of, quoted
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.drift import best_stretch
+from explorer.engine.corpus.kinds import TokenKind, kind_of
 
+_STEM = 5  # letters
 _TRUST = 0.5  # in the sum over both sides' words, which counts each translation twice
 _TRUST_IN_ONE_SIDE = 0.8
 _LEAST_SHARE = 0.03  # of the rarer word's occurrences, for a link to be a known translation
@@ -40,8 +35,8 @@ _DRIFTED = log_odds_of(0.95)
 class Translations:
     """The stems that are linked in several pairs, and the words that are answered."""
 
-    def __init__(self, sides: tuple[Sentences, Sentences], links: Links) -> None:
-        self.stems, at = [side.stems for side in sides], link_ends(sides, links)
+    def __init__(self, sides: Sides, links: Links) -> None:
+        self.stems, at = [side.words.mapped(_stem) for side in sides], link_ends(sides, links)
         keys = self.stems[0].ids[at[0]].astype(np.int64) << 32 | self.stems[1].ids[at[1]]
         kinds = _distinct(keys.copy())
         keys = kinds.searchsorted(keys).astype(np.int32)
@@ -50,9 +45,16 @@ class Translations:
         rarer = np.minimum(self.stems[0].frequencies[ends[0]], self.stems[1].frequencies[ends[1]])
         is_known = counts - 1 >= np.maximum(1, _LEAST_SHARE * rarer)
         self.ends = [each[is_known] for each in ends]  # 2 × (translations,) stems
-        self.answered = [is_in_other_side(self.stems[n], self.stems[1 - n]) for n in (0, 1)]  # 2 × (tokens,)
+        self.answered = [is_in_other(self.stems[n], self.stems[1 - n]) for n in (0, 1)]  # 2 × (tokens,)
         for answered, places in zip(self.answered, at, strict=True):
             answered[places[is_known[keys]]] = True
+
+
+def _stem(word: str) -> str:
+    """Keeps a word's first letters, without accents, which its other forms and its cognates tend to share."""
+    if kind_of(word) is not TokenKind.WORD or word >= "\u0900":  # From there on, marks are vowels.
+        return word
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))[:_STEM]
 
 
 def _distinct(keys: Int64) -> Int64:
@@ -60,16 +62,16 @@ def _distinct(keys: Int64) -> Int64:
     return np.append(keys[:1], keys[1:][keys[1:] > keys[:-1]])
 
 
-def meaning_faults(sides: tuple[Sentences, Sentences], translations: Translations) -> Iterator[Fault]:
+def meaning_faults(sides: Sides, translations: Translations) -> Iterator[Fault]:
     """Yields the likeliest fault of each suspect pair."""
     missing = [_word_evidence(sides, n, translations) for n in (0, 1)]
-    lengths = _LengthModel(sides)
     totals = [side.total(each) for side, each in zip(sides, missing, strict=True)]
-    odds = [_TRUST * (totals[0] + totals[1]) + lengths.unrelated()]
+    odds = _length_evidence(sides)
+    odds[0] += _TRUST * (totals[0] + totals[1])
+    odds[1] -= 2.0  # It is nearly always the translation that is unfinished.
     for short, long in ((0, 1), (1, 0)):
         lost = _TRUST_IN_ONE_SIDE * _lost_words(sides[long], missing[long])
-        rarer = 0.0 if short else -2.0  # It is nearly always the translation that is unfinished.
-        odds.append(lost + lengths.cut(short) + _ending(sides[short], sides[long]) + rarer)
+        odds[1 + short] += lost + _ending(sides[short], sides[long])
     best, total = np.argmax(odds, axis=0), PRIOR + np.logaddexp.reduce(odds, axis=0)
     is_guilty = [each > _GUILTY for each in missing]
     for pair in np.flatnonzero(total >= log_odds_of(SUSPECT)).tolist():
@@ -85,10 +87,10 @@ def meaning_faults(sides: tuple[Sentences, Sentences], translations: Translation
         is_free = (best[pair] == 1 or (best[pair] == 2 and is_closed)) and totals[best[pair] - 1][pair] < 0
         is_free |= best[pair] == 2 and _lacks_only_brackets(sides, pair)
         sureness = arguable(total[pair]) if is_free else total[pair]
-        yield Fault(pair, kind, float(sureness), detail, (guilty[0], guilty[1]))
+        yield Fault(sides[0].rows[pair], kind, float(sureness), detail, (guilty[0], guilty[1]))
 
 
-def _lacks_only_brackets(sides: tuple[Sentences, Sentences], pair: int) -> bool:
+def _lacks_only_brackets(sides: Sides, pair: int) -> bool:
     source, target = (side.tokens.words(pair) for side in sides)
     return source[-1] == ")" and "(" in source and "(" not in target and len(target) >= source.index("(") / 3
 
@@ -99,7 +101,7 @@ def drift_faults(corpus: Corpus, suspects: list[int], translations: Translations
     for source, target in zip(*(each.tolist() for each in translations.ends), strict=True):
         known[vocabularies[0][source]].add(vocabularies[1][target])
     rarity = np.log(len(translations.stems[0]) / (translations.stems[0].frequencies + 1) + 1)
-    weights, stem_of = dict(zip(vocabularies[0], rarity.tolist(), strict=True)), cache(stem)
+    weights, stem_of = dict(zip(vocabularies[0], rarity.tolist(), strict=True)), cache(_stem)
 
     def answered(rows: range, shifts: tuple[int, ...]) -> Iterator[list[float]]:
         """Gives the share of each source that each shifted target answers, rare words counting most."""
@@ -129,33 +131,31 @@ def drift_faults(corpus: Corpus, suspects: list[int], translations: Translations
             first, end = max(first + min(shift, 0), 0), min(end + max(shift, 0), len(gains))
             detail = f"the sides are out of step here, by {abs(shift)} pair{'s' * (abs(shift) > 1)}"
             for row in range(first, end):
-                is_filled = corpus.source.lines[start + row] and corpus.target.lines[start + row]
+                is_filled = all(corpus.lines(start + row))
                 if is_filled and shares[row, 0] < max(0.5, shares[row, n + 1]) and gains[row, 0] > -2:
                     yield Fault(start + row, FaultKind.UNRELATED, _DRIFTED, detail)
             gains[first:end] = -10  # so that no later stretch takes these rows again
 
 
-def _word_evidence(sides: tuple[Sentences, Sentences], n: int, translations: Translations) -> Float32:
+def _word_evidence(sides: Sides, n: int, translations: Translations) -> Float32:
     """Gives the evidence of each token of side n that its translation is not there, (tokens,)."""
     side, other, is_answered = sides[n], sides[1 - n], translations.answered[n]
-    in_good = _answer_rates(side, is_answered)
+    stems, others = translations.stems[n], translations.stems[1 - n]
+    # In a good pair, it is answered as often as its stem is in other pairs, or else a stem that is as common.
+    seen = side.elsewhere(stems, ~side.is_punctuation)
+    in_good = rate_by(np.log2(seen + 1).astype(np.int32), is_answered, ~side.is_punctuation, 0.5)
+    in_good = smoothed(side.elsewhere(stems, is_answered), seen, in_good, 3).clip(0.02, 0.98)
+    del seen
 
     # By chance, a word is answered as often as a sentence of that length has one of its translations.
-    shares = np.append(other.stems.frequencies / len(other.stems.ids), 0)
-    share = shares[other.stems.vocabulary.encode(side.stems.vocabulary.words)]
+    shares = np.append(others.frequencies / len(others.ids), 0)
+    share = shares[others.vocabulary.encode(stems.vocabulary.words)]
     np.add.at(share, translations.ends[n], shares[translations.ends[1 - n]])
-    by_chance = other.tokens.lengths.astype(np.float32)[side.pairs] * share.astype(np.float32)[side.stems.ids]
+    by_chance = other.tokens.lengths.astype(np.float32)[side.pairs] * share.astype(np.float32)[stems.ids]
     np.minimum(0.02 - np.expm1(-by_chance), in_good, out=by_chance)
     for probabilities in (by_chance, in_good):
         np.subtract(1, probabilities, out=probabilities, where=~is_answered)
     return np.asarray(np.log(by_chance / in_good) * ~side.is_punctuation)
-
-
-def _answer_rates(side: Sentences, is_answered: Bool) -> Float32:
-    """Gives how often each token's stem is answered in other pairs, or else a stem that is as common."""
-    seen, hits = side.elsewhere(side.stems, ~side.is_punctuation), side.elsewhere(side.stems, is_answered)
-    usual = rate_by(np.log2(seen + 1).astype(np.int32), is_answered, ~side.is_punctuation, 0.5)
-    return smoothed(hits, seen, usual, 3).clip(0.02, 0.98)
 
 
 def _lost_words(long: Sentences, missing: Float32) -> Float64:
@@ -192,38 +192,29 @@ def _ending(short: Sentences, long: Sentences) -> Float64:
     own = short.total(short.words.ids == ids[short.pairs])
     final = smoothed(np.bincount(ids)[ids] - 1, short.words.frequencies[ids] - own, usual, 2 / usual)
     word = ((1 - final) / final * usual / (1 - usual)).clip(0.1, 50)
-    evidence: Float64 = np.log(closing) + np.log(word) * ~is_closed
-    return evidence
+    return np.asarray(np.log(closing) + np.log(word) * ~is_closed)
 
 
 def _share(hits: Bool) -> float:
     return (int(hits.sum()) + 1) / (len(hits) + 2)
 
 
-class _LengthModel:
-    """The log ratio of a good pair's lengths has heavy tails, and is narrower for longer sentences."""
+def _length_evidence(sides: Sides) -> list[Float64]:
+    """Gives the evidence of the lengths that pairs are unrelated, or lack the end of their source or target.
 
-    def __init__(self, sides: tuple[Sentences, Sentences]) -> None:
-        self._logs = [np.log(side.sizes + 1) for side in sides]
-        ratios = self._logs[1] - self._logs[0]
-        self._ratios = ratios - np.median(ratios)
-        narrowing = np.exp(-(self._logs[0] + self._logs[1]) / 8)
-        spread = 1.4 * np.median(np.abs(self._ratios) / narrowing) * narrowing
-        self._spread = np.maximum(spread, 0.08)
-        self._good = _log_student(self._ratios, self._spread)
-
-    def unrelated(self) -> Float64:
-        spread = np.maximum(np.hypot(self._logs[0].std(), self._logs[1].std()), 2 * self._spread)
-        return _log_student(self._ratios, spread) - self._good
-
-    def cut(self, short: int) -> Float64:
-        ratios = self._ratios if short else -self._ratios
-        each = [_log_student(ratios - np.log(share), self._spread) for share in _KEPT_SHARES]
-        evidence: Float64 = np.logaddexp.reduce(each, axis=0) - np.log(len(each)) - self._good
-        return evidence
+    The log ratio of a good pair's lengths has heavy tails, and is narrower for longer sentences.
+    """
+    source, target = (np.log(side.sizes + 1) for side in sides)
+    ratios = target - source - np.median(target - source)
+    narrowing = np.exp(-(source + target) / 8)
+    spread = np.maximum(1.4 * np.median(np.abs(ratios) / narrowing) * narrowing, 0.08)
+    densities = [_log_student(ratios, np.maximum(np.hypot(source.std(), target.std()), 2 * spread))]
+    for sign in (-1, 1):
+        each = [_log_student(sign * ratios - np.log(share), spread) for share in _KEPT_SHARES]
+        densities.append(np.logaddexp.reduce(each, axis=0) - np.log(len(each)))
+    return [each - _log_student(ratios, spread) for each in densities]
 
 
-def _log_student(x: Float64 | Int64, spread: Float64) -> Float64:
+def _log_student(x: Float64, spread: Float64) -> Float64:
     """Student's density with 5 degrees of freedom, up to a constant."""
-    density: Float64 = -3 * np.log1p((x / spread) ** 2 / 5) - np.log(spread)
-    return density
+    return np.asarray(-3 * np.log1p((x / spread) ** 2 / 5) - np.log(spread))

@@ -19,6 +19,7 @@ _DATE_PART = re.compile(r"%[-_0^#]?[EO]?[aAbBcCdDeFgGhHIjklmMpPrRsSTuUVwWxXyYzZ]
 _DAY_AND_MONTH = re.compile(r"%-?m[-/.]%-?d|%-?d[-/.]%-?m")
 _ARGUMENT = re.compile(r"\{\s*([\w.\[\]-]*)\s*(?=[}:!,|])|\{|\}")
 _AFTER_NUMBER = re.compile(r"(?<![%$\d])\d+(\s?)$")
+_AFTER_QUOTE = re.compile(r"[\"'“”„«‘[]\s?$")  # A manual quotes "$NAME" as an example, and may translate it.
 
 _Slot = tuple[str, str]  # which argument fills a placeholder, and what type it must have
 
@@ -56,9 +57,8 @@ def placeholder_difference(
     lines: tuple[str, str], found: tuple[list[Piece], list[Piece]], may_spell: bool
 ) -> Difference | None:
     """Finds the arguments that are lost, added, or taken as another type. Widths and flags are free."""
-    is_date = any(
-        _DATE_PART.fullmatch(p.text) and not _PRINTF.fullmatch(p.text) and p.text != "%m" for p in found[0]
-    )
+    texts = {piece.text for piece in found[0]} - {"%m"}
+    is_date = any(_DATE_PART.fullmatch(text) and not _PRINTF.fullmatch(text) for text in texts)
     if (is_date or _DAY_AND_MONTH.search(lines[0])) and _DATE_PART.search(lines[1]):
         # Each language has its own way to write a date.
         found = ([p for p in found[0] if p.text[0] != "%"], [p for p in found[1] if p.text[0] != "%"])
@@ -69,10 +69,7 @@ def placeholder_difference(
     types = [[(type_ or name, piece) for (name, type_), piece in each.items()] for each in (source, target)]
     lost, added = unmatched(types[0], types[1]), unmatched(types[1], types[0])
     if lost or added:
-        # A manual quotes "$NAME" as an example, and may translate it.
-        is_quoted = all(
-            p.text[0] in "$:" and re.search("[\"'“”„«‘[]\\s?$", lines[0][: p.start]) for p in lost
-        )
+        is_quoted = all(p.text[0] in "$:" and _AFTER_QUOTE.search(lines[0], 0, p.start) for p in lost)
         return Difference(ARGUABLE if lost and added and is_quoted else _WRONG, lost, added)
     lost, added = ([a[slot] for slot in a if slot not in b] for a, b in ((source, target), (target, source)))
     return Difference(_WRONG, lost, added, ", but they are filled in order")

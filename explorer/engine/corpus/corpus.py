@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import offsets_of
+from explorer.engine.arrays import Int64, offsets_of
 from explorer.engine.corpus.compiled.numbering import split_at_spaces
 from explorer.engine.corpus.text import Bitext, Text, Vocabulary
 from explorer.engine.corpus.tokenizer import Span, Tokenizer, spans_of
@@ -57,14 +57,6 @@ class Side:
         return self.tokenizer.language
 
 
-class FoldedSide(Side):
-    """Its tokens are its words."""
-
-    @cached_property
-    def words(self) -> Text:
-        return self.tokens
-
-
 @dataclass(frozen=True, eq=False)
 class Corpus:
     name: str
@@ -74,11 +66,30 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.source.tokens)
 
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.source, self.target
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.source.language, self.target.language
+
+    @property
+    def lengths(self) -> Int64:
+        """(2, pairs) the number of tokens in each side."""
+        return np.stack([side.tokens.lengths for side in self.sides])
+
+    def lines(self, pair: int) -> tuple[str, str]:
+        return self.source.lines[pair], self.target.lines[pair]
+
+    def retyped(self, lines: Mapping[int, tuple[str, str]]) -> "Corpus":
+        """Gives some pairs new text."""
+        sides = (side.retyped({row: lines[row][n] for row in lines}) for n, side in enumerate(self.sides))
+        return Corpus(self.name, *sides)
+
     def folded(self) -> "Corpus":
         """Keeps only what the aligner sees, which is a quarter of the memory: no lines, and no case."""
-        return Corpus(
-            self.name, *(FoldedSide(side.tokenizer, [], side.words) for side in (self.source, self.target))
-        )
+        return Corpus(self.name, *(Side(side.tokenizer, [], side.words) for side in self.sides))
 
     @cached_property
     def bitext(self) -> Bitext:
@@ -98,10 +109,8 @@ def tokenize_side(lines: list[str], tokenizer: Tokenizer) -> Steps[Side]:
     for start in range(0, len(lines), step):
         yield Progress("Tokenising", start / len(lines))
         part = _split(lines[start : start + step], tokenizer)
-        renumbered = np.array(
-            [index.setdefault(word, len(index)) for word in part.vocabulary.words], np.int32
-        )
-        ids.append(renumbered[part.ids])
+        renumbered = [index.setdefault(word, len(index)) for word in part.vocabulary.words]
+        ids.append(np.array(renumbered, np.int32)[part.ids])
         lengths.append(part.lengths)
     tokens = Text(Vocabulary(list(index)), np.concatenate(ids), offsets_of(np.concatenate(lengths)))
     return Side(tokenizer, lines, tokens)

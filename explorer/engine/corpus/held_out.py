@@ -15,8 +15,7 @@ def set_aside(
     corpus: Corpus, development: int, held_out: int, seed: int
 ) -> Steps[tuple[Corpus, Corpus | None, Corpus | None]]:
     """Returns training, development and held-out pairs. No source sentence is in two of them."""
-    source = corpus.source.words
-    lengths = np.stack([corpus.source.tokens.lengths, corpus.target.tokens.lengths])
+    source, lengths = corpus.source.words, corpus.lengths
     is_usable = lengths.min(axis=0) > 0
     suitable = np.flatnonzero(is_usable & (lengths.max(axis=0) <= MAX_SET_ASIDE_LENGTH))
     chosen: dict[bytes, int] = {}

@@ -30,9 +30,8 @@ def misplaced_code(line: str, originals: Iterable[str]) -> str:
         if code.startswith("<g") and f"</{code[1:]}" in known:
             opened.append(code)
         elif code.startswith("</") and (start := f"<{code[2:]}") in known and opened[-1:] != [start]:
-            return (
-                f"{opened[-1]} must be closed before {code}." if start in opened else f"{code} needs {start}."
-            )
+            is_crossed = start in opened
+            return f"{opened[-1]} must be closed before {code}." if is_crossed else f"{code} needs {start}."
         elif code.startswith("</"):
             opened = [each for each in opened if each[1:] != code[2:]]
     return f"{opened[-1]} needs </{opened[-1][1:]}." if opened else ""

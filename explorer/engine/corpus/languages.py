@@ -56,7 +56,7 @@ def side_names(source: str, target: str) -> tuple[str, str]:
 
 
 def corpus_names(corpus: Corpus) -> tuple[str, str]:
-    return side_names(corpus.source.language, corpus.target.language)
+    return side_names(*corpus.languages)
 
 
 def is_right_to_left(code: str, text: str = "") -> bool:

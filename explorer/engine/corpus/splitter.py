@@ -5,15 +5,15 @@ A full stop after an abbreviation or an initial ends a sentence only before a wo
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Set
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 
 import regex
 from icu4py.breakers import SentenceBreaker
 
-from explorer.engine.corpus.abbreviations import function_words, is_known_abbreviation, is_title
 from explorer.engine.corpus.kinds import TokenKind
 from explorer.engine.corpus.paired_marks import QUOTES, any_styles, pair_marks
-from explorer.engine.corpus.tokenizer import Token, Tokenizer
+from explorer.engine.corpus.tokenizer import Token, Tokenizer, is_abbreviation, is_listed_abbreviation
 
 MAY_END = regex.compile(r"[\p{Sentence_Terminal};\u037e\u0f0d\n\r\x85\u2028\u2029].*\w", regex.DOTALL)
 # A full stop makes a number an ordinal: am 3. Oktober.
@@ -71,18 +71,15 @@ def sentences_in(
     """Groups a text's tokens into sentences. A line break ends a sentence too."""
     if not tokens or not MAY_END.search(text):
         return [tokens] if tokens else []
-    starts, language = [token.start for token in tokens], tokenizer.base_language
-    marks = pair_marks([token.text for token in tokens], any_styles(language))
-    closing = {pair.closing for pair in marks if pair.opening is not None}
-    cuts = [0]
+    texts, starts = [token.text for token in tokens], [token.start for token in tokens]
+    cuts, language = [0], tokenizer.base_language
+    closing = {pair.closing for pair in pair_marks(texts, any_styles(language)) if pair.opening is not None}
     pieces = SentenceBreaker(_masked(text, tokens), "el" if language == "el" else "en")
     for at in accumulate(map(len, pieces)):
         cut = bisect_left(starts, at)
         while cuts[-1] + 1 < cut < len(tokens) and _opens(tokens, cut - 1, closing):
             cut -= 1
-        while (
-            cuts[-1] < cut < len(tokens) and tokens[cut].text in QUOTES and not _opens(tokens, cut, closing)
-        ):
+        while cuts[-1] < cut < len(tokens) and texts[cut] in QUOTES and not _opens(tokens, cut, closing):
             cut += 1
         if cuts[-1] < cut < len(tokens):
             is_broken = not _LINE_BREAKS.isdisjoint(text[tokens[cut - 1].stop : tokens[cut].start])
@@ -136,7 +133,7 @@ def _ends(tokens: list[Token], start: int, cut: int, tokenizer: Tokenizer, plain
     after = [each.text for each in tokens[cut : cut + 4] if each.text not in QUOTES] + [""] * 2
     is_name = after[1].istitle() and after[1][1:].islower() and language != "de"  # J. Le Goff
     if last.text == "." and rest and rest[-1].kind in (TokenKind.WORD, TokenKind.CODE):
-        is_shortened = rest[-1].text not in plain and is_known_abbreviation(rest[-1].text, language)
+        is_shortened = rest[-1].text not in plain and _is_known_abbreviation(rest[-1].text, language)
         return not is_shortened or (_is_no_name(after[0], tokenizer, plain) and not is_name)
     if last.kind is not TokenKind.WORD or not last.text.endswith("."):
         return True
@@ -144,7 +141,8 @@ def _ends(tokens: list[Token], start: int, cut: int, tokenizer: Tokenizer, plain
     if len(word) == 1 and word.isupper() and before.text in ("°", "/"):  # 40 °C
         return True
     is_unit = before.kind is TokenKind.NUMBER  # 230 V, 5 p.m.
-    if not is_unit and (is_title(word, language) or not word.isupper() or before.text.endswith(".")):
+    is_title = is_listed_abbreviation(word, language) or (word, language) == ("M", "fr")  # It leads on.
+    if not is_unit and (is_title or not word.isupper() or before.text.endswith(".")):
         return False
     return _is_no_name(after[0], tokenizer, plain if len(word) == 1 else frozenset()) and not is_name
 
@@ -152,7 +150,29 @@ def _ends(tokens: list[Token], start: int, cut: int, tokenizer: Tokenizer, plain
 def _is_no_name(word: str, tokenizer: Tokenizer, plain: Set[str]) -> bool:
     """Tells whether a word has its capital only because it begins a sentence."""
     folded = tokenizer.fold(word)
-    return folded != word and (folded in plain or folded in function_words(tokenizer.base_language))
+    return folded != word and (folded in plain or folded in _function_words(tokenizer.base_language))
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_known_abbreviation(word: str, language: str) -> bool:
+    """Asks the longer lists of CLDR and of sentencex, which show only in how they cut a text."""
+    from sentencex import segment
+
+    if len(word) > 2 and (
+        is_listed_abbreviation(word.title(), language) or is_abbreviation(word.lower(), language)
+    ):
+        return True  # in another case, or with a dot within: t.ex.
+    if not word.isalpha() or word.lower() in _function_words(language):  # The lists have "no" and "Go".
+        return False
+    text = f"Xx xx {word}. Xx xx."
+    return 1 in (len(list(SentenceBreaker(text, f"{language}@ss=standard"))), len(segment(language, text)))
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    from stopwordsiso import stopwords
+
+    return frozenset(stopwords({"nb": "no", "nn": "no"}.get(language, language)))
 
 
 def shortened(sentence: list[Token], longest: int) -> Iterator[list[Token]]:

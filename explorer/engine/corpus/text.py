@@ -75,7 +75,8 @@ class Text:
     def mapped(self, change: Callable[[str], str]) -> "Text":
         """The same text with every word changed; words that become equal share an id."""
         changed = Text.of([map(change, self.vocabulary.words)])
-        return Text(changed.vocabulary, changed.ids[self.ids], self.offsets)
+        is_same = changed.vocabulary.words == self.vocabulary.words  # Then the memory is saved.
+        return self if is_same else Text(changed.vocabulary, changed.ids[self.ids], self.offsets)
 
     def select(self, sentences: ArrayLike) -> "Text":
         positions, offsets = select_rows(self.offsets, sentences)

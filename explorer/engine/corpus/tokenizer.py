@@ -11,7 +11,6 @@ from typing import NamedTuple
 import regex
 from icu4py.breakers import WordBreaker
 
-from explorer.engine.corpus.abbreviations import is_abbreviation
 from explorer.engine.corpus.kinds import CARRIED, UNSPACED, TokenKind, kind_of
 from explorer.engine.corpus.spacing import ELIDING, join_tokens
 
@@ -30,6 +29,24 @@ _RULE = re.compile(r"\.{200,}|-{200,}|\*{200,}")  # Joining so many marks one by
 _WITH_COLONS = ("fi", "sv")  # EU:ssa
 _DOTLESS = ("tr", "az")
 _GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}*)\u0301")
+_INITIALS = regex.compile(r"\p{Lu}|\p{L}{1,2}(?:\.\p{L}{1,2})+")  # J, U.S, e.g
+# The abbreviations whose full stop belongs to the word. Stored models rely on these.
+_EVERYWHERE = "Dr Prof Mr Mrs Ms St cf vs"
+_ABBREVIATIONS = {
+    "en": "Messrs Rev Hon Gen Col Capt Lt Sgt Gov Sen Rep Mt Jr Sr Fig fig Vol vol p pp approx viz",
+    "fr": "MM Mme Mlle Me Mgr Pr Ste av bd chap env ex fig p pp vol",
+    "de": "Hr Fr Nr Abs Abb Art Bd Str Mio Mrd bzw ca evtl ggf inkl sog vgl d o s u v z",
+    "es": "Sr Sra Srta Sres Dra Ud Uds Avda pág núm aprox",
+    "pt": "Sr Sra Srta Dra Exmo Exma Av pág",
+    "it": "Sig Dott Avv Ing On pag",
+    "nl": "dhr mevr mr dr prof ir bijv blz nr ca",
+    "pl": "dr prof mgr inż np tzw tj ul nr św",
+    "cs": "Ing Mgr např tzv tj str sv",
+    "ru": "г д е с т ул им проф стр рис см тов",
+    "uk": "вул ім проф див",
+    "el": "κ κα σελ βλ",
+    "tr": "Doç Sn Av bkz örn",
+}
 
 
 class Token(NamedTuple):
@@ -108,6 +125,16 @@ def fold(word: str) -> str:
     return word.lower()
 
 
+def is_listed_abbreviation(word: str, language: str) -> bool:
+    return word in f"{_EVERYWHERE} {_ABBREVIATIONS.get(language, '')}".split()
+
+
+def is_abbreviation(word: str, language: str) -> bool:
+    """Tells whether a word keeps the full stop that follows it in its token."""
+    is_initial = bool(_INITIALS.fullmatch(word)) and (word, language) != ("I", "en")
+    return is_initial or is_listed_abbreviation(word, language)
+
+
 def spans_of(tokens: Sequence[str], line: str) -> list[Span]:
     """Finds where the tokens of a line stand in it. This is quick, so spans are never stored."""
     spans, at = [], 0
@@ -171,9 +198,8 @@ def _words(text: str, language: str) -> list[str]:
     """Finds Unicode's words, with a compound kept whole and a clitic split off: e-mail, l' eau, Tom 's."""
     words: list[str] = []  # ICU chooses a dictionary by the script, whatever the locale.
     for part in re.split(f"({_RULE.pattern}|_+{'' if language in _WITH_COLONS else '|:'})", text):
-        for word in (
-            WordBreaker(part, "en") if len(part) > 1 and not _RULE.match(part) else filter(None, [part])
-        ):
+        is_whole = len(part) <= 1 or _RULE.match(part)
+        for word in filter(None, [part]) if is_whole else WordBreaker(part, "en"):
             last = words[-1] if words else " "
             is_hyphen = last == "-" and len(words) > 1
             if is_hyphen and _SPACED_WORD.match(words[-2][-1]) and _SPACED_WORD.match(word):

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from explorer.engine.arrays import Bool, Int32
-from explorer.engine.corpus.text import Bitext
 from explorer.engine.corpus.tokenizer import Tokenizer, fold
 from explorer.engine.steps import Progress, Steps
 
@@ -51,14 +50,10 @@ class Dictionary:
 
     @staticmethod
     def of(name: str, kind: Kind, languages: tuple[str, str], entries: Sequence[Entry]) -> "Dictionary":
-        *texts, senses, ranks, restricted = (
-            [entry[n] for entry in entries] for n in range(len(Entry._fields))
-        )
+        *texts, senses, ranks, restricted = ([each[n] for each in entries] for n in range(len(Entry._fields)))
         numbers = np.array(senses, np.int32), np.array(ranks, np.int32), np.array(restricted, np.bool_)
-        headwords, translations, parts, genders, descriptions = cast(list[list[str]], texts)
-        return Dictionary(
-            name, kind, languages, headwords, translations, parts, genders, descriptions, *numbers
-        )
+        columns: list[Any] = [*texts, *numbers]
+        return Dictionary(name, kind, languages, *columns)
 
     def __len__(self) -> int:
         return len(self.headwords)
@@ -67,14 +62,9 @@ class Dictionary:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, n: int) -> Entry:
-        texts = (
-            self.headwords[n],
-            self.translations[n],
-            self.parts_of_speech[n],
-            self.genders[n],
-            self.senses[n],
-        )
-        return Entry(*texts, int(self.sense_numbers[n]), int(self.ranks[n]), bool(self.restricted[n]))
+        words = self.headwords[n], self.translations[n]
+        place = int(self.sense_numbers[n]), int(self.ranks[n]), bool(self.restricted[n])
+        return Entry(*words, self.parts_of_speech[n], self.genders[n], self.senses[n], *place)
 
     @property
     def sources(self) -> list[str]:
@@ -87,17 +77,6 @@ class Dictionary:
 
     def turned(self) -> "Dictionary":
         return replace(self, backward=not self.backward)
-
-
-def turned_to_fit(dictionary: Dictionary, bitext: Bitext) -> Dictionary:
-    """For want of named languages: the dictionary whichever way round the corpus knows more of its words."""
-
-    def known(sources: list[str], targets: list[str]) -> int:
-        sides = ((sources, bitext.source.vocabulary.index), (targets, bitext.target.vocabulary.index))
-        return sum(fold(word) in index for words, index in sides for word in words)
-
-    sources, targets = dictionary.sources, dictionary.targets
-    return dictionary.turned() if known(targets, sources) > known(sources, targets) else dictionary
 
 
 def search(dictionaries: Sequence[Dictionary], start: str) -> Steps[list[tuple[Dictionary, int]]]:

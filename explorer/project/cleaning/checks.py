@@ -12,11 +12,12 @@ from explorer.engine.checks.checking import check_corpus, rechecked
 from explorer.engine.checks.faults import CLEARLY_WRONG, Checks, FaultKind
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.errors import InputError
+from explorer.engine.lookup.dictionary import winning_pairs
 from explorer.engine.steps import Progress, Remark, Steps
 from explorer.formats.retyping import on_one_line
 from explorer.project.alignment.model import EXCLUDED, RETRAININGS
 from explorer.project.cleaning.original import ORIGINAL, Original
-from explorer.project.dictionaries import DICTIONARIES, load_glossary
+from explorer.project.dictionaries import DICTIONARIES, load_all
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Input, Project, Stage
 
@@ -39,22 +40,17 @@ KEPT: Input[tuple[int, ...]] = Input("kept", tuple[int, ...], ())
 EDITS: Input[tuple[PairEdit, ...]] = Input("edits", tuple[PairEdit, ...], ())
 
 
-def _glossary(project: Project) -> list[tuple[str, str]]:
-    glossaries = (each for each in project[DICTIONARIES] if each.wins)
-    return [terms for each in glossaries for terms in zip(each.sources, each.targets, strict=True)]
-
-
 def _check(project: Project) -> Steps[Checks]:
     original = project[ORIGINAL]
     awaiting, forms = (original.awaiting.tolist(), original.plural_forms) if original else ((), ())
-    return check_corpus(project.corpus, _glossary(project), awaiting, forms)
+    return check_corpus(project.corpus, winning_pairs(project[DICTIONARIES]), awaiting, forms)
 
 
 def _recheck(project: Project) -> Steps[Checks]:
     yield Progress("Checking the edits", 0)
     edits = {edit.pair: (edit.source, edit.target) for edit in project[EDITS]}
     forms = original.plural_forms if (original := project[ORIGINAL]) else ()
-    return rechecked(project[CHECKS_AS_READ], edits, _glossary(project), forms)
+    return rechecked(project[CHECKS_AS_READ], edits, winning_pairs(project[DICTIONARIES]), forms)
 
 
 # It aligns for itself, so that the list holds still while the user rejects pairs or tries other models.
@@ -81,9 +77,7 @@ def checked_files(
 
 def checked(corpus: Corpus, glossaries: Sequence[Path], original: Original | None = None) -> Steps[Project]:
     """Makes a project that has CHECKS, for one run of a command or one call."""
-    loaded = []
-    for path in glossaries:
-        loaded.append((yield from load_glossary(path, corpus)))
+    loaded = yield from load_all((), glossaries, corpus)
     return (yield from Project(corpus, {ORIGINAL: original, DICTIONARIES: tuple(loaded)}).build(CHECKS))
 
 
@@ -120,7 +114,7 @@ def with_edit(project: Project, pair: int, source: str, target: str) -> Project:
     if (source, target) == current_text(project, pair):
         return project
     edits = [edit for edit in project[EDITS] if edit.pair != pair]
-    read = project.corpus.source.lines[pair], project.corpus.target.lines[pair]
+    read = project.corpus.lines(pair)
     typed = [new if new == old else on_one_line(new) for new, old in zip((source, target), read, strict=True)]
     if tuple(typed) != read:
         edits.append(PairEdit(pair, *typed))
@@ -131,8 +125,8 @@ def with_edit(project: Project, pair: int, source: str, target: str) -> Project:
 
 
 def current_text(project: Project, pair: int) -> tuple[str, str]:
-    read = project.corpus.source.lines[pair], project.corpus.target.lines[pair]
-    return next(((edit.source, edit.target) for edit in project[EDITS] if edit.pair == pair), read)
+    edited = ((edit.source, edit.target) for edit in project[EDITS] if edit.pair == pair)
+    return next(edited, project.corpus.lines(pair))
 
 
 def edited_lines(project: Project) -> tuple[list[str], list[str]]:

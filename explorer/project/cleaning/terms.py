@@ -42,11 +42,11 @@ TICKED_TERMS: Input[tuple[TermPair, ...]] = Input("ticked_terms", tuple[TermPair
 
 def listed_terms(project: Project, top: int) -> Steps[list[ListedTerm]]:
     """Lists the first of TERMS, without keeping the alignment or wording the rest."""
-    source, target, listed = project.corpus.source.lines, project.corpus.target.lines, []
+    listed = []
     links = (yield from project.build(LINKS))[LINKS].links
     for term in (yield from extract_terms(project.corpus, links, top)):
-        rivals, pair = {each.target: each.count for each in term.rivals}, term.best.examples[0].pair
-        example = source[pair], target[pair]
+        rivals = {each.target: each.count for each in term.rivals}
+        example = project.corpus.lines(term.best.examples[0].pair)
         listed.append(ListedTerm(term.source, term.best.target, term.best.count, term.score, rivals, example))
     return listed
 
@@ -69,7 +69,7 @@ def toggled(ticked: Sequence[TermPair], term: TermPair) -> tuple[TermPair, ...]:
 
 def write_terms(path: Path, terms: Sequence[TermPair], corpus: Corpus) -> Steps[None]:
     """Writes TBX, CSV or else TSV, as the suffix says."""
-    return write_lines(path, term_list_lines(path, terms, (corpus.source.language, corpus.target.language)))
+    return write_lines(path, term_list_lines(path, terms, corpus.languages))
 
 
 def with_ticked_terms(project: Project) -> tuple[Dictionary, ...]:
@@ -77,5 +77,4 @@ def with_ticked_terms(project: Project) -> tuple[Dictionary, ...]:
     entries = entries_of(project[DICTIONARIES], OWN_GLOSSARY)
     known = {(entry.headword, entry.translation) for entry in entries}
     entries += [Entry(*term) for term in project[TICKED_TERMS] if term not in known]
-    languages = project.corpus.source.language, project.corpus.target.language
-    return with_glossary(project[DICTIONARIES], languages, entries)
+    return with_glossary(project[DICTIONARIES], project.corpus.languages, entries)

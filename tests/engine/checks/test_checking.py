@@ -7,7 +7,9 @@ from explorer.engine.checks.checking import check_corpus
 from explorer.engine.checks.consistency import glossary_faults
 from explorer.engine.checks.evidence import Sentences
 from explorer.engine.checks.faults import FaultKind
+from explorer.engine.corpus.corpus import Side
 from explorer.engine.corpus.text import Text
+from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.steps import drain
 from tests.made_memory import memory
 
@@ -162,8 +164,8 @@ def test_a_glossary_allows_inflections_and_the_longest_term_decides(raw):
 
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=4), min_size=1, max_size=5))
 def test_counts_leave_out_the_pair_itself(lines):
-    text = Text.of(lines)
-    counts = Sentences(text, text).elsewhere(text, np.ones(len(text.ids), bool))
+    side = Sentences(Side(Tokenizer(), [], text := Text.of(lines)), list(range(len(lines))))
+    counts = side.elsewhere(text, np.ones(len(text.ids), bool))
     others = [[word for line in lines[:n] + lines[n + 1 :] for word in line] for n in range(len(lines))]
     assert counts.tolist() == [others[n].count(word) for n, line in enumerate(lines) for word in line]
 

@@ -13,7 +13,7 @@ from explorer.engine.checks.terms.candidates import LONGEST, Candidate, LinkedTo
 from explorer.engine.checks.terms.headwords import Headwords, dictionary_forms
 from explorer.engine.checks.terms.word_classes import word_classes
 from explorer.engine.corpus.corpus import Corpus
-from explorer.engine.corpus.inflections import inflections_of, look_alike, shared_letters
+from explorer.engine.corpus.inflections import look_alike, shared_letters
 from explorer.engine.steps import Progress, Remark, Steps
 
 MOST_PAIRS = 200_000  # Beyond them, pairs are taken at even steps.
@@ -56,8 +56,7 @@ class Term:
 
 def extract_terms(corpus: Corpus, links: Links, most: int = MOST_TERMS) -> Steps[tuple[Term, ...]]:
     """Returns the terms, best first. A pair without links is passed over, and so is a repeat."""
-    lines = corpus.source.lines, corpus.target.lines
-    firsts = {(lines[0][n], lines[1][n]): n for n in np.flatnonzero(links.lengths)[::-1].tolist()}
+    firsts = {corpus.lines(n): n for n in np.flatnonzero(links.lengths)[::-1].tolist()}
     pairs = sorted(firsts.values())[:: (len(firsts) - 1) // MOST_PAIRS + 1 or 1]
     if len(pairs) < len(firsts):
         yield Remark(f"Terms are counted in {len(pairs):,} of the {len(firsts):,} different pairs.")
@@ -106,12 +105,10 @@ def _are_variants(first: _Words, second: _Words) -> bool:
 
 class _Finder:
     def __init__(self, corpus: Corpus, pairs: list[int], links: Links) -> None:
-        self._sides, self._pairs = (corpus.source, corpus.target), pairs
-        self._texts = texts = Sentences.both(corpus, pairs)
-        self._inflections = [inflections_of(side.language) for side in self._sides]
-        self._headwords = [Headwords(side) for side in self._sides]
+        self._texts = texts = [Sentences(side, pairs) for side in corpus.sides]
+        self._headwords = list(map(Headwords, corpus.sides))
         ends = link_ends(texts, links)
-        self._classes = word_classes(texts, ends, (corpus.source.language, corpus.target.language))
+        self._classes = word_classes(texts, ends)
         is_content = [texts[n].is_full_word & ~self._classes[n].is_function for n in (0, 1)]
         ends = ends[:, is_content[0][ends[0]] & is_content[1][ends[1]]]
         self.linked = [LinkedTokens(texts[n], is_content[n], ends[n], ends[1 - n]) for n in (0, 1)]
@@ -122,19 +119,17 @@ class _Finder:
         bests, text = [each.groups[0] for each in found], self._texts[0].words
         spans, sizes = np.concatenate(bests), np.array(list(map(len, bests)))
         nouns = self._classes[0].as_nouns(spans[:, 0], sizes) * self._classes[1].as_nouns(spans[:, 1], sizes)
-        for ((best, *others), pairs, occurrences), noun in zip(found, nouns.tolist(), strict=True):
-            words, source = self._words(best, 1), self._words(best, 0)
-            alike = len(best) + sum(
-                len(each) for each in others if _are_variants(words, self._words(each, 1))
-            )
+        for (groups, pairs, occurrences), noun in zip(found, nouns.tolist(), strict=True):
+            words, source = self._words(groups[0], 1), self._words(groups[0], 0)
+            alike = sum(len(each) for each in groups if _are_variants(words, self._words(each, 1)))
             score = log(1 + pairs) * sqrt(alike / (occurrences + 1)) * sqrt(noun)
             if len(source) > 1:  # It holds together if its rarest word is seldom seen without it.
                 score *= 1 + sqrt(occurrences / text.frequencies[text.vocabulary.encode(source)].min())
             is_copy = source == words  # often a name or a keyword, and never news
-            yield score * (0.6 if is_copy else 1), [best, *others]
+            yield score * (0.6 if is_copy else 1), groups
 
     def lemmas(self, group: Sightings, side: int) -> _Words:
-        return tuple(self._inflections[side].lemma(word).lower() for word in self._words(group, side))
+        return tuple(self._headwords[side].lemma(word).lower() for word in self._words(group, side))
 
     def term(self, groups: list[Sightings], score: float) -> Term:
         """Makes a term of the sightings of all its forms, grouped by their form and their translation's."""
@@ -176,13 +171,13 @@ class _Finder:
         rows = self._texts[0].pairs[group[:, 0, 0]]
         spans = group - np.column_stack([text.words.offsets[rows] for text in self._texts])[:, :, None]
         return tuple(
-            TermExample(self._pairs[row], tuple(source), tuple(target))
+            TermExample(self._texts[0].rows[row], tuple(source), tuple(target))
             for row, (source, target) in zip(rows.tolist(), spans.tolist(), strict=True)
         )
 
     def _typed(self, group: Sightings, n: int) -> str:
         """Gives the text as it is most often typed, where it does not begin a sentence."""
-        side, text, starts = self._sides[n], self._texts[n].tokens, group[:, n, 0]
+        side, text, starts = self._texts[n].side, self._texts[n].tokens, group[:, n, 0]
         inner = group[starts > text.offsets[self._texts[n].pairs[starts]]]
         group = (inner if len(inner) else group)[:200]
         forms = [text.ids[start:stop].tobytes() for start, stop in group[:, n].tolist()]

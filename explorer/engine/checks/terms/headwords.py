@@ -17,7 +17,7 @@ _ENDINGS = {"einen": "er", "den": "er", "diesen": "er", "eine": "e", "einer": "e
 
 class Headwords:
     def __init__(self, side: Side) -> None:
-        self._lemma = inflections_of(side.language).lemma
+        self.lemma = inflections_of(side.language).lemma
         self._is_german = base_language(side.language) == "de"
         self._is_french = base_language(side.language) == "fr"
         self._endings = _adjective_endings(side) if self._is_german else {}
@@ -31,7 +31,7 @@ class Headwords:
         noun = last if keeps_number else self._noun(last)
         if not before:
             return noun
-        are_adjectives = all(self._lemma(w).islower() and re.search("e[mnrs]?$", w) for w in before)
+        are_adjectives = all(self.lemma(w).islower() and re.search("e[mnrs]?$", w) for w in before)
         endings = Counter(e=1) if noun != self._noun(last) else self._endings.get(noun.rpartition("-")[2])
         if not (self._is_german and are_adjectives and last[0].isupper() and endings):
             return term
@@ -40,7 +40,7 @@ class Headwords:
     def _noun(self, word: str) -> str:
         """Gives a noun's dictionary form. A name stays, and so does a noun that would be taken for a verb."""
         start, hyphen, noun = word.rpartition("-")
-        lemma = self._lemma(noun) if "ß" in noun else self._lemma(noun).replace("ß", "ss")  # as spelt today
+        lemma = self.lemma(noun) if "ß" in noun else self.lemma(noun).replace("ß", "ss")  # as spelt today
         if self._is_french and lemma != noun and noun.endswith(("e", "es")):
             lemma = noun.removesuffix("s")  # A feminine noun would be taken for an adjective: vue is not vu.
         is_verb = noun.endswith(("ing", "ed")) or (_VERB.search(lemma) and not noun.startswith(lemma))

@@ -1,11 +1,11 @@
 """Tells function words from content words, and nouns from the rest, in any language and with no tagger."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.engine.arrays import Bool, Float64, Int32, Int64, offsets_of
-from explorer.engine.checks.evidence import Sentences
+from explorer.engine.checks.evidence import Sentences, Sides
 from explorer.engine.corpus.languages import base_language, codes_of
 
 _LEAST_COVERAGE = 0.2  # of a text by a list of function words, for it to be in that list's language
@@ -13,8 +13,7 @@ _COMMONEST = 0.35  # the share of a text that its function words surely make up
 _NOUN, _MAY_BE_NOUN = 0.45, 0.2  # shares of a word's occurrences
 
 
-@dataclass(frozen=True, eq=False)
-class WordClasses:
+class WordClasses(NamedTuple):
     """What is known of each token of one side. Arrays are (tokens,)."""
 
     is_function: Bool
@@ -37,21 +36,18 @@ class WordClasses:
         return np.asarray(cues * elsewhere)
 
 
-def word_classes(
-    sides: tuple[Sentences, Sentences], ends: Int32, languages: tuple[str, str]
-) -> list[WordClasses]:
+def word_classes(sides: Sides, ends: Int32) -> list[WordClasses]:
     """Classes the words, given `link_ends`. Public lists of function words hold nouns, and lack inflections.
 
     So a listed word is let off if it translates as an unlisted one or follows articles, and any word is a
     function word if it translates as one. Without a list, so is one that is common and seldom linked.
     """
-    listed = [_listed(side, language) for side, language in zip(sides, languages, strict=True)]
+    listed = list(map(_listed, sides))
     linked = [side.words.ids[at] for side, at in zip(sides, ends, strict=True)]
 
     def share_linked(n: int, to: Bool) -> Float64:
         counts = np.bincount(linked[n], to[linked[1 - n]], len(listed[n]))
-        shares: Float64 = counts / sides[n].words.frequencies.clip(1)
-        return shares
+        return np.asarray(counts / sides[n].words.frequencies.clip(1))
 
     surely = []
     for n, side in enumerate(sides):
@@ -74,17 +70,16 @@ def word_classes(
     return classes
 
 
-def _listed(side: Sentences, language: str) -> Bool:
+def _listed(side: Sentences) -> Bool:
     """Marks the words in the language's list. If it is not named, the list that covers most text serves."""
     import stopwordsiso
 
-    words, code = side.words.vocabulary.words, base_language(language)
-    index = side.words.vocabulary.index
+    words, code = side.words.vocabulary.index, base_language(side.side.language)
     counts = np.bincount(side.words.ids[side.is_word], minlength=len(words))
     best = np.zeros(len(words), np.bool_)
     for each in sorted(codes_of(code) if code else stopwordsiso.langs()):
         listed = np.zeros_like(best)
-        listed[[index[word] for word in stopwordsiso.stopwords(each) if word in index]] = True
+        listed[[words[word] for word in stopwordsiso.stopwords(each) if word in words]] = True
         best = listed if counts[listed].sum() > counts[best].sum() else best
     if not code and counts[best].sum() < _LEAST_COVERAGE * counts.sum():
         return np.zeros_like(best)
