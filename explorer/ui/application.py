@@ -15,6 +15,7 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.project.signals import on_termination
+from explorer.ui import theme
 from explorer.ui.session import Session
 from explorer.ui.window.appearance import Appearance
 from explorer.ui.window.main_window import MainWindow
@@ -51,8 +52,9 @@ def run(path: Path | None, on_shown: Callable[[], object]) -> None:
 
 
 def open_window(recovery_folder: Path, appearance: Appearance | None = None) -> MainWindow:
-    window = MainWindow(recovery_folder, partial(open_window, recovery_folder), appearance)
+    window = MainWindow(recovery_folder, partial(open_window, recovery_folder), appearance or Appearance())
     Menus(window)
+    theme.dress(window)
     window.show()
     return window
 

@@ -47,7 +47,7 @@ class Jobs(QObject):
         self._threads: dict[threading.Thread, object] = {}  # with their keys
         self._after_writing: Callable[[], object] | None = None
         self._mail: SimpleQueue[tuple[Job, str, Any]] = SimpleQueue()
-        self._timer = QTimer(self, interval=10)
+        self._timer = QTimer(self)
         self._timer.timeout.connect(self._deliver)
 
     def start(
@@ -71,7 +71,7 @@ class Jobs(QObject):
         )
         self._threads[thread] = key
         thread.start()
-        self._timer.start()
+        self._timer.start(1)
         self.changed.emit()
 
     def call(
@@ -123,6 +123,7 @@ class Jobs(QObject):
             self._after_writing = None
 
     def _deliver(self) -> None:
+        self._timer.setInterval(min(self._timer.interval() + 1, 10))  # Most jobs are over in a moment.
         # Only what has arrived so far: a fast job must not keep the window here.
         for _ in range(self._mail.qsize()):
             if self._mail.empty():  # A callback's dialog has delivered the rest.

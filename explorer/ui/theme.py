@@ -9,7 +9,7 @@ from typing import cast
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.project.resources import ICONS
 
@@ -147,13 +147,22 @@ def apply(new: Colors, point_size: float) -> None:
     usual.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # Figures keep even spacing.
     application.setFont(usual)
     application.setPalette(_palette(new))
-    sizes = {"small": f"{point_size * 0.88:.1f}pt", "large": f"{point_size * 1.35:.1f}pt"}
-    sizes |= {"icon": f"{point_size * 1.8:.0f}px", "box": f"{point_size * 1.3:.0f}px"}
-    edge = mix(new.line, new.muted, 0.55).name()
-    sheet = _SHEET.substitute(asdict(new), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix())
-    if sheet != application.styleSheet():  # Setting it restyles every widget.
-        application.setStyleSheet("")  # Replacing a sheet restyles each widget once for every ancestor.
-        application.setStyleSheet(sheet)
+    for window in application.topLevelWidgets():
+        if window.styleSheet():
+            dress(window)
+
+
+def dress(window: QWidget) -> None:
+    """Gives a finished window the style sheet. Under one, a widget is restyled for each new ancestor."""
+    points = QApplication.font().pointSizeF()
+    sizes = {"small": f"{points * 0.88:.1f}pt", "large": f"{points * 1.35:.1f}pt"}
+    sizes |= {"icon": f"{points * 1.8:.0f}px", "box": f"{points * 1.3:.0f}px"}
+    edge = mix("line", "muted", 0.55).name()
+    sheet = _SHEET.substitute(
+        asdict(_colors), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix()
+    )
+    if sheet != window.styleSheet():
+        window.setStyleSheet(sheet)
 
 
 def _palette(c: Colors) -> QPalette:

@@ -5,10 +5,15 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
+from explorer.engine.steps import drain
+from explorer.project.lessons.sample import SAMPLE_STAGES, built_sample
 from explorer.ui import jobs, theme
+from explorer.ui.application import open_window
 from explorer.ui.session import Session
+from explorer.ui.window import main_window
 from explorer.ui.window.workspace import Workspace
 from tests.ui.driver import PATIENCE, settle
+from tests.ui.window.user import User
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,6 +30,7 @@ def _collect_garbage_as_the_window_does():
     gc.disable()
     yield
     gc.collect()
+    gc.freeze()  # What is left stays, so the next collection need not look through it.
     gc.enable()
 
 
@@ -46,6 +52,7 @@ def open_views(qtbot):
         session = Session(project)
         session.go(view=view_types[0].name)
         workspace = Workspace(session, view_types)
+        theme.dress(workspace)
         session.setParent(workspace)
         workspace.errors = []
         session.jobs.failed.connect(workspace.errors.append)
@@ -65,6 +72,35 @@ def open_views(qtbot):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if workspace.errors:
             raise workspace.errors[0]
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return drain(drain(built_sample()).build(*SAMPLE_STAGES))
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path, monkeypatch):
+    """Opens the whole window, as often as a test likes. An unexpected error fails the test.
+
+    Most of the time goes on making the views, so a test may name those that it visits.
+    """
+    users, every = [], main_window.VIEWS
+
+    def launch_(project=None, recovery=tmp_path / "recovery", views=()):
+        monkeypatch.setattr(main_window, "VIEWS", [v for v in every if v.name in views] or every)
+        users.append(user := User(open_window(recovery)))
+        if project:
+            user.window.document.start(project, lambda: None, is_sample=True)
+        user.wait()
+        return user
+
+    yield launch_
+    # Lessons have windows of their own.
+    for user in users + [User(window) for window in main_window.MainWindow.open_windows()]:
+        user.leave()
+        if user.bugs:
+            raise user.bugs[0]
 
 
 @pytest.fixture

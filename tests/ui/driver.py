@@ -10,12 +10,13 @@ PATIENCE = 600  # seconds; a first run compiles kernels
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline, pause = time.monotonic() + PATIENCE, 0
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(pause)  # Unlike QTest.qWait, this lets the workers have the GIL.
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        time.sleep(0.003)  # Unlike QTest.qWait, this lets the workers have the GIL.
+        pause = min(pause + 0.0005, 0.005)
 
 
 def settle(session):
@@ -35,6 +36,13 @@ def find(parent, name, kind=QWidget):
 def click(widget, position=None):
     assert widget.isVisible() and widget.isEnabled()
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=position or widget.rect().center())
+
+
+def choose(box, text):
+    """Picks the first entry of a combo box that begins with the text."""
+    assert box.isEnabled() and (number := box.findText(text, Qt.MatchFlag.MatchStartsWith)) >= 0
+    box.setCurrentIndex(number)
+    box.activated.emit(number)
 
 
 def click_row(table, row, column=0):

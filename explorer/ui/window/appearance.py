@@ -1,11 +1,10 @@
 """The user's choice of theme and text size, remembered between runs."""
 
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QActionGroup, QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
 from explorer.ui import theme
 from explorer.ui.widgets.dialogs import action
@@ -16,16 +15,12 @@ _ZOOMS = range(-1, 7)
 
 
 class Appearance(QObject):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self._theme = str(QSettings().value("theme", "System"))
         self._zoom = int(str(QSettings().value("zoom", 0)))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
         self.apply()
-
-    def lift(self) -> None:
-        """Takes the style sheet off until `apply`. Under it, a widget is restyled for each new ancestor."""
-        cast(QApplication, QApplication.instance()).setStyleSheet("")
 
     def add_to(self, menu: QMenu) -> None:
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)

@@ -45,13 +45,11 @@ class MainWindow(QMainWindow):
         self,
         recovery_folder: Path,
         another: Callable[[Appearance], "MainWindow"],
-        appearance: Appearance | None = None,
+        appearance: Appearance,
     ) -> None:
         """`another` opens a further window, for lessons."""
         super().__init__()
-        self.appearance, self._another = appearance or Appearance(self), another
-        if not self.open_windows():
-            self.appearance.lift()
+        self.appearance, self._another = appearance, another
         self._beside: MainWindow | None = None
         self._lesson: object = None  # the corpus of the last lesson that was shown here
         self.session = Session(Project(drain(tokenize_corpus([], []))), self)
@@ -84,7 +82,6 @@ class MainWindow(QMainWindow):
         self.overview.lesson_requested.connect(lambda name: self.take_lesson(LESSONS[name]))
         self.overview.project_requested.connect(self.document.open)
         self.document.changed.connect(self._entitle)
-        self.appearance.apply()
         self._entitle()
         self._restore_layout()
         self.show_overview()

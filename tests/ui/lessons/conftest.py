@@ -1,1 +1,0 @@
-from tests.ui.window.conftest import launch, sample  # noqa: F401
