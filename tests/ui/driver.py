@@ -40,7 +40,8 @@ def click(widget, position=None):
 
 def choose(box, text):
     """Picks the first entry of a combo box that begins with the text."""
-    assert box.isEnabled() and (number := box.findText(text, Qt.MatchFlag.MatchStartsWith)) >= 0
+    number = box.findText(text, Qt.MatchFlag.MatchStartsWith)
+    assert box.isEnabled() and number >= 0
     box.setCurrentIndex(number)
     box.activated.emit(number)
 
