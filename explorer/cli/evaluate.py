@@ -10,7 +10,7 @@ from explorer.cli.console import print_lines, report, with_progress
 from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, read_corpus_like
 from explorer.engine.tuning.bootstrap import SAMPLES
 from explorer.engine.tuning.metrics import Metric
-from explorer.project.file import open_project
+from explorer.project.storage.assembly import open_for
 from explorer.project.translation import TRANSLATOR
 from explorer.project.tuning.evaluation import METRICS, Evaluation, evaluate_system, scorer_for
 
@@ -32,7 +32,7 @@ def evaluate(
     """
     test, found = None, list[Evaluation]()
     for path in paths:
-        project = with_progress(open_project(path, TRANSLATOR))
+        project = with_progress(open_for(TRANSLATOR, path))
         if test is None:
             test = read_corpus_like(
                 project.corpus, corpus, languages=langs, encoding=encoding, columns=columns, header=header

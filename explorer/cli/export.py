@@ -18,8 +18,8 @@ from explorer.formats.moses.nbest import weight_lines
 from explorer.formats.moses.phrase_table import phrase_table_blocks
 from explorer.project.alignment.links import LINKS
 from explorer.project.alignment.model import ALIGNMENT
-from explorer.project.file import open_project
 from explorer.project.state import Stage
+from explorer.project.storage.assembly import open_for
 from explorer.project.translation import PHRASE_TABLES, SYSTEM, TRANSLATOR, table_of, weights_of, word_model
 
 
@@ -45,17 +45,16 @@ def export(what: Annotated[What, typer.Argument(help="What to print.")], path: P
 
 def _lines(what: What, path: Path) -> Steps[Iterable[str]]:
     """Whatever is missing or out of date is built first."""
-    project = yield from open_project(path, _STAGES.get(what, TRANSLATOR))
+    project = yield from open_for(_STAGES.get(what, TRANSLATOR), path, lines=what is What.OFFSETS)
     system = project[SYSTEM]
     if what is What.LINKS:
-        return format_links((yield from project.build(LINKS))[LINKS].links)
+        return format_links(project[LINKS].links)
     if what is What.OFFSETS:
-        return offset_lines(project.corpus, (yield from project.build(LINKS))[LINKS].links)
+        return offset_lines(project.corpus, project[LINKS].links)
     if what is What.LEXICON:
         return lexicon_lines((yield from word_model(project)))
     if what is What.PHRASES and system not in PHRASE_TABLES:
         raise InputError(f"The project's system is {system}, which has no phrase table.")
-    project = yield from project.build(TRANSLATOR)
     if what is What.PHRASES:
         return phrase_table_blocks(table_of(project, system))
     if what is What.LM:

@@ -18,8 +18,8 @@ from explorer.engine.parallel import share_one_heap
 from explorer.engine.steps import drain
 from explorer.formats.moses.escaping import is_escaped, unescape
 from explorer.formats.text import input_blocks
-from explorer.project.file import open_project
 from explorer.project.importing import options_like
+from explorer.project.storage.assembly import open_for
 from explorer.project.translation import TRANSLATOR, decoder_of
 
 
@@ -30,8 +30,8 @@ def translate(
 ) -> None:
     """Translates standard input, line by line."""
     share_one_heap()
-    project = with_progress(open_project(path, TRANSLATOR))
-    decoder, like = decoder_of(with_progress(project.build(TRANSLATOR))), options_like(project.corpus)
+    project = with_progress(open_for(TRANSLATOR, path, lines=False))
+    decoder, like = decoder_of(project), options_like(project.corpus)
     del project  # Its corpus would take a tenth of the memory.
     for lines in input_blocks(encoding):
         if like.tokenized and not like.keeps_escapes:  # Line by line, however the input arrives.

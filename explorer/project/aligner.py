@@ -115,9 +115,9 @@ class Aligner:
 
         if identity.archive_kind(path) == schema.PROJECT.name:
             from explorer.project.alignment.teaching import TEACHING, aligner_of
-            from explorer.project.file import open_project
+            from explorer.project.storage.assembly import open_for
 
-            return (yield from aligner_of((yield from open_project(path, TEACHING))))
+            return (yield from aligner_of((yield from open_for(TEACHING, path, lines=False))))
         saved = (yield from archive.read_archive(path, schema.MODEL, {"saved": Aligner})).get("saved")
         if not isinstance(saved, Aligner):
             raise InputError(f"{path}: is damaged: it holds no model.")

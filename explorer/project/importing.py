@@ -211,7 +211,9 @@ def options_like(corpus: Corpus, chosen: ReadOptions = _AS_FOUND) -> ImportOptio
         chosen.columns,
         chosen.header,
         tokenized=corpus.source.tokenizer.tokenized,
-        keeps_escapes=is_escaped(corpus.source.lines[:10_000], corpus.target.lines[:10_000]),
+        keeps_escapes=is_escaped(
+            corpus.source.tokens.vocabulary.words, corpus.target.tokens.vocabulary.words
+        ),
     )
 
 

@@ -19,12 +19,17 @@ T = TypeVar("T")
 
 _SAVING = 15e6  # bytes; arrays are packed a few at a time
 
+DECLARED: dict[str, "Slot"] = {}  # those of the modules imported so far, by name
+
 
 @dataclass(frozen=True, eq=False)
 class Input(Generic[T]):
     name: str  # its key in the project file
     type: Any
     default: T
+
+    def __post_init__(self) -> None:
+        DECLARED.setdefault(self.name, self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,9 @@ class Stage(Generic[T]):
     opened: Callable[["Project", T], T] = lambda project, product: product
     # Estimates the bytes at the peak of building it for some of the corpus, and the bytes that it then keeps.
     footprint: Callable[["Project", Bitext], tuple[float, float]] = lambda project, bitext: (0, 0)
+
+    def __post_init__(self) -> None:
+        DECLARED.setdefault(self.name, self)
 
 
 Slot = Input[Any] | Stage[Any]

@@ -22,6 +22,7 @@ from explorer.project.alignment.model import ALIGNMENT, EXCLUDED
 from explorer.project.file import SUFFIX, SavedBeside, open_project, save_project
 from explorer.project.phrases import EXTRACTION_SETTINGS, ExtractionSettings
 from explorer.project.state import Input, Project, Stage
+from explorer.project.storage.assembly import open_for
 from explorer.project.storage.slots import SLOTS
 from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR, decoder_of
 from explorer.project.translation.language_model import CASING
@@ -156,14 +157,16 @@ def test_an_open_project_is_untouched_by_a_change_to_its_file(saved, share_left)
 
 
 def test_a_project_opened_for_one_stage_has_what_that_needs_and_cannot_replace_the_whole(saved):
-    whole, part = drain(open_project(saved)), drain(open_project(saved, TRANSLATOR))
-    assert part.get(ALIGNMENT) is None and all(stage.derived for stage in part.to_build(TRANSLATOR))
+    whole, part = drain(open_project(saved)), drain(open_for(TRANSLATOR, saved))
+    assert part.get(ALIGNMENT) is None and not part.to_build(TRANSLATOR)
     assert translated(part) == translated(whole)
     with pytest.raises(SavedBeside):
         drain(save_project(part, saved))
 
     drain(save_project(whole.with_input(EXTRACTION_SETTINGS, ExtractionSettings(2)), saved))
-    assert ALIGNMENT not in drain(open_project(saved, TRANSLATOR)).to_build(TRANSLATOR)
+    built = []
+    drain(open_for(TRANSLATOR, saved), lambda record: built.append(getattr(record, "stage", None)))
+    assert TRANSLATOR in built and ALIGNMENT not in built
 
 
 def test_capitals_are_saved_only_while_they_are_current(tmp_path):

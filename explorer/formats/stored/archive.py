@@ -9,6 +9,8 @@ import zipfile
 from collections.abc import Iterator, Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -84,17 +86,20 @@ class ArchiveReader:
     def __exit__(self, *_: object) -> None:
         self._opened.close()
 
+    def leave_empty(self, *keys: str) -> None:
+        """Has the list of strings that these keys lead to read as empty. Its member is still checked."""
+        with self._noticing_damage():
+            reduce(getitem, keys[:-1], self._stored)[keys[-1]] = self._members.add([])
+
     def read(self, names: Set[str], last: bool = True, on_disk: bool = False) -> Steps[dict[str, Any]]:
         """The last reading also checks the members that were not needed, so that no damage is missed."""
         with self._noticing_damage():
-            stored = {name: value for name, value in self._stored.items() if name in names}
+            stored = {name: self._stored[name] for name in sorted(names)}
             needed = self._unread & set(_strings_in(stored))
             yield from self._read_members(needed, self._unread - needed if last else set(), on_disk)
-            converter = cattrs.Converter()
-            converter.register_structure_hook_func(_is_member, lambda member, _: member)  # shared, not copied
             fields = self._kind.values.fields
             return {
-                name: converter.structure(fields[name].type.load(value, self._members), self._types[name])
+                name: _converter.structure(fields[name].type.load(value, self._members), self._types[name])
                 for name, value in stored.items()
             }
 
@@ -137,3 +142,7 @@ def _strings_in(stored: Json) -> Iterator[str]:
 
 def _is_member(type_: Any) -> bool:
     return type_ == list[str] or get_origin(type_) in (np.ndarray, get_origin(np.typing.NDArray[Any]))
+
+
+_converter = cattrs.Converter()
+_converter.register_structure_hook_func(_is_member, lambda member, _: member)  # shared, not copied

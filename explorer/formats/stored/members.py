@@ -6,7 +6,7 @@ import shutil
 import sys
 import threading
 import zipfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -19,7 +19,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_ARRAY, _PLANES, _STRINGS = ".npy", ".planes.zst", ".jsonl"
+_ARRAY, _PLANES, _STRINGS, _PACKED = ".npy", ".planes", ".jsonl", ".zst"
 _LARGE = 1 << 18  # bytes
 _WORTH_A_FILE, _SPARE = 4e6, 5e9  # bytes
 _BYTES_A_BLOCK = 1 << 18  # part of the format
@@ -30,41 +30,46 @@ _DTYPES = {np.dtype(letter).str for letter in "?bBhHiIqQfd"}
 
 
 def suffix_for(value: Any) -> str:
-    if not isinstance(value, np.ndarray):
-        return _STRINGS
-    return _PLANES if value.nbytes > _LARGE else _ARRAY
+    if isinstance(value, np.ndarray):
+        return _PLANES + _PACKED if value.nbytes > _LARGE else _ARRAY
+    return _STRINGS + _PACKED if len(value) > _STRINGS_A_BLOCK else _STRINGS
 
 
 def encode_member(name: str, value: Any) -> memoryview:
-    file = io.BytesIO()
-    if name.endswith(_PLANES):
-        _write_planes(file, value)
-    elif name.endswith(_ARRAY):
-        np.lib.format.write_array(file, value, allow_pickle=False)
-    else:  # In blocks, because the JSON encoder keeps other threads waiting.
-        for start in range(0, len(value), _STRINGS_A_BLOCK):
-            file.write(json.dumps(value[start : start + _STRINGS_A_BLOCK]).encode() + b"\n")
-    return file.getbuffer()
+    encoded = io.BytesIO()
+    with zstd.ZstdFile(encoded, "w", level=1) if name.endswith(_PACKED) else nullcontext(encoded) as file:
+        if _PLANES in name:
+            _write_planes(file, value)
+        elif _ARRAY in name:
+            np.lib.format.write_array(file, value, allow_pickle=False)
+        else:  # In blocks, because the JSON encoder keeps other threads waiting.
+            for start in range(0, len(value), _STRINGS_A_BLOCK):
+                file.write(json.dumps(value[start : start + _STRINGS_A_BLOCK]).encode() + b"\n")
+    return encoded.getbuffer()
 
 
 def write_member(zip_: zipfile.ZipFile, name: str, encoded: memoryview) -> None:
     # Level 1 is several times faster than the default, and nearly as small.
-    method = zipfile.ZIP_STORED if name.endswith(_PLANES) else zipfile.ZIP_DEFLATED
+    method = zipfile.ZIP_STORED if name.endswith(_PACKED) else zipfile.ZIP_DEFLATED
     zip_.writestr(name, encoded, method, compresslevel=1)
 
 
 def read_member(zip_: zipfile.ZipFile, name: str, on_disk: bool = False) -> Any:
-    """With `on_disk`, a large array takes memory only where it is used."""
-    with zip_.open(name) as file:
-        if name.endswith(_PLANES):
-            value: Any = _read_planes(file, on_disk)
-        elif name.endswith(_ARRAY):
-            with _PARSING:
-                value = np.lib.format.read_array(file, allow_pickle=False)
-        else:
-            lines = io.TextIOWrapper(file, "utf-8", newline="\n")
-            value = [string for block in lines for string in json.loads(block)]
-        _read_to_the_end(file)
+    """Reads an array or strings. With `on_disk`, a large array takes memory only where it is used."""
+    with zip_.open(name) as member:
+        file: Any = zstd.ZstdFile(member) if name.endswith(_PACKED) else member
+        try:
+            if _PLANES in name:
+                value: Any = _read_planes(file, on_disk)
+            elif _ARRAY in name:
+                with _PARSING:
+                    value = np.lib.format.read_array(file, allow_pickle=False)
+            else:
+                lines = io.TextIOWrapper(file, "utf-8", newline="\n")
+                value = [string for block in lines for string in json.loads(block)]
+        except zstd.ZstdError as error:
+            raise zipfile.BadZipFile from error
+        _read_to_the_end(member)
     return value
 
 
@@ -81,36 +86,31 @@ def _read_to_the_end(file: IO[bytes]) -> None:
 
 def _write_planes(file: IO[bytes], array: NDArray[Any]) -> None:
     """Writes a block's first bytes of each row, then its second bytes, and so on. Those are more alike."""
-    with zstd.ZstdFile(file, "w", level=1) as packed:
-        packed.write(json.dumps({"dtype": array.dtype.str, "shape": array.shape}).encode() + b"\n")
-        for block in _blocks_of(np.ascontiguousarray(array)):
-            for plane in block.T:
-                packed.write(plane.copy().data)
-                packed.flush()  # Each plane gets its own code, or none if it is noise.
+    file.write(json.dumps({"dtype": array.dtype.str, "shape": array.shape}).encode() + b"\n")
+    for block in _blocks_of(np.ascontiguousarray(array)):
+        for plane in block.T:
+            file.write(plane.copy().data)
+            file.flush()  # Each plane gets its own code, or none if it is noise.
 
 
 def _read_planes(file: IO[bytes], on_disk: bool) -> NDArray[Any]:
     def unpacked(block: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        planes = np.frombuffer(packed.read(block.size), np.uint8).reshape(block.T.shape)
+        planes = np.frombuffer(file.read(block.size), np.uint8).reshape(block.T.shape)
         for column, plane in zip(block.T, planes, strict=True):
             column[:] = plane
         return block
 
-    try:
-        with zstd.ZstdFile(file) as packed:
-            header = json.loads(packed.readline(1000))
-            if header["dtype"] not in _DTYPES:
-                raise zipfile.BadZipFile
-            array = np.empty(header["shape"], header["dtype"])  # It takes no memory until it is filled.
-            if on_disk and array.nbytes > _WORTH_A_FILE and (copy := _scratch_file(array.nbytes)):
-                with copy:
-                    copy.writelines(unpacked(np.empty_like(block)).data for block in _blocks_of(array))
-                    copy.flush()
-                    return np.asarray(np.memmap(copy, array.dtype, "c", shape=array.shape))
-            for block in _blocks_of(array):
-                unpacked(block)
-    except zstd.ZstdError as error:
-        raise zipfile.BadZipFile from error
+    header = json.loads(file.readline(1000))
+    if header["dtype"] not in _DTYPES:
+        raise zipfile.BadZipFile
+    array = np.empty(header["shape"], header["dtype"])  # It takes no memory until it is filled.
+    if on_disk and array.nbytes > _WORTH_A_FILE and (copy := _scratch_file(array.nbytes)):
+        with copy:
+            copy.writelines(unpacked(np.empty_like(block)).data for block in _blocks_of(array))
+            copy.flush()
+            return np.asarray(np.memmap(copy, array.dtype, "c", shape=array.shape))
+    for block in _blocks_of(array):
+        unpacked(block)
     return array
 
 

@@ -13,9 +13,10 @@ from explorer.formats.stored.archive import read_archive, write_archive
 from explorer.formats.stored.identity import stamp_of
 from explorer.formats.stored.schema import RECOVERY, ArchiveKind
 from explorer.formats.stored.schema.pairing import PAIRING
-from explorer.project.file import assemble, open_project, out_of_date, stored_types
+from explorer.project.file import open_project, out_of_date
 from explorer.project.pairing import Decisions, Documents
 from explorer.project.state import Project
+from explorer.project.storage.assembly import assemble, stored_types
 
 # The file that is written last, whose presence says that a copy is complete.
 OF_PROJECT, OF_PAIRING = "corpus.kept", "documents.kept"
