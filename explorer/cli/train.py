@@ -1,8 +1,7 @@
 """The `train` command."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 import typer
@@ -15,7 +14,7 @@ from explorer.cli.corpus_arguments import (
     Header,
     Languages,
     Sample,
-    read_corpus,
+    reported,
 )
 from explorer.cli.corrections import Corrections, CorrectionsAt, CorrectionsFile
 from explorer.cli.encoder_options import EncoderModel, UseEncoder, chosen_encoder
@@ -28,32 +27,20 @@ from explorer.engine.lookup.dictionary import winning_pairs
 from explorer.formats.moses.arpa import read_arpa
 from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS
 from explorer.project.alignment.teaching import for_retraining, with_encoder
-from explorer.project.dictionaries import (
-    DICTIONARIES,
-    LINKED_TERMS,
-    load_all,
-    with_dictionary,
-)
+from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS, load_all, with_dictionary
 from explorer.project.file import save_project
+from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.phrases import IMPORTED_TABLE, load_phrase_table
 from explorer.project.storage.retraining import project_to_train, work_in
 from explorer.project.translation import SYSTEM, TRANSLATOR
 from explorer.project.translation.language_model import LM_TEXT, READY_MODEL, read_lm_text
 
 
-class System(StrEnum):
-    PHRASES = "phrases"
-    JOINT = "joint"
-    IBM1 = "ibm1"
-    IBM2 = "ibm2"
-    LOOKUP = "lookup"
-
-
 def train(
     corpus: CorpusPaths,
     path: ProjectPath,
     system: Annotated[
-        System | None,
+        Literal["phrases", "joint", "ibm1", "ibm2", "lookup"] | None,
         typer.Option(
             help="Where translations come from: by default, the project's system, or else phrases. "
             "With lookup, the corpus gives only the language model."
@@ -100,21 +87,12 @@ def train(
     """
     if lm and lm_text:
         raise InputError("A ready language model (--lm) cannot learn from more text (--lm-text). Give one.")
-    if phrase_table and system not in (None, System.PHRASES):
+    if phrase_table and system not in (None, "phrases"):
         raise InputError(f"--phrase-table takes the place of the {system} system. Give one.")
-    check_output(
-        path,
-        [*corpus, *(dictionary or ()), *(glossary or ()), *(lm_text or ()), lm, phrase_table, corrections],
-    )
-    read = read_corpus(
-        corpus,
-        tokenized=tokenized,
-        languages=langs,
-        encoding=encoding,
-        columns=columns,
-        header=header,
-        sample=sample,
-    )
+    lists = [*corpus, *(dictionary or ()), *(glossary or ()), *(lm_text or ())]
+    check_output(path, [*lists, lm, phrase_table, corrections])
+    options = ImportOptions(langs, encoding, columns, header, tokenized, sample, at_random=True)
+    read = reported(import_corpus(corpus, options)).corpus
     project = with_progress(project_to_train(read, path, force, tokenized is not None))
     read = project.corpus  # An earlier project keeps its own tokens.
     if tokenized is None and read.source.tokenizer.tokenized:
@@ -123,7 +101,7 @@ def train(
         report(f"{path} has this corpus already. Keeping its {work}; --force starts afresh.")
 
     if system:
-        project = project.with_input(SYSTEM, system.value)
+        project = project.with_input(SYSTEM, system)
     if phrase_table:
         table = with_progress(load_phrase_table(phrase_table, read))
         project = project.with_input(IMPORTED_TABLE, table).with_input(SYSTEM, "moses")

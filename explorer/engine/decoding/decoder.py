@@ -17,13 +17,13 @@ from explorer.engine.decoding.greedy_search import GreedySearch
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import Lattice
 from explorer.engine.decoding.mutations import mutations
-from explorer.engine.decoding.refinements.likely_options import LIKELY_OPTIONS, choices_of
+from explorer.engine.decoding.refinements.likely_options import LIKELY_OPTIONS
 from explorer.engine.decoding.refinements.reordering import REORDERING
 from explorer.engine.decoding.refinements.rephrasing import REPHRASE, Rephraser
 from explorer.engine.decoding.refinements.source_context import CONTEXT_FEATURES, SOURCE_CONTEXT
 from explorer.engine.decoding.refinements.sparse_counts import DISCOUNTING, RARITY, SPARSE_FEATURES
 from explorer.engine.decoding.refinements.word_parts import WORD_PARTS
-from explorer.engine.decoding.search import Search, SearchSettings
+from explorer.engine.decoding.search import Search
 from explorer.engine.decoding.stack import StackSearch
 from explorer.engine.decoding.translator import Translator
 from explorer.engine.language_model.compiled.automaton import automaton_of
@@ -92,13 +92,13 @@ class Decoder:
         return self._in_chunks(task, lambda chunk: list(map(work, chunk)), items)
 
     def search(self, lattice: Lattice) -> Search:
-        return SEARCHES[self.search_name](lattice, self._settings)
+        return SEARCHES[self.search_name](lattice, self.all_weights, self.off, self._likelihood)
 
     def plain_climb(self, start: Hypothesis) -> Iterator[GreedyStep]:
         """Climbs by the plain form, which scores every neighbour from scratch and keeps them all."""
-        choices = choices_of(start.lattice, weights := self.all_weights, self.off)
-        rephrasings = [] if REPHRASE.name in self.off else [Rephraser(choices, weights)]
-        return climb(start, weights, [partial(mutations, choices=choices), *rephrasings])
+        rephraser = Rephraser(start.lattice, self.all_weights, self.off)
+        simple = partial(mutations, choices=rephraser.choices)
+        return climb(start, self.all_weights, [simple] if REPHRASE.name in self.off else [simple, rephraser])
 
     def words_of(self, text: str) -> list[str]:
         """Puts target text that someone typed into the form that the search uses."""
@@ -123,11 +123,11 @@ class Decoder:
         return [self.text_of(best) for best in [search.best() for search in searches]]
 
     @cached_property
-    def _settings(self) -> SearchSettings:
-        # A gloss goes by the sources' own features at their default weights, however the rest is tuned.
+    def _likelihood(self) -> Float64:
+        """A gloss goes by the sources' own features at their default weights, however the rest is tuned."""
         defaults = Decoder(self.translator, {count.name: 0 for count in COUNTS}, self.off).all_weights
         own = [defaults[name] if column >= FIXED else 0.0 for name, column in self.translator.columns.items()]
-        return SearchSettings(self.all_weights, np.array(own), self.off)
+        return np.array(own)
 
     @property
     def _score_switches(self) -> list[Switch]:

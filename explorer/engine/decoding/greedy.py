@@ -23,11 +23,6 @@ class Neighbour:
     def gain(self) -> float:
         return self.after.score - self.before.score
 
-    @property
-    def gains(self) -> dict[str, float]:
-        """Splits the gain by feature."""
-        return {name: value - self.before.weighted[name] for name, value in self.after.weighted.items()}
-
 
 @dataclass(frozen=True, eq=False)
 class GreedyStep:

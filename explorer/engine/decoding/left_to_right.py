@@ -6,9 +6,9 @@ from math import inf, log
 from typing import NamedTuple
 
 from explorer.engine.decoding.features import FLUENCY, LANGUAGE_MODEL, ORIENTATIONS
-from explorer.engine.decoding.lattice import CLOSING, OPENING
-from explorer.engine.decoding.mutations import SWAP, Choices
-from explorer.engine.decoding.refinements.likely_options import option_scores
+from explorer.engine.decoding.lattice import CLOSING, OPENING, Lattice
+from explorer.engine.decoding.mutations import SWAP
+from explorer.engine.decoding.refinements.likely_options import choices_of, option_scores
 from explorer.engine.decoding.refinements.reordering import order_features
 from explorer.engine.decoding.refinements.sparse_counts import CLASS_FLUENCY
 from explorer.engine.decoding.scoring import ByFeature
@@ -34,8 +34,8 @@ class Partial(NamedTuple):
 class PartialScorer:
     """Gives the same scores as `scoring`. It sums in the kernels' order, so that both break ties alike."""
 
-    def __init__(self, choices: Choices, weights: ByFeature) -> None:
-        self.choices, self.lattice, self.weights = choices, choices.lattice, weights
+    def __init__(self, lattice: Lattice, weights: ByFeature, off: frozenset[str]) -> None:
+        self.lattice, self.weights, self.choices = lattice, weights, choices_of(lattice, weights, off)
         self._own, self.estimates = (each.tolist() for each in option_scores(self.lattice, weights))
         self._alone = (self.lattice.features[:, FLUENCY] * weights[LANGUAGE_MODEL.name]).tolist()
         self._placed, self._read, self.ahead = cache(self._place), cache(self._fluency), cache(self._ahead)

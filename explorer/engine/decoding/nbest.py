@@ -1,12 +1,12 @@
 """Lists candidate translations for tuning: those that would win under other weights than the decoder's."""
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import pairwise
+from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
-from explorer.engine.arrays import Float64, Int64, offsets_of, select_rows
+from explorer.engine.arrays import Float64, offsets_of
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import EDGES, Lattice
@@ -34,20 +34,10 @@ def nbest_lists(
 
 def _candidates(decoder: Decoder, trials: Float64, size: int, lattice: Lattice) -> tuple[list[str], Float64]:
     paths, features = decoder.search(lattice).candidates(trials, size)
-    return [_text(decoder, lattice, paths[0]), *_texts(decoder, lattice, paths[1:])], features
-
-
-def _text(decoder: Decoder, lattice: Lattice, path: Int64) -> str:
-    return decoder.text_of(Hypothesis(lattice, tuple(path[path >= EDGES].tolist())))
-
-
-def _texts(decoder: Decoder, lattice: Lattice, paths: Int64) -> list[str]:
-    typed = lattice.analysis.typed
-    if decoder.translator.processing.switches or (typed and not typed.is_plain):
-        return [_text(decoder, lattice, path) for path in paths]
-    # With no rules to run, the words need only be joined.
-    used = paths >= EDGES
-    positions, offsets = select_rows(lattice.offsets, paths[used])
-    words = [lattice.words[position] for position in positions.tolist()]
-    bounds = offsets[offsets_of(used.sum(axis=1))].tolist()
-    return [decoder.translator.target.join(words[start:end]) for start, end in pairwise(bounds)]
+    best, *others = (tuple(path[path >= EDGES].tolist()) for path in paths)
+    translator, typed, words_of = decoder.translator, lattice.analysis.typed, cache(lattice.words_of)
+    if translator.processing.switches or (typed and not typed.is_plain):
+        texts = [decoder.text_of(Hypothesis(lattice, options)) for options in others]
+    else:  # With no rules to run, the words need only be joined.
+        texts = [translator.target.join([*chain(*map(words_of, options))]) for options in others]
+    return [decoder.text_of(Hypothesis(lattice, best)), *texts], features

@@ -26,6 +26,10 @@ class Scored:
     def score(self) -> float:
         return sum(self.weighted.values())
 
+    def gains_over(self, other: "Scored") -> dict[str, float]:
+        """Splits the difference of two scores by feature."""
+        return {name: value - other.weighted[name] for name, value in self.weighted.items()}
+
 
 def scored(hypothesis: Hypothesis, weights: ByFeature) -> Scored:
     """Adds up what the words bring together, what each option brings alone, and what their order brings."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import reduce
 from typing import ClassVar, NamedTuple
 
@@ -15,31 +15,27 @@ from explorer.engine.decoding.scoring import ByFeature, scored
 from explorer.engine.switches import Switch
 
 
-class SearchSettings(NamedTuple):
-    weights: ByFeature
-    likelihood: Float64  # (columns,) untuned weights that rank a span's options with no language model
-    off: frozenset[str]  # the names of switches
-
-
-@dataclass(frozen=True, eq=False)
-class Route:
+class Route(NamedTuple):
     """The way that a search took. Each step replaces some of a hypothesis's segments, or adds some."""
 
     kind: str  # of start, such as "gloss"
     description: str  # which of that kind
     start: Hypothesis
     steps: Sequence[Mutation]
-    starts: dict[str, float] = field(default_factory=dict)  # the score reached from each start that was tried
+    starts: dict[str, float]  # the score reached from each start that was tried
 
 
+@dataclass(eq=False)
 class Search(ABC):
     """Searches one lattice. To add a search, implement `route` and list the class in `decoder.SEARCHES`."""
 
+    lattice: Lattice
+    weights: ByFeature
+    off: frozenset[str]  # the names of switches
+    likelihood: Float64  # (columns,) untuned weights that rank a span's options with no language model
+
     switches: ClassVar[tuple[Switch, ...]] = ()
     refinements: ClassVar[tuple[Switch, ...]] = ()  # those of the switches that are not its paper's
-
-    def __init__(self, lattice: Lattice, settings: SearchSettings) -> None:
-        self.lattice, self.settings = lattice, settings
 
     @abstractmethod
     def route(self) -> Route: ...
@@ -63,6 +59,6 @@ class Search(ABC):
         Gives their options (candidates, places), padded with the lattice's edges, and their features
         (candidates, features), in the order of the weights. The best comes first.
         """
-        best = scored(self.best(), self.settings.weights)
-        features = [best.features[name] for name in self.settings.weights]
+        best = scored(self.best(), self.weights)
+        features = [best.features[name] for name in self.weights]
         return np.array([best.hypothesis.options], np.int64), np.array([features])

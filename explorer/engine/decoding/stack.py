@@ -11,7 +11,6 @@ from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
 from explorer.engine.decoding.lattice import CLOSING, OPENING
 from explorer.engine.decoding.left_to_right import Partial, PartialScorer
 from explorer.engine.decoding.mutations import DELETE, INSERT, NO_UNITS, SWAP
-from explorer.engine.decoding.refinements.likely_options import choices_of
 from explorer.engine.decoding.search import Route, Search
 from explorer.engine.errors import InputError
 
@@ -86,7 +85,6 @@ class StackSearch(Search):
     switches = (INSERT, DELETE, SWAP)
 
     def route(self) -> Route:
-        weights, _, off = self.settings
-        *_, last = stack_search(PartialScorer(choices_of(self.lattice, weights, off), weights), USUAL_SIZE)
+        *_, last = stack_search(PartialScorer(self.lattice, self.weights, self.off), USUAL_SIZE)
         steps = [Mutation("extend", n, n, (option,)) for n, option in enumerate(last.kept[0].options)]
-        return Route("start", "nothing translated", Hypothesis(self.lattice), steps)
+        return Route("start", "nothing translated", Hypothesis(self.lattice), steps, {})

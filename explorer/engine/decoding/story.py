@@ -1,9 +1,10 @@
-"""A story tells how one sentence was translated: its analysis, the gloss, each mutation, and the rules."""
+"""A story tells how one sentence was translated: its analysis, the gloss, each mutation, and the rules.
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
-from functools import cached_property
+The kernels only choose the mutations. Every feature, score and gain here comes from the plain form.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property, partial, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -11,34 +12,70 @@ import numpy as np
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation.forcing import force
-from explorer.engine.decoding.explanation.steering import LOCK
-from explorer.engine.decoding.explanation.step import Rejected, Step, first_step, rejected_at, steps_from
+from explorer.engine.decoding.features import title_of
 from explorer.engine.decoding.gloss import GLOSS
-from explorer.engine.decoding.hypothesis import Hypothesis
+from explorer.engine.decoding.greedy import LEAST_GAIN
+from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
+from explorer.engine.decoding.lattice import Lattice
 from explorer.engine.decoding.mutations import INSERT, SWAP
-from explorer.engine.decoding.processing import Analysis, Rewrite
+from explorer.engine.decoding.scoring import scored
 from explorer.engine.steps import Progress, Steps
 
+_MOST_REJECTED = 5
 _TRIED = 40  # sentences, for a first example
 _LENGTH = 8  # in tokens: enough for a story, and little enough for one line
 
 
-@dataclass(frozen=True, eq=False)
-class Story:
-    decoder: Decoder
-    steps: tuple[Step, ...]  # the gloss, then the mutations
-    after: tuple[Rewrite, ...]
-    translation: str
-    starts: dict[str, float] = field(default_factory=dict)  # the score reached from each gloss
+class Step:
+    """Says what changed, what it gained, and what lost to it. It knows the step before, and so its story."""
 
-    @property
-    def analysis(self) -> Analysis:
-        return self.steps[0].hypothesis.analysis
+    def __init__(
+        self, decoder: Decoder, result: Hypothesis, kind: str, description: str, before: "Step | None" = None
+    ) -> None:
+        self.decoder, self.hypothesis, self.before = decoder, result, before
+        self.kind, self.description = kind, description  # the kind of start or of mutation, or "lock"
+        self.number: int = before.number + 1 if before else 0
+        self.scored = scored(result, decoder.all_weights)
+        self.text, self.score = result.text, self.scored.score
+        self.gains = self.scored.gains_over(before.scored) if before else self.scored.weighted  # by feature
+        self.gain = sum(self.gains.values())
+        self.changed: tuple[int, ...] = ()  # segments
+        self.by_user = False
+        self.reason = ""  # why the search rejected it
+
+    def then(self, mutation: Mutation, by_user: bool = False, start: Hypothesis | None = None) -> "Step":
+        """Applies a mutation. `start` is this step's hypothesis with other locks, or a larger lattice."""
+        start = start or self.hypothesis
+        step = Step(self.decoder, start.mutated(mutation), mutation.kind, _describe(start, mutation), self)
+        step.changed = tuple(range(mutation.start, mutation.start + len(mutation.options)))
+        step.by_user = by_user
+        return step
+
+    def through(self, mutations: Iterable[Mutation], by_user: bool = False) -> "Step":
+        """Applies mutations in turn."""
+        return reduce(partial(Step.then, by_user=by_user), mutations, self)
 
     @cached_property
-    def rejected(self) -> tuple[Rejected, ...]:
+    def rejected(self) -> tuple["Step", ...]:
+        """The best mutations that the search weighed against this one."""
+        return _rejected(self.before, self) if self.before and not self.by_user else ()
+
+
+class Story:
+    """Tells the steps that lead to the `last`, and the rules that apply to its result."""
+
+    def __init__(self, last: Step, starts: dict[str, float] | None = None) -> None:
+        self.last, self.decoder, self.analysis = last, last.decoder, last.hypothesis.analysis
+        self.starts = starts or {}  # the score reached from each gloss
+        self.steps = [last]  # the gloss, then the mutations
+        while before := self.steps[0].before:
+            self.steps.insert(0, before)
+        self.after, self.translation = self.decoder.translator.finish(last.hypothesis, self.decoder.off)
+
+    @cached_property
+    def rejected(self) -> tuple[Step, ...]:
         """The best mutations of the last hypothesis, which show why the search stopped."""
-        return rejected_at(self.decoder, self.steps[-1].hypothesis, None)
+        return _rejected(self.last, None)
 
 
 def tell(decoder: Decoder, line: str, gloss: str = "") -> Story:
@@ -46,65 +83,15 @@ def tell(decoder: Decoder, line: str, gloss: str = "") -> Story:
     lattice = decoder.translator.lattice(line, decoder.off)
     if gloss:
         start = force(decoder, lattice, decoder.words_of(gloss))
-        return continued(decoder, [first_step(decoder, start, GLOSS, "as given")])
-    route = decoder.search(lattice).route()
-    first = first_step(decoder, route.start, route.kind, route.description)
-    story = story_of(decoder, [first, *steps_from(decoder, route.start, route.steps, in_turn=True)])
-    return replace(story, starts=route.starts)
+        onward = decoder.search(lattice).onward(start, lambda _: True)
+        return Story(Step(decoder, start, GLOSS, "as given").through(onward))
+    kind, description, start, mutations, starts = decoder.search(lattice).route()
+    return Story(Step(decoder, start, kind, description).through(mutations), starts)
 
 
 def sentences_of(decoder: Decoder, line: str) -> list[str]:
     """Gives the sentences of a line, each of which has a story of its own."""
     return [line[start:stop] for start, stop in decoder.translator.sentences(line)]
-
-
-def story_of(decoder: Decoder, steps: Sequence[Step]) -> Story:
-    """Tells these steps as they stand, followed by the rules that apply to their result."""
-    last = steps[-1].hypothesis
-    after, translation = decoder.translator.finish(last.lattice, last.segments, decoder.off)
-    return Story(decoder, tuple(steps), tuple(after), translation)
-
-
-def continued(decoder: Decoder, steps: Sequence[Step]) -> Story:
-    """Searches on from the last step, and undoes none of the user's. Nothing crosses a locked segment."""
-    last = steps[-1].hypothesis
-    tests = [_upholding(step, last) for step in steps if step.by_user and step.kind != LOCK]
-    onward = decoder.search(last.lattice).onward(last, lambda each: all(test(each) for test in tests))
-    return story_of(decoder, [*steps, *steps_from(decoder, last, onward, in_turn=True)])
-
-
-def _upholding(step: Step, last: Hypothesis) -> Callable[[Hypothesis], bool]:
-    """Makes a test of whether a hypothesis keeps what is left, in `last`, of one of the user's steps.
-
-    What it put in must stay, in its place or order, and the words that it took out must not come back beside
-    either of their old neighbours.
-    """
-    assert step.before
-    is_about_place, beside = step.kind in (SWAP.name, INSERT.name), step.kind == INSERT.name
-    changed = [
-        o for n, o in enumerate(step.hypothesis.options) if any(abs(n - c) <= beside for c in step.changed)
-    ]
-    old, new = (["<", *each.text.split(), ">"] for each in (step.before, step.hypothesis))
-    taken_out = [
-        " ".join(["", *old[start + shift - 1 : stop + shift], ""])
-        for kind, start, stop, *_ in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        if kind in ("replace", "delete")
-        for shift in (0, 1)
-    ]
-
-    def marks(options: Sequence[int]) -> Iterator[int]:
-        """Where only places matter, a segment is known by its source, and so may still get other words."""
-        for option in options:
-            yield from (is_about_place and last.lattice.span(option)) or [~option]
-
-    def is_in(hypothesis: Hypothesis) -> bool:
-        rest = marks(hypothesis.options)
-        return all(mark in rest for mark in marks(changed))
-
-    def returns(hypothesis: Hypothesis) -> int:
-        return sum(map(f" < {hypothesis.text} > ".count, taken_out))
-
-    return lambda each: is_in(each) >= is_in(last) and returns(each) <= returns(last)
 
 
 def first_sentence(decoder: Decoder, corpus: Corpus) -> Steps[str]:
@@ -121,3 +108,54 @@ def first_sentence(decoder: Decoder, corpus: Corpus) -> Steps[str]:
         kinds = len({step.kind for last, step in pairwise(story.steps) if step.text != last.text})
         merits[pair] = (lengths[pair] > 0, kinds + 1.5 * is_right)
     return corpus.source.lines[max(merits, key=merits.__getitem__)].strip()
+
+
+def main_losses(gains: dict[str, float]) -> str:
+    """Names the one or two features that lose most, such as "language model (−2.10)"."""
+    worst = sorted((gain, name) for name, gain in gains.items() if gain < 0)[:2]
+    major = [(gain, name) for gain, name in worst if gain <= worst[0][0] / 3]
+    return " and ".join(f"{title_of(name).lower()} (−{-gain:.2f})" for gain, name in major)
+
+
+def phrases(lattice: Lattice, options: Iterable[int], between: str = " · ") -> str:
+    return between.join(" ".join(lattice.words_of(option)) or "∅" for option in options)
+
+
+def _describe(hypothesis: Hypothesis, mutation: Mutation) -> str:
+    _, start, stop, new = mutation
+    lattice, old = hypothesis.lattice, hypothesis.options[start:stop]
+    if not old:
+        return f"+ {phrases(lattice, new)}"
+    if not any(map(lattice.words_of, new)):
+        return f"− {phrases(lattice, old)}"
+    if mutation.kind == SWAP.name:
+        for cut in range(1, len(old)):
+            if new == old[cut:] + old[:cut]:
+                return f"{phrases(lattice, old[:cut], ' ')} ↔ {phrases(lattice, old[cut:], ' ')}"
+    return f"{phrases(lattice, old)} → {phrases(lattice, new)}"
+
+
+def _rejected(origin: Step, chosen: Step | None) -> tuple[Step, ...]:
+    """Finds the best mutations that were not taken, each with a text of its own."""
+    seen, rivals = {origin.text, chosen.text if chosen else ""}, list[Step]()
+    for mutation in origin.decoder.search(origin.hypothesis.lattice).rivals(origin.hypothesis):
+        if (text := origin.hypothesis.mutated(mutation).text) not in seen:
+            seen.add(text)
+            rivals.append(step := origin.then(mutation))
+            step.reason = _reason(step, chosen)
+            if step.kind == INSERT.name:  # The same word is often tried in several places.
+                later = (word for each in origin.hypothesis.segments[mutation.stop :] for word in each.words)
+                step.description += next((f" (before “{word}”)" for word in later), " (at the end)")
+        if len(rivals) == _MOST_REJECTED:
+            break
+    return tuple(rivals)
+
+
+def _reason(step: Step, chosen: Step | None) -> str:
+    if step.gain < 0:
+        return f"It lowers the score by {-step.gain:.2f}, mostly through {main_losses(step.gains)}."
+    if step.gain == 0:
+        return "It leaves the score as it is."
+    if chosen is None or step.gain > chosen.gain + LEAST_GAIN:
+        return f"It gains {step.gain:.2f}, but it would undo a step of yours, or the search has yet to go on."
+    return f"It gains {step.gain:.2f}, but the mutation taken gains {chosen.gain:.2f}."

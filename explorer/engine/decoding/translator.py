@@ -23,7 +23,7 @@ from explorer.engine.decoding.features import CONTEXTUAL, COUNTS, DISTORTION, LA
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import Lattice
 from explorer.engine.decoding.options import Option, Options, Origin, unknown
-from explorer.engine.decoding.processing import Analysis, Processing, Rewrite, Segment, Source, Word, words_of
+from explorer.engine.decoding.processing import Analysis, Processing, Rewrite, Source, Word, words_of
 from explorer.engine.decoding.refinements.reordering import reordering_features
 from explorer.engine.decoding.refinements.sparse_counts import CLASS_FLUENCY, DISCOUNTING, class_features
 from explorer.engine.decoding.refinements.word_parts import WORD_PARTS, WordParts, in_parts
@@ -115,7 +115,7 @@ class Translator:
         # No table has the empty word, so no phrase reaches from one sentence into the next.
         units = tuple(unit for analysis in analyses for unit in (*analysis.units, Word("")))
         words = tuple(word for analysis in analyses for word in (*analysis.words, ""))
-        return self._gathered(Analysis((), units, words=words), off).cut(analyses)
+        return list(self._gathered(Analysis((), units, words=words), off).cut(analyses))
 
     def _gathered(self, analysis: Analysis, off: frozenset[str]) -> Lattice:
         screen, known = Screen(analysis, self.target), np.zeros(len(analysis.units), bool)
@@ -131,11 +131,10 @@ class Translator:
         models = self.language_model, self._classes, (class_features, reordering_features)
         return Lattice.empty(analysis, self.columns, *models).extended(batches)
 
-    def finish(
-        self, lattice: Lattice, segments: Sequence[Segment], off: frozenset[str]
-    ) -> tuple[list[Rewrite], str]:
+    def finish(self, hypothesis: Hypothesis, off: frozenset[str]) -> tuple[list[Rewrite], str]:
         """Runs the rules that follow the search, and gives their changes and the text that comes out."""
-        typed, rewrites = lattice.analysis.typed, self.processing.after(lattice.analysis, segments, off)
+        typed, segments = hypothesis.analysis.typed, hypothesis.segments
+        rewrites = self.processing.after(hypothesis.analysis, segments, off)
         assert typed
         words = list(rewrites[-1].words if rewrites else words_of(segments, with_links=not typed.is_plain))
 
@@ -169,7 +168,7 @@ class Translator:
         texts = [word for option in hypothesis.options for word in lattice.words_of(option)]
         has_rules = type(self.processing) is not Processing
         if has_rules or not (typed and typed.is_plain and is_plain_text(texts)):
-            return self.finish(lattice, hypothesis.segments, off)[1]
+            return self.finish(hypothesis, off)[1]
         if CAPITALS.name not in off:
             texts = capitalised(list(map(Word, texts)), typed, self.casing, self.target)
         return self.target.join(texts)

@@ -6,14 +6,12 @@ Steering is kept in words, so that it can be replayed under other weights or on 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation import steering
-from explorer.engine.decoding.explanation.step import Step, steps_from
 from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
 from explorer.engine.decoding.lattice import EDGES
 from explorer.engine.decoding.mutations import INSERT
 from explorer.engine.decoding.refinements.rephrasing import same_at_start
-from explorer.engine.decoding.story import Story, continued, story_of
+from explorer.engine.decoding.story import Step, Story
 from explorer.project.state import Input
 
 RESUME, UNLOCK = "resume", "unlock"
@@ -60,7 +58,7 @@ STEERING: Input[tuple[Steering, ...]] = Input("steering", tuple[Steering, ...], 
 def intervention_of(step: Step, after: int | None) -> Intervention:
     """Puts a step into words."""
     assert step.before
-    before, result, kind = step.before, step.hypothesis, step.kind
+    before, result, kind = step.before.hypothesis, step.hypothesis, step.kind
     if step.changed:
         start, count = step.changed[0], len(step.changed)
     else:  # An inserted word was taken out.
@@ -72,18 +70,18 @@ def intervention_of(step: Step, after: int | None) -> Intervention:
     return Intervention(kind, after, old, _kept(result)[start : start + count], start, follows)
 
 
-def replayed(decoder: Decoder, story: Story, interventions: Sequence[Intervention]) -> tuple[Story, int]:
+def replayed(story: Story, interventions: Sequence[Intervention]) -> tuple[Story, int]:
     """Steers a story. Also counts the interventions that were passed over, because they no longer apply."""
-    steps, passed_over = story.steps, 0
+    passed_over = 0
     for each in interventions:
-        kept = steps[: each.after]
+        last = story.steps[: each.after][-1]
         if each.kind == RESUME:
-            steps = continued(decoder, kept).steps
-        elif step := _step(decoder, kept[-1].hypothesis, each):
-            steps = (*kept, step)
+            story = steering.continued(Story(last))
+        elif step := _step(last, each):
+            story = Story(step)
         else:
             passed_over += 1
-    return story if steps is story.steps else story_of(decoder, steps), passed_over
+    return story, passed_over
 
 
 def _kept(hypothesis: Hypothesis) -> tuple[KeptSegment, ...]:
@@ -91,8 +89,8 @@ def _kept(hypothesis: Hypothesis) -> tuple[KeptSegment, ...]:
     return tuple(KeptSegment(tuple(map(int, s.source)), tuple(s.words), int(n)) for s, n in segments)
 
 
-def _step(decoder: Decoder, hypothesis: Hypothesis, act: Intervention) -> Step | None:
-    is_lock = act.kind in (steering.LOCK, UNLOCK)
+def _step(last: Step, act: Intervention) -> Step | None:
+    hypothesis, is_lock = last.hypothesis, act.kind in (steering.LOCK, UNLOCK)
     if act.old:  # A lock is on certain words, but a mutation replaces whatever now translates its source.
         run = _find(hypothesis, act.old, act.start, exactly=is_lock)
     elif act.follows:
@@ -103,16 +101,16 @@ def _step(decoder: Decoder, hypothesis: Hypothesis, act: Intervention) -> Step |
     if run is None:
         return None
     if is_lock:
-        return steering.lock(decoder, hypothesis, run.start, act.kind == steering.LOCK)
+        return steering.lock(last, run.start, act.kind == steering.LOCK)
     old = hypothesis.options[run.start : run.stop]
-    new = tuple(n for kept in act.new if (n := _option(decoder, hypothesis, old, kept)) is not None)
+    new = tuple(n for kept in act.new if (n := _option(last, old, kept)) is not None)
     if len(new) < len(act.new):
         if act.kind == INSERT.name and not old:  # The user typed it.
-            return steering.insert(decoder, hypothesis, run.start, " ".join(act.new[0].words))
+            return steering.insert(last, run.start, " ".join(act.new[0].words))
         return None
     if hypothesis.units(new) != hypothesis.units(old) or hypothesis.locked & set(old) - set(new):
         return None
-    return steps_from(decoder, hypothesis, [Mutation(act.kind, run.start, run.stop, new)], by_user=True)[0]
+    return last.then(Mutation(act.kind, run.start, run.stop, new), by_user=True)
 
 
 def _find(hypothesis: Hypothesis, wanted: Sequence[KeptSegment], near: int, exactly: bool) -> range | None:
@@ -126,10 +124,10 @@ def _find(hypothesis: Hypothesis, wanted: Sequence[KeptSegment], near: int, exac
     return range(touching[0], touching[-1] + 1) if touching and not exactly else None
 
 
-def _option(decoder: Decoder, hypothesis: Hypothesis, old: Sequence[int], kept: KeptSegment) -> int | None:
+def _option(last: Step, old: Sequence[int], kept: KeptSegment) -> int | None:
     """Finds the option for a segment: the same as it was, one that is only being moved, or else the best."""
-    lattice = hypothesis.lattice
+    lattice = last.hypothesis.lattice
     worded = (n for n in (*old, *range(EDGES, lattice.offered)) if tuple(lattice.words_of(n)) == kept.words)
     fitting = [n for n in worded if lattice.segment(n).source == kept.source]
-    scores = lattice.features @ lattice.by_column(decoder.all_weights)
+    scores = lattice.features @ lattice.by_column(last.decoder.all_weights)
     return max(fitting, key=lambda n: (n == kept.option, n in old, scores[n]), default=None)

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
 
 from explorer.engine.arrays import Float64
 from explorer.engine.corpus.corpus import Corpus
@@ -21,8 +20,10 @@ from explorer.project.tuning.evaluation import scorer_for
 from explorer.ui.decoder.state import DecoderState
 from explorer.ui.importing.opening import open_set
 from explorer.ui.pages import Page
+from explorer.ui.pictures.numbers import counted
 from explorer.ui.pictures.words import Span, Words, compared
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, row
+from explorer.ui.widgets.basics import STRETCH, button, column, row
+from explorer.ui.widgets.controls import Choice
 from explorer.ui.widgets.dialogs import action, ask_to_open, export_lines
 from explorer.ui.widgets.more import MoreButton
 from explorer.ui.widgets.table import Column, Table
@@ -65,7 +66,7 @@ def translations(
     elif replaced:
         before = yield from as_part(replaced.translate(document.lines), "Translating as before", 0, 1)
 
-    caption = f"{document.name}: {len(texts):,} line{'s' * (len(texts) != 1)}."
+    caption = f"{document.name}: {counted(len(texts), 'line')}."
     changed = sum(old != new for old, new in zip(before, texts, strict=True))
     change = f" The last change altered {changed:,} of them." * bool(replaced)
     if not document.references:
@@ -86,14 +87,13 @@ class SentencesPage(Page[Translations]):
     def __init__(self, state: DecoderState) -> None:
         super().__init__(state.session)
         self._state = state
-        self._lists = explain(QComboBox(), "List", "Your sentences, a set from the Tuning view, or a file.")
-        self._lists.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._order = explain(QComboBox(), "Order of lines", "Sorts lines by BLEU, or shows what changed.")
-        self._order.addItems(_ORDERS)
-        self._table = Table("Translated lines")
+        self._lists = Choice("List", "Your sentences, a set from the Tuning view, or a file.", self._choose)
+        about = "Sorts lines by BLEU, or shows what changed."
+        self._order = Choice("Order of lines", about, self._sort, _ORDERS)
+        self._table = Table("Translated lines", self._choose_line, self._show_story)
         self._again = button("Translate", "Translates every line.", self._ask_again, primary=True)
         self._story = button("Show its story", "Follows the chosen line step by step.", self._show_story)
-        self.open_action = action(self, "Translate a File…", self._ask_text)
+        self.open_action = action(self, "Translate a File…", lambda: self._ask("Translate a file", _read))
         self.save_action = action(self, "Export the Translations…", self._save)
         self._references = action(self, "Add References…", self._ask_references)
         pairs = action(self, "Translate and Score Sentence Pairs…", self._ask_pairs)
@@ -101,10 +101,6 @@ class SentencesPage(Page[Translations]):
         files = MoreButton("Files", "Opens and exports text.", *actions)
         head = row(self._lists, self._order, self._again, STRETCH, self._story, files)
         self.setLayout(column(head, self.caption, (self._table, 1)))
-        self._lists.activated.connect(self._choose_list)
-        self._order.activated.connect(lambda: self.show_scene(self.scene) if self.scene else None)
-        self._table.chosen.connect(self._choose_line)
-        self._table.opened.connect(self._show_story)
         self.reset()
         self.clear()
 
@@ -130,7 +126,7 @@ class SentencesPage(Page[Translations]):
         if lines := next((each for each in lists if sentence in each), None):
             lines = [*dict.fromkeys(filter(str.strip, lines))]
             n = min(max(lines.index(sentence) + by, 0), len(lines) - 1)
-            self.session.go(sentence=lines[n], candidate="")
+            self._state.turn_to(lines[n])
 
     def reset(self) -> None:
         self._file: Document | None = None
@@ -172,14 +168,12 @@ class SentencesPage(Page[Translations]):
             self._table.choose(lines.index(sentence))
 
     def clear(self) -> None:
-        self._table.show_rows([], [])
+        self._table.clear()
         self.save_action.setEnabled(False)
 
     def redraw(self) -> None:
         chosen = self.documents[0]
-        self._lists.clear()
-        self._lists.addItems(sorted(each.name for each in self.documents))
-        self._lists.setCurrentText(chosen.name)
+        self._lists.offer(sorted(each.name for each in self.documents), chosen.name)
         self._again.setVisible(bool(self.problem and chosen.lines))
         self._story.setEnabled(self._table.current is not None)
         self._references.setEnabled(chosen is self._file)
@@ -187,8 +181,12 @@ class SentencesPage(Page[Translations]):
         if self.computed.is_awaited:
             self.caption.setText(f"{chosen.name}: translating…")
 
-    def _choose_list(self) -> None:
-        self._chosen = self._lists.currentText()
+    def _sort(self) -> None:
+        if self.scene:
+            self.show_scene(self.scene)
+
+    def _choose(self, name: str) -> None:
+        self._chosen = name
         self._ask_again()
 
     def _ask_again(self) -> None:
@@ -198,7 +196,7 @@ class SentencesPage(Page[Translations]):
 
     def _choose_line(self, line: int) -> None:
         if self.scene and (sentence := self.scene.document.lines[line]).strip():
-            self.session.go(sentence=sentence, candidate="")
+            self._state.turn_to(sentence)
 
     def _show_story(self) -> None:
         self.session.go(page="story")
@@ -209,17 +207,14 @@ class SentencesPage(Page[Translations]):
         self.session.go(view="Decoder", page=self.name)
         self._state.follow()
 
-    def _ask_file(self, title: str, read: Callable[[Path], Document]) -> None:
+    def _ask(self, title: str, read: Callable[[Path], Document]) -> None:
         def start(paths: list[Path]) -> None:
             self.session.jobs.call(self, f"Reading {paths[0].name}", partial(read, paths[0]), self._open)
 
         ask_to_open(self, title, start)
 
-    def _ask_text(self) -> None:
-        self._ask_file("Translate a file", _read_text)
-
     def _ask_references(self) -> None:
-        self._ask_file("Add references", partial(_with_references, self.documents[0]))
+        self._ask("Add references", partial(_with_references, self.documents[0]))
 
     def _ask_pairs(self) -> None:
         title = "Translate and score sentence pairs"
@@ -230,7 +225,7 @@ class SentencesPage(Page[Translations]):
             export_lines(self, self.session, "Export the translations", "translations.txt", self.scene.texts)
 
 
-def _read_text(path: Path) -> Document:
+def _read(path: Path) -> Document:
     if not any(map(str.strip, lines := read_lines(path))):
         raise InputError(f"{path}: there is no text in it.")
     return Document(path.name, lines)

@@ -1,32 +1,30 @@
 """The Stack decoder page fills the stacks one by one, and sets their winner beside the climb's peak."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import inf
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation.diagnosis import mutations_between
-from explorer.engine.decoding.explanation.step import Step, first_step, phrases, steps_from
 from explorer.engine.decoding.greedy_search import GreedySearch
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import Lattice
 from explorer.engine.decoding.left_to_right import Partial, PartialScorer
-from explorer.engine.decoding.refinements.likely_options import choices_of
 from explorer.engine.decoding.stack import Stack, stack_search
-from explorer.engine.decoding.story import Story, story_of, tell
+from explorer.engine.decoding.story import Step, Story, phrases, tell
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
+from explorer.ui.decoder.field import SentenceField
+from explorer.ui.decoder.frames import gain_color, searched_frame, signed
+from explorer.ui.decoder.picture import box, still
 from explorer.ui.decoder.state import DecoderState
-from explorer.ui.decoder.story.field import SentenceField
-from explorer.ui.decoder.story.frames import gain_color, searched_frame, signed
-from explorer.ui.decoder.story.picture import box, still
 from explorer.ui.pages import Page
 from explorer.ui.pictures.chalkboard import Chalkboard
-from explorer.ui.pictures.numbers import number
+from explorer.ui.pictures.numbers import counted, number
 from explorer.ui.pictures.sketch import SMALL, Chalk, Sketch, Stroke, above, beside, paragraph, worked_sum
 from explorer.ui.pictures.text import RIGHT
 from explorer.ui.pictures.words import Row, Span, Words
@@ -52,7 +50,7 @@ class Searches:
 
     def lead(self, size: float) -> float:
         """Gives the winner's score less that of the climb's peak, as it is shown."""
-        return round(_score(self.winners[size].steps[-1]) - _score(self.climb.steps[-1]), 2)
+        return round(_score(self.winners[size].last) - _score(self.climb.last), 2)
 
     def text(self, hypothesis: Partial, start: int = 0) -> str:
         """Parts the phrases with dots, since two hypotheses may have the same words."""
@@ -60,17 +58,16 @@ class Searches:
 
 
 def both_searches(decoder: Decoder, sentence: str) -> Steps[Searches]:
-    climb, weights, refusal = tell(decoder, sentence), decoder.all_weights, ""
-    lattice = climb.steps[0].hypothesis.lattice
-    scorer, stacks, winners = PartialScorer(choices_of(lattice, weights, decoder.off), weights), {}, {}
+    climb, stacks, winners, refusal = tell(decoder, sentence), {}, {}, ""
+    scorer = PartialScorer(lattice := climb.last.hypothesis.lattice, decoder.all_weights, decoder.off)
     try:
         for n, size in enumerate(SIZES):
             filled = []
             for stack in stack_search(scorer, size):
                 yield Progress("Filling the stacks", n / len(SIZES))
                 filled.append(stack)
-            winner = first_step(decoder, Hypothesis(lattice, stack.kept[0].options), "stack", "")
-            stacks[size], winners[size] = filled, story_of(decoder, [winner])
+            winner = Step(decoder, Hypothesis(lattice, stack.kept[0].options), "stack", "")
+            stacks[size], winners[size] = filled, Story(winner)
     except InputError as error:
         if not stacks:
             raise
@@ -107,8 +104,8 @@ class StacksPage(Page[Searches]):
 
     def clear(self) -> None:
         self.timeline.show_steps((), 0)
-        self._list.show_sum([])
-        self._board.show_sketch(Sketch())
+        self._list.clear()
+        self._board.clear()
 
     def choose_size(self, size: float) -> None:
         if self.scene and size in self.scene.stacks:
@@ -147,7 +144,7 @@ def _title(size: float) -> str:
 
 def _searches(scene: Searches, chosen: float) -> list[Row]:
     def row(title: str, story: Story, work: int, size: float | None = None) -> Row:
-        cells = [Span(title, bold=True)], number(story.steps[-1].score, 2)
+        cells = [Span(title, bold=True)], number(story.last.score, 2)
         is_same = size and story.translation == scene.climb.translation
         note = Span("The same words as the climb" if is_same else story.translation, "" if is_same else "ink")
         color = gain_color(scene.lead(size)) if size and scene.lead(size) else "ink"
@@ -192,23 +189,20 @@ def _verdict(scene: Searches, size: float) -> str:
 
 def _beside_the_climb(scene: Searches, size: float, width: float) -> Sketch:
     stories = {"The climb's peak": scene.climb, _title(size): scene.winners[size]}
-    peak, winner = (story.steps[-1].hypothesis for story in stories.values())
+    peak, winner = (story.last.hypothesis for story in stories.values())
     parts: list[Sketch] = []
     for (title, story), other in zip(stories.items(), (winner, peak), strict=True):
-        step = story.steps[-1]
-        frame = searched_frame((replace(step, changed=()),))
+        step = Step(story.decoder, story.last.hypothesis, "", "")  # with no step before it, to mark no change
         differing = [n for n, option in enumerate(step.hypothesis.options) if option not in other.options]
         heading: Words = [Span(title, bold=True), f"   score {number(step.score, 2)}"]
-        parts += paragraph(heading, width), still(frame, width, differing)
-    way = steps_from(scene.climb.decoder, peak, mutations_between(peak, winner), in_turn=True)
-    gains = [_score(new) - _score(old) for old, new in pairwise([scene.climb.steps[-1], *way])]
-    rows = [
-        Row((step.description, number(step.score, 2), signed(gain)), color=gain_color(gain))
-        for step, gain in zip(way, gains, strict=True)
-    ]
+        parts += paragraph(heading, width), still(searched_frame(step), width, differing)
+    rows, way = [], accumulate(mutations_between(peak, winner), Step.then, initial=scene.climb.last)
+    for old, new in pairwise(way):
+        gain = _score(new) - _score(old)
+        rows.append(Row((new.description, number(new.score, 2), signed(gain)), color=gain_color(gain)))
     rows.append(Row(("Together", "", signed(scene.lead(size))), is_total=True))
     table = worked_sum(rows, min(width, 800), ("From the peak to the stacks' winner", "Score", "Gain"))
-    return above(*parts, *[table] * bool(way), gap=4)
+    return above(*parts, *[table] * (len(rows) > 1), gap=4)
 
 
 def _twins(stack: Stack) -> list[tuple[Partial, Partial]]:
@@ -259,7 +253,7 @@ def _stacks_sketch(scene: Searches, stacks: Sequence[Stack], now: tuple[int, int
 
 def _margins(stack: Stack, n: int, now: tuple[int, int], width: float) -> Sketch:
     """Names a stack on its left, and counts what it has dropped on its right."""
-    name: Words = [Span(f"{n} word{'s' * (n != 1)}", bold=True), f"\n{len(stack):,} made" * (n <= now[0])]
+    name: Words = [Span(counted(n, "word"), bold=True), f"\n{len(stack):,} made" * (n <= now[0])]
     recombined = Span(f"{len(stack.recombined):,} recombined" * (now >= (n, RECOMBINE)), "muted")
     ink = "loss" if stack.pruned else "muted"
     pruned = Span(f"\n{len(stack.pruned):,} pruned" * (now >= (n, PRUNE)), ink)

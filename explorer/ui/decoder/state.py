@@ -1,17 +1,63 @@
 """Holds what the Decoder's pages share: the system and method that are looked at, the story, and its step."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
+from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.decoding.decoder import Decoder
-from explorer.engine.decoding.story import sentences_of
+from explorer.engine.decoding.explanation.diagnosis import Diagnosis, diagnose
+from explorer.engine.decoding.story import Story, sentences_of, tell
+from explorer.engine.steps import drain
 from explorer.project.lessons.lookup_examples import Example, examples_of
 from explorer.project.translation import SWITCHED_OFF, SYSTEM, TRANSLATORS, decoder_of
-from explorer.project.translation.steering import RESUME, STEERING, Intervention, Request, Steering
-from explorer.ui.decoder.scene import DecoderScene, decoder_scene
-from explorer.ui.decoder.story.frames import Frame, Phase
+from explorer.project.translation.steering import RESUME, STEERING, Intervention, Request, Steering, replayed
+from explorer.ui.decoder.frames import Frame, Phase, frames_of
 from explorer.ui.session import Session
+
+
+@dataclass(frozen=True, eq=False)
+class DecoderScene:
+    """One story as the view shows it: told by the decoder, then steered by the user."""
+
+    request: Request
+    story: Story
+    frames: Sequence[Frame]
+    own: Story  # what the decoder does when left alone
+    diagnosis: Diagnosis | None  # of the candidate
+    interventions: Sequence[Intervention]
+    passed_over: int  # how many of them no longer apply
+    before: str  # the translation before the last change to the decoder
+    is_trained_on: bool
+
+
+def decoder_scene(
+    decoder: Decoder,
+    request: Request,
+    interventions: Sequence[Intervention],
+    line: str,
+    corpus: Corpus,
+    replaced: Decoder | None,
+    earlier: DecoderScene | None,
+) -> DecoderScene:
+    """Tells the story of a sentence of a line.
+
+    `replaced` is the decoder before the last change, and `earlier` only spares work.
+    """
+    if earlier and earlier.own.decoder is decoder and earlier.request == request:
+        if earlier.interventions == interventions:
+            return earlier
+        own, diagnosis = earlier.own, earlier.diagnosis
+    else:
+        own = tell(decoder, request.sentence, request.gloss)
+        diagnosis = diagnose(own, request.candidate) if request.candidate else None
+    story, passed_over = replayed((diagnosis and diagnosis.story) or own, interventions)
+    before = own.translation
+    if replaced and not request.gloss:
+        (before,) = drain(replaced.translate([request.sentence]))
+    is_trained_on = line.strip() in map(str.strip, corpus.source.lines)
+    steered = interventions, passed_over
+    return DecoderScene(request, story, frames_of(story), own, diagnosis, *steered, before, is_trained_on)
 
 
 class DecoderState:
@@ -115,7 +161,10 @@ class DecoderState:
         if scene and act in scene.interventions[-1:]:
             self._to_select = None
             self.position = max(n for n, frame in enumerate(scene.frames) if frame.phase is Phase.SEARCH)
-            self.selected = next(iter(scene.story.steps[-1].changed), None) if segment is None else segment
+            self.selected = next(iter(scene.story.last.changed), None) if segment is None else segment
+
+    def turn_to(self, sentence: str) -> None:
+        self.session.go(sentence=sentence, candidate="")
 
     def go(self, position: int) -> None:
         if self.scene and self.frame and self.scene.frames[position].step is not self.frame.step:

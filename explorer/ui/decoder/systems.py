@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox
-
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.story import tell
 from explorer.project.state import Stage
 from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATORS, decoder_of
+from explorer.ui.decoder.field import SentenceField
+from explorer.ui.decoder.frames import Frame, frames_of, searched_frame
+from explorer.ui.decoder.picture import still
 from explorer.ui.decoder.state import DecoderState
-from explorer.ui.decoder.story.field import SentenceField
-from explorer.ui.decoder.story.frames import Frame, Phase, frames_of
-from explorer.ui.decoder.story.picture import still
 from explorer.ui.pages import Page
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.sketch import Sketch, above, paragraph
 from explorer.ui.pictures.words import Span
-from explorer.ui.widgets.basics import STRETCH, column, explain, row
+from explorer.ui.widgets.basics import STRETCH, column, row
+from explorer.ui.widgets.controls import check_box
 
 _THE_PAPERS = ("lookup", "ibm1", "ibm2")
 _STEPS = {
@@ -43,8 +42,7 @@ def side_by_side(sentence: str, decoders: Sequence[tuple[str, Decoder | str]]) -
             rows.append(SystemRow(title, decoder))
             continue
         story = tell(replace(decoder, translator=decoder.translator.unaided), sentence)
-        frames = frames_of(story)
-        ends = next(frame for frame in frames if frame.phase is Phase.SEARCH), frames[-1]
+        ends = searched_frame(story.steps[0]), frames_of(story)[-1]
         rows.append(SystemRow(title, story.translation, ends))
     return rows
 
@@ -56,11 +54,9 @@ class SystemsPage(Page[list[SystemRow]]):
         super().__init__(state.session)
         self._state = state
         about = "Shows this system, and builds it first."
-        self._boxes = {
-            n: explain(QCheckBox(s.title), f"Compare {s.title}", about) for n, s in SYSTEMS.items()
-        }
+        self._boxes = {name: check_box(each.title, about, state.follow) for name, each in SYSTEMS.items()}
         for box in self._boxes.values():
-            box.clicked.connect(lambda: state.follow())
+            box.setAccessibleName(f"Compare {box.text()}")
         self.picture = self._board = Chalkboard("Systems side by side", largest=1.5)
         boxes = row(*self._boxes.values(), STRETCH)
         self.setLayout(column(SentenceField(state.session), boxes, (self._board.scroller(), 1), self.caption))

@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QShortcut
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QMenu
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu
 
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.decoding.decoder import Decoder
@@ -23,17 +22,18 @@ from explorer.project.translation.language_model import LM_TEXT, READY_MODEL, re
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT
 from explorer.project.tuning.evaluation import scorer_for
 from explorer.ui.computed import Computed
-from explorer.ui.decoder.counts.page import CountsPage
+from explorer.ui.decoder.counts import CountsPage
 from explorer.ui.decoder.sentences import SentencesPage
 from explorer.ui.decoder.stacks import StacksPage
 from explorer.ui.decoder.state import DecoderState
-from explorer.ui.decoder.story.page import StoryPage
+from explorer.ui.decoder.story import StoryPage
 from explorer.ui.decoder.systems import SystemsPage
 from explorer.ui.dictionaries.dialog import open_dictionaries
 from explorer.ui.pages import View
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import column, explain, label, panel
-from explorer.ui.widgets.dialogs import action, ask_to_open
+from explorer.ui.widgets.basics import column, label, panel
+from explorer.ui.widgets.controls import Choice, check_box
+from explorer.ui.widgets.dialogs import action, add_keys, ask_to_open
 from explorer.ui.widgets.method import Measure, MethodChooser
 
 _QUICK = 200  # sentences
@@ -50,10 +50,8 @@ class DecoderView(View):
         super().__init__(session)
         self.state = state = DecoderState(session, self.follow)
         self._first: Computed[str] = Computed(session, "Choosing an example", self.follow)
-        self._system = explain(QComboBox(), "System", "Where words' and phrases' translations come from.")
-        for name, system in SYSTEMS.items():
-            self._system.addItem(system.title, name)
-        self._system.activated.connect(lambda: state.look_at_system(self._system.currentData()))
+        about = "Where words' and phrases' translations come from."
+        self._system = Choice("System", about, state.look_at_system, {n: s.title for n, s in SYSTEMS.items()})
         self._boxes: dict[str, QCheckBox] = {}  # the switches of the method itself
         self._grid = QGridLayout()
         heading = label("Leave out a part of the method, to see what it is for", "heading")
@@ -71,9 +69,7 @@ class DecoderView(View):
         more = dictionaries, action(self, title, lambda: session.open_lesson(examples_project()))
         for page in pages:
             page.tools, page.more = [self._system, self._method], list(more)
-        within = Qt.ShortcutContext.WidgetWithChildrenShortcut
-        for keys, by in (("PgUp", -1), ("PgDown", 1)):
-            QShortcut(keys, story, partial(sentences.walk, by), context=within)
+        add_keys(story, {"PgUp": partial(sentences.walk, -1), "PgDown": partial(sentences.walk, 1)})
         self.file_actions = [sentences.open_action, sentences.save_action]
         self.model_actions = [self._language_model_menu()]
         self.arrange(*pages)
@@ -90,7 +86,7 @@ class DecoderView(View):
     def follow(self) -> None:
         session, state, project = self.session, self.state, self.session.project
         if self.isVisible():
-            self._system.setCurrentIndex(self._system.findData(state.system))
+            self._system.choose(state.system)
             self._method.setEnabled(state.is_built)
         if self.isVisible() and state.is_built:
             self._show_method(state.decoder)
@@ -120,8 +116,8 @@ class DecoderView(View):
                 (box := self._boxes.popitem()[1]).hide()
                 box.deleteLater()
             for n, part in enumerate(parts):
-                box = explain(QCheckBox(part.title), f"Switch: {part.title}", part.explanation)
-                box.clicked.connect(partial(self._toggle, part.name))
+                box = check_box(part.title, part.explanation, partial(self._toggle, part.name))
+                box.setAccessibleName(f"Switch: {part.title}")
                 self._grid.addWidget(self._boxes.setdefault(part.name, box), *divmod(n, 3))
         for name, box in self._boxes.items():
             box.setChecked(name not in decoder.off)

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.decoding.compiled.search import CompiledSearch, mutations_of, paths_of
+from explorer.engine.decoding.compiled.search import CompiledSearch, mutations_of
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.features import GROUPS, ORIENTATIONS, PHRASE_SOURCE, group_of, title_of
 from explorer.engine.decoding.greedy import neighbour
+from explorer.engine.decoding.lattice import CLOSING, OPENING
 from explorer.engine.decoding.mutations import mutations
 from explorer.engine.decoding.refinements.likely_options import choices_of
 from explorer.engine.decoding.refinements.rephrasing import KINDS, Rephraser
@@ -32,7 +34,7 @@ def situations(draw, longest):
 
 
 def kernels(decoder, hypothesis):
-    return CompiledSearch(hypothesis.lattice, decoder.all_weights, decoder.off, hypothesis.locked)
+    return CompiledSearch(hypothesis.lattice, decoder.all_weights, decoder.off)
 
 
 def as_scaled(decoder, search):
@@ -47,8 +49,10 @@ def test_features_follow_their_definitions_in_both_forms(situation):
     expected = features_by_definition(decoder.translator, lattice, hypothesis.options)
     assert [plain.features[name] for name in decoder.translator.names] == pytest.approx(expected)
     assert plain.score == pytest.approx(expected @ decoder.vector)
-    (compiled,) = decoder.search(lattice).compiled.features(paths_of([hypothesis], 0))
-    assert dict(zip(lattice.columns, compiled, strict=True)) == pytest.approx(plain.features)
+    (compiled,) = decoder.search(lattice).compiled.features(
+        np.array([[OPENING, *hypothesis.options, CLOSING]])
+    )
+    assert compiled == pytest.approx(expected)
 
 
 @given(situations(9))
@@ -59,11 +63,12 @@ def test_the_kernels_list_the_same_neighbours_with_the_same_gains(situation):
     choices = choices_of(lattice, weights, decoder.off)
     plain = list(mutations(hypothesis, choices))
     if "rephrase" not in decoder.off:
-        plain += Rephraser(choices, weights)(hypothesis)
-    compiled, gains = search.neighbours(hypothesis)
-    assert list(mutations_of(compiled)) == plain
+        plain += Rephraser(lattice, weights, decoder.off)(hypothesis)
+    compiled = search.neighbours(hypothesis)
+    listed, gains = list(mutations_of(compiled)), compiled["gain"].tolist()
+    assert sorted(listed) == sorted(plain) and gains == sorted(gains, reverse=True)
     current = scored(hypothesis, decoder.all_weights)
-    expected = [neighbour(current, each, decoder.all_weights).gain for each in plain]
+    expected = [neighbour(current, each, decoder.all_weights).gain for each in listed]
     assert gains == pytest.approx(expected, abs=1e-9)
 
 
@@ -101,7 +106,7 @@ def test_only_the_best_three_options_and_those_near_the_best_are_tried(scores, o
     (gloss,) = (search := decoder.search(translator.lattice("a"))).glosses.values()
     (peak,) = decoder.plain_climb(gloss)
     assert "".join(each.after.hypothesis.text for each in peak.neighbours) == tried
-    compiled, _ = search.compiled.neighbours(gloss)
+    compiled = search.compiled.neighbours(gloss)
     assert list(mutations_of(compiled)) == [each.mutation for each in peak.neighbours]
 
 

@@ -32,8 +32,8 @@ def test_incremental_gains_equal_rescoring_from_scratch(seed, length, data):
     decoder, line = random_decoder(seed, length)
     hypothesis = data.draw(st.sampled_from(tell(decoder, line).steps)).hypothesis
     before = score(decoder, hypothesis)
-    mutations, gains = decoder.search(hypothesis.lattice).compiled.neighbours(hypothesis)
-    for mutation, gain in zip(mutations_of(mutations), gains, strict=True):
+    mutations = decoder.search(hypothesis.lattice).compiled.neighbours(hypothesis)
+    for mutation, gain in zip(mutations_of(mutations), mutations["gain"], strict=True):
         after = hypothesis.mutated(mutation)
         assert covered(after) == list(range(length))
         assert gain == pytest.approx(score(decoder, after) - before, abs=1e-6)
@@ -45,11 +45,13 @@ def test_remembered_gains_always_give_the_best_mutation_and_end_at_a_peak(seed, 
     story, simple = tell(decoder, line), replace(decoder, off=frozenset({"rephrase"}))
 
     def best_gain(decoder, hypothesis):
-        return decoder.search(hypothesis.lattice).compiled.neighbours(hypothesis)[1].max(initial=0)
+        return decoder.search(hypothesis.lattice).compiled.neighbours(hypothesis)["gain"].max(initial=0)
 
     for step in story.steps[1:]:
-        best = best_gain(simple, step.before)
-        assert step.gain == pytest.approx(best if best > 1e-7 else best_gain(decoder, step.before), abs=1e-6)
+        best = best_gain(simple, step.before.hypothesis)
+        assert step.gain == pytest.approx(
+            best if best > 1e-7 else best_gain(decoder, step.before.hypothesis), abs=1e-6
+        )
         assert step.gain > 0
     last = story.steps[-1]
     assert best_gain(decoder, last.hypothesis) < 1e-6

@@ -9,7 +9,6 @@ from explorer.engine.decoding import stack
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.left_to_right import PartialScorer
 from explorer.engine.decoding.nbest import nbest_lists
-from explorer.engine.decoding.refinements.likely_options import choices_of
 from explorer.engine.decoding.stack import MOST_WORDS, stack_search
 from explorer.engine.decoding.story import tell
 from explorer.engine.errors import InputError
@@ -21,10 +20,8 @@ seeds = st.integers(0, 10_000)
 
 
 def searched(decoder, line, size):
-    lattice, weights = decoder.translator.lattice(line), decoder.all_weights
-    return lattice, list(
-        stack_search(PartialScorer(choices_of(lattice, weights, decoder.off), weights), size)
-    )
+    lattice = decoder.translator.lattice(line)
+    return lattice, list(stack_search(PartialScorer(lattice, decoder.all_weights, decoder.off), size))
 
 
 def score(decoder, lattice, options):

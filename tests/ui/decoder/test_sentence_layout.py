@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.ui.decoder.story.layout import lay_out
+from explorer.ui.decoder.picture import lay_out
 
 
 def test_a_word_stands_over_its_translation_and_an_insertion_under_nothing():

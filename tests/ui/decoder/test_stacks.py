@@ -62,4 +62,4 @@ def test_a_slide_of_a_mutation_lists_those_that_it_beat(user):
     user.step(position := user.state.position_of(1))
     step, marks = user.state.scene.frames[position].step, user.view.slide().picture.sketch.marks
     texts = {plain(mark.text) for mark in marks if isinstance(mark, Chalk)}
-    assert {step.description, *(each.step.description for each in step.rejected[:3])} <= texts
+    assert {step.description, *(each.description for each in step.rejected[:3])} <= texts

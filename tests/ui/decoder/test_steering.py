@@ -136,11 +136,11 @@ def test_a_step_that_no_longer_applies_is_passed_over_and_counted(user):
 def test_every_alternative_is_replayed_as_it_was_made(user):
     user.type("My sister wants a red car, and the zebu does not.")
     story = user.state.scene.story
-    last = story.steps[-1].hypothesis
-    steps = [step for n in range(len(last.options)) for step in alternatives(story.decoder, last, n)[::7]]
+    last = story.last
+    steps = [step for n in range(len(last.hypothesis.options)) for step in alternatives(last, n)[::7]]
     assert len({step.kind for step in steps}) > 3
     for step in steps:
-        again, _ = replayed(story.decoder, story, [intervention_of(step, None)])
+        again, _ = replayed(story, [intervention_of(step, None)])
         assert again.steps[-1].hypothesis.options == step.hypothesis.options
 
 

@@ -1,6 +1,5 @@
 """Climbs as `greedy.py` does, but remembers the best gain at each place until its surroundings change."""
 
-from explorer.engine.arrays import Float64
 from explorer.engine.decoding.compiled.layout import INSERT, REPHRASE, ClimbMemory, Offers, ScoringTables
 from explorer.engine.decoding.compiled.mutations import propose, reach
 from explorer.engine.decoding.compiled.rephrasing import rephrase, window_end
@@ -35,27 +34,6 @@ def _spare_insertions(options: Records, offers: Offers, path: Records, length: i
 
 
 @kernel
-def _score_mutations(
-    tables: ScoringTables,
-    offers: Offers,
-    memory: ClimbMemory,
-    path: Records,
-    length: int,
-    kind: int,
-    at: int,
-    stop: int,
-) -> int:
-    out = memory.mutations
-    if kind == REPHRASE:
-        rows = rephrase(tables, offers, path, at, stop, memory)
-    else:
-        rows = propose(tables.options, offers, path, stop, kind, at, out)
-    for row in range(rows):
-        memory.gains[row] = gain_of(tables, path, length, out, row)
-    return rows
-
-
-@kernel
 def _surroundings(options: Records, path: Records, length: int, at: int, stop: int, context: int) -> int:
     """Hashes all that the gain from replacing path[at:stop] depends on."""
     key = scramble(scramble(path[at].state) + path[at].previous) + stop - at
@@ -84,16 +62,25 @@ def _splice(path: Records, length: int, mutations: Records, row: int) -> int:
 
 @kernel
 def climb(
-    tables: ScoringTables, offers: Offers, memory: ClimbMemory, path: Records, length: int, log: Records
-) -> tuple[int, int]:
-    """Changes `path`, and writes the mutations to `log`. Returns the path's length and their number."""
-    options, steps, start = tables.options, int64(0), int64(1)
+    tables: ScoringTables,
+    offers: Offers,
+    memory: ClimbMemory,
+    path: Records,
+    length: int,
+    log: Records,
+    listed: Records,
+    always_rephrases: bool,
+) -> tuple[int, int, int]:
+    """Changes `path` by as many mutations as `log` has room for, and writes them there.
+
+    Those that it weighs go into `listed`, as far as that has room. Gives the path's length and both counts.
+    """
+    options, out, steps, weighed, start = tables.options, memory.mutations, int64(0), 0, int64(1)
     while True:
         retrace(tables, path, start, length)
-        spare = _spare_insertions(options, offers, path, length)
-        best_gain, best_kind, best_at, best_row = 0.0, int64(-1), int64(0), 0
-        for kind in range(REPHRASE + 1):
-            if not offers.kinds >> kind & 1 or (kind == REPHRASE and best_kind >= 0):
+        spare, best_gain = _spare_insertions(options, offers, path, length), 0.0
+        for kind in range(REPHRASE + 1 if steps < len(log) else 0):
+            if not offers.kinds >> kind & 1 or (kind == REPHRASE and best_gain > 0 and not always_rephrases):
                 continue
             for at in range(1, length):
                 stop = _limit(options, path, length, kind, at, spare)
@@ -101,46 +88,27 @@ def climb(
                     continue
                 # A place is known by its source position, which stays the same while others change.
                 inserted = options[path[at].option].start == options[path[at].option].end
-                anchor = options[path[at].previous if inserted else path[at].option].start + 1
-                known = memory.best[2 * anchor + inserted, kind]
+                place = 2 * (options[path[at].previous if inserted else path[at].option].start + 1) + inserted
+                known = memory.best[place, kind]
                 key = _surroundings(options, path, length, at, stop, tables.context)
-                if known.key != key:
-                    known.key, known.gain = key, 0.0
-                    for row in range(_score_mutations(tables, offers, memory, path, length, kind, at, stop)):
-                        if memory.gains[row] > known.gain:
-                            known.gain, known.row = memory.gains[row], row
+                if memory.keys[place, kind] != key or len(listed):
+                    memory.keys[place, kind], known.gain = key, 0.0
+                    if kind == REPHRASE:
+                        rows = rephrase(tables, offers, path, at, stop, memory)
+                    else:
+                        rows = propose(options, offers, path, stop, kind, at, out)
+                    for row in range(rows):
+                        out[row].gain = gain_of(tables, path, length, out, row)
+                        if out[row].gain > known.gain:
+                            memory.best[place, kind] = out[row]
+                            known.start, known.stop = known.start - at, known.stop - at
+                        if weighed < len(listed):
+                            listed[weighed] = out[row]
+                        weighed += 1
                 if known.gain > best_gain + LEAST_GAIN:
-                    best_gain, best_kind, best_at, best_row = known.gain, kind, at, known.row
-        if best_kind < 0 or steps == len(log):
-            return length, steps
-        stop = _limit(options, path, length, best_kind, best_at, spare)
-        _score_mutations(tables, offers, memory, path, length, best_kind, best_at, stop)
-        log[steps] = memory.mutations[best_row]
+                    log[steps], best_gain = known, known.gain
+                    log[steps].start, log[steps].stop = known.start + at, known.stop + at
+        if best_gain == 0:
+            return length, steps, weighed
         length, start = _splice(path, length, log, steps), log[steps].start
         steps += 1
-
-
-@kernel
-def list_neighbours(
-    tables: ScoringTables,
-    offers: Offers,
-    memory: ClimbMemory,
-    path: Records,
-    length: int,
-    out: Records,
-    gains: Float64,
-) -> int:
-    """Writes every mutation of a path and its gain, as far as there is room, and counts them all."""
-    retrace(tables, path, int64(1), length)
-    spare, count = _spare_insertions(tables.options, offers, path, length), 0
-    for kind in range(REPHRASE + 1):
-        for at in range(1, length if offers.kinds >> kind & 1 else 0):
-            stop = _limit(tables.options, path, length, kind, at, spare)
-            if stop < 0:
-                continue
-            for row in range(_score_mutations(tables, offers, memory, path, length, kind, at, stop)):
-                if count < len(out):
-                    gains[count] = memory.gains[row]
-                    out[count] = memory.mutations[row]
-                count += 1
-    return count

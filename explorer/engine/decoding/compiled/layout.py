@@ -13,7 +13,7 @@ from explorer.engine.decoding.refinements.rephrasing import WINDOW, BeamLimits
 from explorer.engine.language_model.compiled.automaton import Automaton, Records
 from explorer.engine.language_model.model import SENTENCE_START
 
-RETRANSLATE, INSERT, DELETE, SWAP, MERGE, SPLIT, REPHRASE = range(7)  # positions in `switches.KINDS`
+RETRANSLATE, INSERT, DELETE, SWAP, MERGE, SPLIT, REPHRASE = range(7)  # positions in `rephrasing.KINDS`
 # A state is the language model's, followed by this many bits for the classes of the last two words.
 CLASS_BITS = 16
 START_STATE = SENTENCE_START << CLASS_BITS
@@ -32,13 +32,11 @@ OPTION = _record("start end first last locked", "score estimate apart")
 # and the score, all before it.
 PLACE = _record("option state previous", "total")
 # Replaces path[start:stop] by new[:added].
-MUTATION = _record("kind start stop added", "", ("new", np.int64, MOST_NEW))
+MUTATION = _record("kind start stop added", "gain", ("new", np.int64, MOST_NEW))
 # Where one span's options lie among the ranked ones.
 RANKS = _record("first last")
 # What the language models made of an option after a state: its weighted fluency, and the next state.
 RECALLED = _record("option before state", "fluency")
-# The best mutation of one kind at one place, which holds while the hash of its surroundings is `key`.
-BEST = _record("key row", "gain")
 # A `Partial`. `covered` has a bit for each of the window's units, and `parent` is in the beams.
 PARTIAL = _record("covered state previous option parent", "score promise")
 
@@ -71,8 +69,8 @@ class ClimbMemory(NamedTuple):
     """The arrays that a climb works in."""
 
     mutations: Records  # MUTATION (rows,) those of one kind at one place
-    gains: Float64  # (rows,)
-    best: Records  # BEST (2 * (units + 2), kinds)
+    best: Records  # MUTATION (2 * (units + 2), kinds) the best of those, counted from its place
+    keys: Int64  # (2 * (units + 2), kinds) Each holds while this is the hash of its surroundings.
     units: Int64  # (WINDOW,) the source positions of a window to rephrase
     future: Float64  # (2 ** WINDOW,) for each set of those that is covered, an estimate for the rest
     beams: Records  # PARTIAL ((WINDOW + 1) * the beams' width,)

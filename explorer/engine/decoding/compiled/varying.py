@@ -1,50 +1,53 @@
 """Makes whole translations out of one and its mutations, as candidates for tuning."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.arrays import Float64, Int64
-from explorer.engine.decoding.compiled.search import CompiledSearch, paths_of
+from explorer.engine.decoding.compiled.layout import REPHRASE
+from explorer.engine.decoding.compiled.search import CompiledSearch
 from explorer.engine.decoding.hypothesis import Hypothesis
-from explorer.engine.decoding.lattice import CLOSING
+from explorer.engine.decoding.lattice import CLOSING, OPENING
 from explorer.engine.kernels import kernel
 from explorer.engine.language_model.compiled.automaton import Records
 
 _OF_A_KIND = 60  # mutations to combine
 
 
-def variations(
-    search: CompiledSearch, columns: list[int], best: Hypothesis, trials: Float64, width: int
-) -> tuple[Int64, Int64]:
-    """Makes the paths one mutation away, best first; and those from each trial's best set of mutations.
+def variations(search: CompiledSearch, found: Sequence[Hypothesis], trials: Float64, size: int) -> Int64:
+    """Makes up to `size` paths, padded with CLOSING: those found, and then mutations of the first.
 
-    `trials` (trials, features) are weights, whose features are in these `columns` of the lattice.
+    Each of the `trials` (trials, weights) gives the set of mutations that gains most. Single ones follow.
     """
-    (path,), (mutations, gains) = paths_of([best], 0), search.neighbours(best)
-    by_kind = np.lexsort((-gains, mutations["kind"]))
-    kinds = mutations["kind"][by_kind]
-    kept = by_kind[np.arange(len(kinds)) - np.searchsorted(kinds, kinds) < _OF_A_KIND]
-    kept = kept[np.argsort(mutations["start"][kept], kind="stable")]
-    mutations, gains = mutations.take(kept), gains[kept]
+    width = max(len(each.options) for each in found) + 3 * len(found[0].analysis.units) + 3  # room to grow
+    paths = np.full((len(found), width), CLOSING)
+    for row, each in zip(paths, found, strict=True):
+        row[: len(each.options) + 1] = OPENING, *each.options
+    if size == 1:
+        return paths[:1]
+    path, mutations = paths[0, : len(found[0].options) + 2], search.neighbours(found[0])
+    kept = np.concatenate([np.flatnonzero(mutations["kind"] == n)[:_OF_A_KIND] for n in range(REPHRASE + 1)])
+    mutations = mutations.take(kept[np.argsort(mutations["start"][kept], kind="stable")])
 
     def applied(chosen: Int64) -> Int64:
         paths = np.full((len(chosen), width), CLOSING)
         _apply_chosen(path, mutations, chosen, paths)
         return paths
 
-    alone = np.full((len(kept) + 1, len(path)), -1)
+    alone, together = (np.full((rows, len(path)), -1) for rows in (len(kept) + 1, len(trials)))
     alone[np.arange(len(kept)), mutations["start"]] = np.arange(len(kept))
-    singles = applied(alone)
-    features = search.features(singles)[:, columns]
-    together = np.full((len(trials), len(path)), -1)
+    features = search.features(singles := applied(alone))
     # Not by BLAS, whose threads would spin while they wait for the next sentence.
-    trial_gains = np.einsum("tf,fm->tm", trials, (features[:-1] - features[-1]).T.copy())
-    _choose_together(mutations, trial_gains, np.empty(len(path) + 1), together)
-    return singles[np.argsort(-gains, kind="stable")], applied(together)
+    gains = np.einsum("tf,fm->tm", trials, (features[:-1] - features[-1]).T.copy())
+    _choose_together(mutations, gains, np.empty(len(path) + 1), together)
+    varied = _distinct(paths, applied(together))[: size * 2 // 3]
+    return _distinct(varied, singles[np.argsort(-mutations["gain"], kind="stable")[:size]])[:size]
 
 
-def distinct(paths: Int64) -> Int64:
+def _distinct(*some: Int64) -> Int64:
+    paths = np.concatenate(some)
     rows: list[Any] = paths.view(np.dtype((np.void, paths.shape[1] * paths.itemsize))).ravel().tolist()
     return np.frombuffer(bytearray().join(dict.fromkeys(rows)), np.int64).reshape(-1, paths.shape[1])
 

@@ -1,18 +1,15 @@
 """Says why the decoder did not give the translation that someone wanted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
-from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation.forcing import force
-from explorer.engine.decoding.explanation.step import first_step, main_losses, steps_from
 from explorer.engine.decoding.greedy import LEAST_GAIN
 from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
 from explorer.engine.decoding.mutations import DELETE, INSERT, RETRANSLATE
 from explorer.engine.decoding.refinements.rephrasing import simplest_kind
-from explorer.engine.decoding.scoring import scored
-from explorer.engine.decoding.story import Story, story_of
+from explorer.engine.decoding.story import Story, main_losses
 from explorer.engine.errors import InputError
 
 
@@ -24,24 +21,21 @@ class Diagnosis:
     story: Story | None = None  # from the gloss to the wanted translation
 
 
-def diagnose(decoder: Decoder, story: Story, wanted: str) -> Diagnosis:
-    found, words = story.steps[-1].hypothesis, decoder.words_of(wanted)
-    split = decoder.translator.target.split
+def diagnose(story: Story, wanted: str) -> Diagnosis:
+    decoder, gloss = story.decoder, story.steps[0]
+    words, split = decoder.words_of(wanted), decoder.translator.target.split
     if split(wanted.lower()) == split(story.translation.lower()):
         return Diagnosis("same", "This is the translation that was found.", story=story)
-    if words == found.text.lower().split(" "):
+    if words == story.last.text.lower().split(" "):
         return Diagnosis("same", "The search found these words; the later stages change them.", story=story)
     try:
-        goal = force(decoder, found.lattice, words)
+        goal = force(decoder, gloss.hypothesis.lattice, words)
     except InputError as cause:
         return Diagnosis("unreachable", f"The model cannot produce it. {cause}")
 
-    ours, theirs = (scored(each, decoder.all_weights).weighted for each in (found, goal))
-    gains = {name: theirs[name] - ours[name] for name in ours}
-    gain, gloss = sum(gains.values()), story.steps[0]
-    start = replace(gloss.hypothesis, lattice=found.lattice)
-    way = steps_from(decoder, start, mutations_between(start, goal), in_turn=True, by_user=True)
-    told = story_of(decoder, [first_step(decoder, start, gloss.kind, gloss.description), *way])
+    told = Story(gloss.through(mutations_between(gloss.hypothesis, goal), by_user=True))
+    gains = told.last.scored.gains_over(story.last.scored)
+    gain = sum(gains.values())
     if gain > LEAST_GAIN:
         return Diagnosis("missed", f"The search missed it, though it scores {gain:.2f} higher.", gains, told)
     if gain > -LEAST_GAIN:

@@ -1,56 +1,51 @@
 """Makes the steps that a user takes, whether they gain or lose. Segments are named by their index."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-
-import numpy as np
+from difflib import SequenceMatcher
 
 from explorer.engine.decoding.compiled.search import CompiledSearch, mutations_of
-from explorer.engine.decoding.decoder import Decoder
-from explorer.engine.decoding.explanation.step import Step, steps_from
 from explorer.engine.decoding.features import UNLINKED
 from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
 from explorer.engine.decoding.lattice import EDGES
 from explorer.engine.decoding.mutations import DELETE, INSERT, SWAP
 from explorer.engine.decoding.options import Option, Options, Origin
 from explorer.engine.decoding.refinements.likely_options import LIKELY_OPTIONS
-from explorer.engine.decoding.refinements.rephrasing import KINDS
+from explorer.engine.decoding.story import Step, Story
 from explorer.engine.errors import InputError
 
 LOCK = "lock"
 
 
-def alternatives(decoder: Decoder, hypothesis: Hypothesis, segment: int) -> list[Step]:
+def alternatives(step: Step, segment: int) -> list[Step]:
     """Lists every mutation that replaces a segment or inserts beside it, best first, even if it is off."""
-    off = decoder.off - {kind.name for kind in KINDS} | {LIKELY_OPTIONS.name}
-    search = CompiledSearch(hypothesis.lattice, decoder.all_weights, off, hypothesis.locked)
-    mutations, _ = search.ranked(hypothesis)
-    starts, stops = mutations["start"] - 1, mutations["stop"] - 1
-    touching = np.flatnonzero(np.where(starts == stops, starts - 1, starts) <= segment)
-    touching = touching[np.maximum(stops, starts + 1)[touching] > segment]
-    distinct: dict[tuple[int, ...], Mutation] = {}
-    for mutation in mutations_of(mutations[touching]):
-        distinct.setdefault(hypothesis.mutated(mutation).options, mutation)
-    steps = steps_from(decoder, hypothesis, distinct.values(), by_user=True)
-    sides = {(segment, segment): " (before)", (segment + 1, segment + 1): " (after)"}
-    return [
-        replace(step, description=step.description + sides.get((mutation.start, mutation.stop), ""))
-        for step, mutation in zip(steps, distinct.values(), strict=True)
-    ]
+    hypothesis, sides = step.hypothesis, {segment: " (before)", segment + 1: " (after)"}
+    search = CompiledSearch(hypothesis.lattice, step.decoder.all_weights, frozenset([LIKELY_OPTIONS.name]))
+    records = search.neighbours(hypothesis)
+    starts, stops = records["start"] - 1, records["stop"] - 1
+    is_insertion, found = starts == stops, dict[tuple[int, ...], Step]()
+    is_touching = (starts - is_insertion <= segment) & (segment < stops + is_insertion)
+    for mutation in mutations_of(records[is_touching]):
+        if (options := hypothesis.mutated(mutation).options) not in found:
+            found[options] = step.then(mutation, by_user=True)
+            found[options].description += sides[mutation.start] if mutation.start == mutation.stop else ""
+    return list(found.values())
 
 
-def move(decoder: Decoder, hypothesis: Hypothesis, segment: int, to: int) -> Step:
+def move(step: Step, segment: int, to: int) -> Step:
     """Moves a segment, so that its index becomes `to`."""
-    _require_unlocked(hypothesis, segment)
-    if to == segment or not 0 <= to < len(hypothesis.options):
+    options = step.hypothesis.options
+    _require_unlocked(step, segment)
+    if to == segment or not 0 <= to < len(options):
         raise InputError("It cannot move there.")
     start, stop = min(segment, to), max(segment, to) + 1
-    run, turn = hypothesis.options[start:stop], 1 if segment < to else -1
-    return _step(decoder, hypothesis, Mutation(SWAP.name, start, stop, run[turn:] + run[:turn]))
+    run, turn = options[start:stop], 1 if segment < to else -1
+    return step.then(Mutation(SWAP.name, start, stop, run[turn:] + run[:turn]), by_user=True)
 
 
-def insert(decoder: Decoder, hypothesis: Hypothesis, at: int, text: str) -> Step:
+def insert(step: Step, at: int, text: str) -> Step:
     """Inserts typed words. Those that the model would never insert pay as its least likely insertion."""
-    lattice, words = hypothesis.lattice, decoder.words_of(text)
+    start, lattice, words = step.hypothesis, step.hypothesis.lattice, step.decoder.words_of(text)
     if not words:
         raise InputError("Type the word to insert.")
     insertions = [n for n in range(EDGES, lattice.offered) if not lattice.span(n)]
@@ -58,50 +53,85 @@ def insert(decoder: Decoder, hypothesis: Hypothesis, at: int, text: str) -> Step
     if option == len(lattice):
         costs = [lattice.segment(n).option.features.get(UNLINKED.name, 0.0) for n in insertions]
         features = {UNLINKED.name: min(costs)} if any(costs) else {}
-        typed = Option(0, 0, tuple(words), features, Origin("user", "You put this in."))
-        hypothesis = _with_option(hypothesis, typed)
-    return _step(decoder, hypothesis, Mutation(INSERT.name, at, at, (option,)))
+        start = _with_option(start, Option(0, 0, tuple(words), features, Origin("user", "You put this in.")))
+    return step.then(Mutation(INSERT.name, at, at, (option,)), True, start)
 
 
-def delete(decoder: Decoder, hypothesis: Hypothesis, segment: int) -> Step:
+def delete(step: Step, segment: int) -> Step:
     """Deletes a segment word by word, each source word paying for its own deletion."""
-    _require_unlocked(hypothesis, segment)
-    lattice, old = hypothesis.lattice, hypothesis.segments[segment].option
+    _require_unlocked(step, segment)
+    lattice, old = step.hypothesis.lattice, step.hypothesis.segments[segment].option
     if not old.words:
         raise InputError("It is deleted already.")
-    options, unit = [], old.start
+    options, unit, span = [], old.start, lattice.span
     while unit < old.end:
-        fitting = [
-            n for n in lattice.deletions if unit == lattice.span(n).start < lattice.span(n).stop <= old.end
-        ]
-        if not fitting:
-            raise InputError(f"The model has no way to leave “{hypothesis.analysis.units[unit].text}” out.")
-        options.append(fitting[0])
-        unit = lattice.span(fitting[0]).stop
-    return _step(decoder, hypothesis, Mutation(DELETE.name, segment, segment + 1, tuple(options)))
+        fitting = (n for n in lattice.deletions if unit == span(n).start < span(n).stop <= old.end)
+        if not (deletion := next(fitting, None)):
+            raise InputError(f"The model has no way to leave “{lattice.analysis.units[unit].text}” out.")
+        options.append(deletion)
+        unit = span(deletion).stop
+    return step.then(Mutation(DELETE.name, segment, segment + 1, tuple(options)), by_user=True)
 
 
-def lock(decoder: Decoder, hypothesis: Hypothesis, segment: int, locked: bool | None = None) -> Step:
+def lock(step: Step, segment: int, locked: bool | None = None) -> Step:
     """Locks or unlocks a segment. By default it does whichever changes it."""
-    option, old = hypothesis.options[segment], hypothesis.segments[segment].option
-    locked = option not in hypothesis.locked if locked is None else locked
+    start = step.hypothesis
+    option, old = start.options[segment], start.segments[segment].option
+    locked = option not in start.locked if locked is None else locked
     if locked and old.start == old.end:  # An insertion may stand in several places, so this one gets a copy.
-        option, hypothesis = len(hypothesis.lattice), _with_option(hypothesis, old)
-    step = _step(decoder, hypothesis, Mutation(LOCK, segment, segment + 1, (option,)))
-    locks = hypothesis.locked | {option} if locked else hypothesis.locked - {option}
-    description = f"{' '.join(old.words) or '∅'} {'locked' if locked else 'unlocked'}"
-    scored = replace(step.scored, hypothesis=replace(step.hypothesis, locked=locks))
-    return replace(step, description=description, scored=scored)
+        option, start = len(start.lattice), _with_option(start, old)
+    start = replace(start, locked=start.locked | {option} if locked else start.locked - {option})
+    made = step.then(Mutation(LOCK, segment, segment + 1, (option,)), True, start)
+    made.description = f"{' '.join(old.words) or '∅'} {'locked' if locked else 'unlocked'}"
+    return made
 
 
-def _step(decoder: Decoder, hypothesis: Hypothesis, mutation: Mutation) -> Step:
-    return steps_from(decoder, hypothesis, [mutation], by_user=True)[0]
+def continued(story: Story) -> Story:
+    """Searches on from the last step, and undoes none of the user's. Nothing crosses a locked segment."""
+    last = story.last.hypothesis
+    tests = [_upholding(step, last) for step in story.steps if step.by_user and step.kind != LOCK]
+    onward = story.decoder.search(last.lattice).onward(last, lambda each: all(test(each) for test in tests))
+    return Story(story.last.through(onward))
+
+
+def _upholding(step: Step, last: Hypothesis) -> Callable[[Hypothesis], bool]:
+    """Makes a test of whether a hypothesis keeps what is left, in `last`, of one of the user's steps.
+
+    What it put in must stay, in its place or order, and the words that it took out must not come back beside
+    either of their old neighbours.
+    """
+    assert step.before
+    is_about_place, beside = step.kind in (SWAP.name, INSERT.name), step.kind == INSERT.name
+    places = range(step.changed[0] - beside, step.changed[-1] + beside + 1) if step.changed else ()
+    changed = [option for n, option in enumerate(step.hypothesis.options) if n in places]
+    old, new = (["<", *each.text.split(), ">"] for each in (step.before, step))
+    taken_out = [
+        " ".join(["", *old[start + shift - 1 : stop + shift], ""])
+        for kind, start, stop, *_ in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        if kind in ("replace", "delete")
+        for shift in (0, 1)
+    ]
+
+    def marks(options: Sequence[int]) -> Iterator[int]:
+        """Where only places matter, a segment is known by its source, and so may still get other words."""
+        for option in options:
+            yield from (is_about_place and last.lattice.span(option)) or [~option]
+
+    def is_in(hypothesis: Hypothesis) -> bool:
+        rest = marks(hypothesis.options)
+        return all(mark in rest for mark in marks(changed))
+
+    def returns(hypothesis: Hypothesis) -> int:
+        return sum(map(f" < {hypothesis.text} > ".count, taken_out))
+
+    return lambda each: is_in(each) >= is_in(last) and returns(each) <= returns(last)
 
 
 def _with_option(hypothesis: Hypothesis, option: Option) -> Hypothesis:
-    return replace(hypothesis, lattice=hypothesis.lattice.extended([Options.of([option])], offered=False))
+    larger = hypothesis.lattice.extended([Options.of([option])])
+    return replace(hypothesis, lattice=replace(larger, offered=hypothesis.lattice.offered))
 
 
-def _require_unlocked(hypothesis: Hypothesis, segment: int) -> None:
-    if hypothesis.segments[segment].locked:
+def _require_unlocked(step: Step, segment: int) -> None:
+    if step.hypothesis.segments[segment].locked:
         raise InputError("It is locked. Unlock it first.")

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from explorer.engine.decoding.features import DISTORTION, LANGUAGE_MODEL
 from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
-from explorer.engine.decoding.lattice import CLOSING
+from explorer.engine.decoding.lattice import CLOSING, Lattice
 from explorer.engine.decoding.left_to_right import Partial, PartialScorer, Units
-from explorer.engine.decoding.mutations import GENERATORS, MERGE, RETRANSLATE, SPLIT, SWAP, Choices
+from explorer.engine.decoding.mutations import GENERATORS, MERGE, RETRANSLATE, SPLIT, SWAP
 from explorer.engine.decoding.refinements.likely_options import margin_of
 from explorer.engine.decoding.scoring import ByFeature
 from explorer.engine.switches import Switch
@@ -61,9 +61,9 @@ def simplest_kind(old: Sequence[int], new: Sequence[int]) -> Switch:
 class Rephraser(PartialScorer):
     """Searches each window of a hypothesis, and counts the partial translations that it scores."""
 
-    def __init__(self, choices: Choices, weights: ByFeature) -> None:
-        super().__init__(choices, weights)
-        self._limits, self.work = beam_limits(margin_of(weights, choices.off)), 0
+    def __init__(self, lattice: Lattice, weights: ByFeature, off: frozenset[str]) -> None:
+        super().__init__(lattice, weights, off)
+        self._limits, self.work = beam_limits(margin_of(weights, off)), 0
         self._future = cache(self._best_estimate)
 
     def __call__(self, hypothesis: Hypothesis) -> Iterator[Mutation]:

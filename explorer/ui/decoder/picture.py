@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cache, partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from explorer.engine.corpus.languages import is_right_to_left
 from explorer.ui import theme
-from explorer.ui.decoder.story.frames import Chip, Frame, Phase
-from explorer.ui.decoder.story.layout import Spot, lay_out
+from explorer.ui.decoder.frames import Chip, Frame, Phase
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.sketch import SMALL, Chalk, Mark, Painted, Sketch, Stroke, font
 from explorer.ui.pictures.words import Span
@@ -25,6 +24,13 @@ _LONGEST_WORD = 40  # letters
 _SAMPLED = 8  # frames, whose heights settle the size of a story's type
 
 Key = tuple[str, int]  # a "word" of the source or a "chip", by its position
+Block = tuple[range, range]  # source words, and the chips under them
+
+
+class Spot(NamedTuple):
+    band: int
+    left: float
+    width: float
 
 
 class Places(NamedTuple):
@@ -32,6 +38,37 @@ class Places(NamedTuple):
     chips: list[QRectF]
     width: float
     height: float
+
+
+def lay_out(
+    source: Sequence[float], target: Sequence[float], links: Sequence[Sequence[int]], room: float, gap: float
+) -> tuple[list[Spot], list[Spot]]:
+    """Places source words and chips, given their widths and each chip's source positions.
+
+    Bands break between blocks that no link leaves, so a link runs to another band only when a block is
+    wider than the room.
+    """
+
+    def width(block: Block) -> float:
+        return max(sum(source[n] + gap for n in block[0]), sum(target[n] + gap for n in block[1]))
+
+    closed = _closed_blocks(len(source), links)
+    pieces = [b for each in closed for b in ([each] if width(each) <= room + gap else _cut_up(each, links))]
+    # A little too long for one band: break it earlier, so that no word is left alone in the second.
+    total, limit = sum(map(width, pieces)), room + gap
+    if total > limit:
+        limit = min(limit, max(total * 0.7, total / 2 + max(map(width, pieces))))
+    spots, band, start = (list[Spot](), list[Spot]()), 0, 0.0
+    for block in pieces:
+        if start and start + width(block) > limit:
+            band, start = band + 1, 0.0
+        for widths, part, placed in zip((source, target), block, spots, strict=True):
+            left = start + (width(block) - sum(widths[n] + gap for n in part)) / 2
+            for n in part:
+                placed.append(Spot(band, left, widths[n]))
+                left += widths[n] + gap
+        start += width(block)
+    return spots
 
 
 def places_of(frame: Frame, room: float, is_centred: bool = True) -> Places:
@@ -54,9 +91,8 @@ def places_of(frame: Frame, room: float, is_centred: bool = True) -> Places:
 
 def sentence_sketch(frame: Frame, places: Places, lit: Collection[int] = ()) -> Sketch:
     """Joins each chip to the source words that it stands for. The `lit` segments stand out."""
-    curves: list[Mark] = []
-    words: list[Mark] = []
-    inks, accent = dict.fromkeys(range(len(frame.tokens)), "muted"), "reference" if frame.by_user else "gain"
+    curves, words, by_user = list[Mark](), list[Mark](), frame.is_mutation and frame.step.by_user
+    inks, accent = dict.fromkeys(range(len(frame.tokens)), "muted"), "reference" if by_user else "gain"
     for n, (chip, rect) in enumerate(zip(frame.chips, places.chips, strict=True)):
         color = "probability" if chip.segment in lit else accent if chip.changed else ""
         inks |= {p: color or "ink" for p in chip.source if color or (chip.words and inks[p] == "muted")}
@@ -95,9 +131,8 @@ def reveal(area: QScrollArea, board: Chalkboard, key: Hashable) -> None:
 
     def scroll() -> None:
         if key in board.keyed:
-            area.ensureVisible(
-                0, board.centre_of(key).y(), 0, min(3 * board.fontMetrics().height(), area.height() // 4)
-            )
+            margin = min(3 * board.fontMetrics().height(), area.height() // 4)
+            area.ensureVisible(0, board.centre_of(key).y(), 0, margin)
 
     QTimer.singleShot(0, area, scroll)
 
@@ -205,6 +240,32 @@ class SentencePicture(Chalkboard):
         if self.frame and (count := len(self.frame.segments)):
             start = (-1 if by > 0 else count) if self.selected is None else self.selected
             self.picked.emit(min(max(start + by, 0), count - 1))
+
+
+def _closed_blocks(words: int, links: Sequence[Sequence[int]]) -> Iterator[Block]:
+    """The smallest blocks that no link leaves. Unlinked words between them are blocks of their own."""
+    # earliest[n]: the first source word that chip n, or any after it, stands for
+    earliest = [*accumulate((min(link, default=words) for link in reversed(links)), min, initial=words)][::-1]
+    start = first = reach = 0
+    for chip, link in enumerate(links):
+        if chip == first and link:
+            yield from ((range(n, n + 1), range(0)) for n in range(start, earliest[chip]))
+            start = reach = earliest[chip]
+        reach = max(reach, max(link, default=-1) + 1)
+        if reach <= earliest[chip + 1]:
+            yield range(start, reach), range(first, chip + 1)
+            start, first = reach, chip + 1
+    yield from ((range(n, n + 1), range(0)) for n in range(start, words))
+
+
+def _cut_up(block: Block, links: Sequence[Sequence[int]]) -> list[Block]:
+    """Gives each chip its share of the block's source words, in order."""
+    words, chips = block
+    if not chips:
+        return [block]
+    shares = [0, *accumulate(len(links[chip]) for chip in chips)]
+    cuts = [words.start + len(words) * share // max(shares[-1], 1) for share in shares]
+    return [(range(cuts[n], cuts[n + 1]), range(chip, chip + 1)) for n, chip in enumerate(chips)]
 
 
 def _shown(text: str) -> str:

@@ -4,37 +4,35 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from explorer.engine.decoding.explanation import steering
-from explorer.engine.decoding.explanation.step import Step
-from explorer.engine.decoding.story import Story
+from explorer.engine.decoding.story import Step, Story
 from explorer.engine.errors import InputError
 from explorer.project.dictionaries import DICTIONARIES, with_titles
 from explorer.project.lessons.lookup_examples import examples_of
 from explorer.project.translation import TRANSLATORS
 from explorer.project.translation.steering import RESUME, TYPED, Intervention, intervention_of
-from explorer.ui.decoder.scene import DecoderScene
-from explorer.ui.decoder.state import DecoderState
-from explorer.ui.decoder.story.field import SentenceField
-from explorer.ui.decoder.story.frames import Frame, Phase, gain_color, is_unknown, signed
-from explorer.ui.decoder.story.picture import SentencePicture, reveal, still
-from explorer.ui.decoder.why.step_pane import StepPane, rivals_sum
-from explorer.ui.decoder.why.wanted_pane import WantedPane
-from explorer.ui.decoder.why.word_pane import WordPane
+from explorer.ui.decoder.field import SentenceField
+from explorer.ui.decoder.frames import Frame, Phase, gain_color, is_unknown, signed
+from explorer.ui.decoder.picture import SentencePicture, reveal, still
+from explorer.ui.decoder.state import DecoderScene, DecoderState
+from explorer.ui.decoder.why import StepPane, WantedPane
+from explorer.ui.decoder.word_pane import WordPane
 from explorer.ui.importing.wikipedia import ask_wikipedia
 from explorer.ui.pages import Page, Slide
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.numbers import number
 from explorer.ui.pictures.plot import Plot, Series
-from explorer.ui.pictures.sketch import above
+from explorer.ui.pictures.sketch import above, worked_sum
 from explorer.ui.pictures.words import Row, Span, Words, compared
-from explorer.ui.widgets.basics import button, column, explain, label, panel, row, scrolling
+from explorer.ui.widgets.basics import button, column, explain, panel, readout, row, scrolling, show
+from explorer.ui.widgets.controls import Choice, spin_box
 from explorer.ui.widgets.more import Tabs
 
 _MOST_TYPED = 200
 _MOST_NAMED = 6  # unknown words
 _MOST_ROWS = 80  # of a story, around the step on show
+_SLIDE = 1250  # its width in a sketch's units, at which its type is as large as the picture's
 _TRAINED_ON = "This sentence is in the training text, so the system has seen its translation."
 
 
@@ -48,8 +46,7 @@ class StoryPage(Page[DecoderScene]):
         self._entered = ""  # a sentence to keep, once it has proved fit to translate
         self.timeline.milliseconds_a_step = 1200
 
-        self._examples = examples = explain(QComboBox(), "The paper's examples", "Each shows one step.")
-        self._examples.setMinimumWidth(1)
+        self._examples = Choice("The paper's examples", "Each shows one step.", state.turn_to, letters=1)
         self._steps = explain(Chalkboard("Story", largest=1), "Story", "Every step, with its gain in score.")
         self._steps.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._plot = Plot("Score by mutation", y="Score")
@@ -58,14 +55,13 @@ class StoryPage(Page[DecoderScene]):
         self.left = panel(column(self._examples, (self._steps_area, 1), self._plot))
 
         self.field = SentenceField(session)
-        self._part = QSpinBox(prefix="Sentence ", minimum=1)
-        explain(self._part, "Sentence of the paragraph", "A paragraph is translated sentence by sentence.")
-        self._translation = label(role="title", wrap=True)
-        explain(self._translation, "Translation", "The finished translation. Select it to copy it.")
+        about = "A paragraph is translated sentence by sentence."
+        self._part = spin_box("Sentence of the paragraph", about, (1, 1), self._go_to, prefix="Sentence ")
+        self._translation = readout("Translation", "The finished translation. Select it to copy it.", "title")
         self._remarks = Chalkboard("Remarks", largest=1)
         self.picture = self._sentence = SentencePicture("Sentence and translation")
         self._area = self._sentence.scroller()
-        self._message = explain(label(wrap=True), "About this story", "")
+        self._message = readout("About this story")
         about = "Lets the decoder go on from the step on show. It undoes none of your steps."
         self._continue = button("Continue the search", about, self._resume, primary=True)
         self._again = button("Start again", "Takes back all your steps, not just the last.", self._restart)
@@ -77,30 +73,21 @@ class StoryPage(Page[DecoderScene]):
         parts = head, self.caption, self._translation, self._remarks, (self._area, 1), bar
         self.setLayout(column(*parts, gap=4))
 
-        self._step, self._wanted = StepPane(state, self.steer), WantedPane(state)
+        self._step, self._wanted = StepPane(state, lambda step: self.steer(lambda: step)), WantedPane(state)
         self._word = WordPane(state, self._sentence, self.steer, self.catch_up)
         tabs = {"Step": self._step, "Word": self._word, "Why not this?": self._wanted}
         self._why = Tabs("Explanations", "About the step, a word, or another translation.", tabs)
         self.right = scrolling(self._why)
-
-        self._slide = Chalkboard("Slide", largest=1.45)
-        self._slide.setParent(self)
-        self._slide.hide()
+        self.awaits = [self._step.rivals]
 
         self._step.rivals.changed.connect(self.changed)
         self.timeline.moved.connect(self._turn_to_step)
         self.field.entered.connect(self._enter)
-        examples.activated.connect(lambda: session.go(sentence=examples.currentData(), candidate=""))
-        self._part.valueChanged.connect(self._choose_part)
         self._steps.chosen.connect(self.timeline.go)
         self._steps.stepped.connect(lambda by: self.timeline.go(state.position + by))
         self._plot.clicked.connect(lambda step: self.timeline.go(state.position_of(max(round(step), 0))))
         self._sentence.picked.connect(self._select)
         self._sentence.moved.connect(self._drag)
-
-    @property
-    def is_current(self) -> bool:
-        return super().is_current and not self._step.rivals.is_awaited
 
     def subject(self) -> object:
         return self.state.decoder, self.state.request, self.state.interventions
@@ -113,10 +100,8 @@ class StoryPage(Page[DecoderScene]):
         self._why.show_page(self._step)
 
     def refresh(self) -> None:
-        self._examples.clear()
-        for example in examples_of(self.session.project):
-            self._examples.addItem(example.title, example.sentence)
-        self._examples.setVisible(bool(self._examples.count()))
+        self._examples.offer({each.sentence: each.title for each in examples_of(self.session.project)})
+        show(self._examples.options, self._examples)
 
     def show_scene(self, scene: DecoderScene) -> None:
         is_new = not self.state.scene or scene.request != self.state.scene.request
@@ -142,7 +127,7 @@ class StoryPage(Page[DecoderScene]):
             self._part.setValue(state.part + 1)
         self._part.setSuffix(f" of {count:,}")
         self._part.setVisible(count > 1)
-        self._examples.setCurrentIndex(self._examples.findData(self.session.place.sentence))
+        self._examples.choose(self.session.place.sentence)
         self.caption.setVisible(bool(self.caption.text()))
         state.take(scene)
 
@@ -154,7 +139,9 @@ class StoryPage(Page[DecoderScene]):
         self._plot.setVisible(scene is not None and len(scene.story.steps) > 1)
         if scene and (frame := state.frame):
             self._sentence.show_frame(frame, state.selected)
-            self._plot_scores(scene.story.steps, 0 if frame.phase is Phase.ANALYSIS else len(frame.steps))
+            self._plot_scores(
+                scene.story.steps, 0 if frame.phase is Phase.ANALYSIS else frame.step.number + 1
+            )
             reveal(self._area, self._sentence, self._sentence.focus)
             reveal(self._steps_area, self._steps, state.position)
         self._describe(scene)
@@ -169,28 +156,32 @@ class StoryPage(Page[DecoderScene]):
         caption = example.credit if example and frame.phase is Phase.RESULT else frame.caption
         if not (rivals := self._step.rivals.value):
             return Slide(self._sentence, caption)
-        sentence, table = partial(still, frame, is_centred=True), partial(rivals_sum, frame, rivals)
-        self._slide.show_sketch(lambda width: above(sentence(width), table(width), centred=True))
-        return Slide(self._slide, caption)
+        rows = [
+            Row((s.description, s.kind, signed(s.gain)), color=gain_color(s.gain), is_current=s is frame.step)
+            for s in (*[frame.step] * frame.is_mutation, *rivals[:3])
+        ]
+        title = "Taken, and the best that were rejected" if frame.is_mutation else "The best mutations left"
+        table = worked_sum(rows, 720, (title, "Kind", "Gain"), texts=2)
+        return self.slide_of(above(still(frame, _SLIDE, is_centred=True), table, centred=True), caption)
 
-    def steer(self, steps: Sequence[Step], make: Callable[[], Step], select: int | None = None) -> None:
-        """Has the story go on from `steps` with a step of the user's, and end there."""
+    def steer(self, make: Callable[[], Step], select: int | None = None) -> None:
+        """Has the story go on with a step of the user's, and end there."""
         self.catch_up()
-        if not (scene := self.computed.value) or tuple(steps) != scene.story.steps[: len(steps)]:
-            self.session.notice.emit("The story has changed since you chose that, so nothing was done.")
-            return
         try:
-            self.state.intervene(intervention_of(make(), self._after(steps)), select)
+            step, scene = make(), self.computed.value
+            if not (scene and step.before and step.before in scene.story.steps):
+                raise InputError("The story has changed since you chose that, so nothing was done.")
+            self.state.intervene(intervention_of(step, self._after(step.before)), select)
         except InputError as error:
             self.session.notice.emit(str(error))
-
-    def _after(self, steps: Sequence[Step]) -> int | None:
-        return None if self.scene and len(steps) == len(self.scene.story.steps) else len(steps)
 
     def _resume(self) -> None:
         self.catch_up()
         if self.state.frame and self.state.interventions:
-            self.state.intervene(Intervention(RESUME, self._after(self.state.frame.steps)))
+            self.state.intervene(Intervention(RESUME, self._after(self.state.frame.step)))
+
+    def _after(self, step: Step) -> int | None:
+        return None if self.scene and step is self.scene.story.last else step.number + 1
 
     def _restart(self) -> None:
         if self.scene and self.scene.request == self.state.request:
@@ -198,8 +189,7 @@ class StoryPage(Page[DecoderScene]):
 
     def _drag(self, segment: int, to: int) -> None:
         if frame := self.state.frame:
-            step = frame.step
-            self.steer(frame.steps, partial(steering.move, step.decoder, step.hypothesis, segment, to), to)
+            self.steer(partial(steering.move, frame.step, segment, to), to)
 
     def _select(self, segment: int | None) -> None:
         self.state.selected = segment
@@ -212,7 +202,7 @@ class StoryPage(Page[DecoderScene]):
         if self._why.page is self._word and self.state.selected is None:
             self._why.show_page(self._step)
 
-    def _choose_part(self, part: int) -> None:
+    def _go_to(self, part: int) -> None:
         self.state.part = part - 1
         self.follow()
 
@@ -253,10 +243,9 @@ class StoryPage(Page[DecoderScene]):
         """Says when the story is not simply the decoder's own, and offers what can be done about that."""
         is_steered, diagnosis = bool(scene and scene.interventions), scene and scene.diagnosis
         self._message.setText(message := _message(scene) if scene else "")
-        for part in (self._again, self._continue):
-            part.setVisible(is_steered)
-        self._own.setVisible(bool(diagnosis and diagnosis.story))
-        self._wikipedia.setVisible(bool(message) and not (is_steered or diagnosis))
+        show(is_steered, self._again, self._continue)
+        show(diagnosis and diagnosis.story, self._own)
+        show(message and not (is_steered or diagnosis), self._wikipedia)
 
     def _look_up(self) -> None:
         session = self.session
@@ -274,16 +263,16 @@ class StoryPage(Page[DecoderScene]):
 
 
 def _row(frame: Frame, position: int, is_current: bool) -> Row:
-    is_rule = frame.phase in (Phase.ANALYSIS, Phase.FINISH)
-    title = Span(frame.title + " (yours)" * frame.by_user, "reference" * frame.by_user, bold=not is_rule)
+    is_rule, by_user = frame.phase in (Phase.ANALYSIS, Phase.FINISH), frame.is_mutation and frame.step.by_user
+    title = Span(frame.title + " (yours)" * by_user, "reference" * by_user, bold=not is_rule)
     figure = signed(frame.step.gain) if frame.is_mutation else "" if is_rule else number(frame.step.score, 2)
     color = gain_color(frame.step.gain) if frame.is_mutation else "ink"
     return Row(([title], figure), frame.line, color=color, is_current=is_current, key=position)
 
 
 def _message(scene: DecoderScene) -> str:
-    last, diagnosis, count = scene.story.steps[-1], scene.diagnosis, scene.passed_over
-    lead = f"{signed(last.score - scene.own.steps[-1].score)} against the decoder's own."
+    last, diagnosis, count = scene.story.last, scene.diagnosis, scene.passed_over
+    lead = f"{signed(last.score - scene.own.last.score)} against the decoder's own."
     if scene.interventions:
         is_resumed = scene.interventions[-1].kind == RESUME
         stuck = " No more can be gained without undoing your steps." * is_resumed
@@ -299,6 +288,6 @@ def _message(scene: DecoderScene) -> str:
 
 
 def _unknown_words(story: Story) -> list[str]:
-    segments, tokens = story.steps[-1].hypothesis.segments, story.analysis.tokens
+    segments, tokens = story.last.hypothesis.segments, story.analysis.tokens
     unknown = (segment.source for segment in segments if is_unknown(segment))
     return list(dict.fromkeys(" ".join(tokens[position] for position in source) for source in unknown))

@@ -4,19 +4,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, partial
-from itertools import compress, groupby, islice
+from itertools import groupby, islice
 
 from explorer.engine.corpus.kinds import kind_of
 from explorer.engine.corpus.tokenizer import fold
-from explorer.engine.decoding.explanation.step import Step
 from explorer.engine.decoding.features import group_of, title_of
 from explorer.engine.decoding.processing import Rewrite, Segment, Word
-from explorer.engine.decoding.story import Story
+from explorer.engine.decoding.story import Step, Story
 from explorer.engine.decoding.translator import CARRYING
 from explorer.ui.pictures.numbers import number
 from explorer.ui.pictures.words import Span, Words, changes, compared
 
 _SHORT = 12  # words of a sentence that each row of the story repeats whole
+_GLOSS = "The search starts from this gloss, which translates each word or phrase in its place."
+_RESULT = "The finished translation, with each word joined to the source words that it stands for."
 
 
 class Phase(Enum):
@@ -51,10 +52,10 @@ class Frame:
     phase: Phase
     title: str
     note: str
-    steps: tuple[Step, ...]  # the search so far; before it, the gloss
+    caption: str
+    step: Step  # the search's latest; before the search, its gloss
     texts: tuple[str, str]  # the sentence before it and after it
     compose: Callable[[], tuple[Chip, ...]]  # called once the frame is seen: a long story has too many
-    purpose: str = ""  # of a rule
 
     @cached_property
     def chips(self) -> tuple[Chip, ...]:
@@ -64,22 +65,14 @@ class Frame:
     def line(self) -> Words:
         """Marks what changed: in a short sentence whole, and otherwise with a word to each side."""
         before, after = self.texts
-        if before == after and self.is_mutation:  # A merge, split or lock may leave the words alone.
+        spans, is_long = compared(before, after), after.count(" ") >= _SHORT
+        if before == after and (is_long or self.is_mutation):  # A merge, split or lock may change no word.
             return self.note
-        if after.count(" ") < _SHORT:
-            return compared(before, after)
-        if before == after:
-            return self.note
-        spans = compared(before, after)
-        for n, span in enumerate(spans):
+        for n, span in enumerate(spans if is_long else ()):
             if not span.color and len(words := span.text.split(" ")) > 4:
                 ends = " ".join(words[:2]) * (n > 0), " ".join(words[-2:]) * (n < len(spans) - 1)
                 spans[n] = Span("  |  ".join(filter(None, ends)))
         return spans
-
-    @property
-    def step(self) -> Step:
-        return self.steps[-1]
 
     @property
     def tokens(self) -> tuple[str, ...]:
@@ -90,64 +83,46 @@ class Frame:
         return self.step.hypothesis.segments
 
     @property
-    def by_user(self) -> bool:
-        return self.phase is Phase.SEARCH and self.step.by_user
-
-    @property
     def is_mutation(self) -> bool:
-        return self.phase is Phase.SEARCH and len(self.steps) > 1
+        return self.phase is Phase.SEARCH and self.step.number > 0
 
     @property
     def label(self) -> str:
         if self.is_mutation:
-            return f"Mutation {len(self.steps) - 1}: {self.title.lower()}, {signed(self.step.gain)}"
+            return f"Mutation {self.step.number}: {self.title.lower()}, {signed(self.step.gain)}"
         return self.title
-
-    @property
-    def caption(self) -> str:
-        if self.phase is Phase.RESULT:
-            return "The finished translation, with each word joined to the source words that it stands for."
-        if self.phase is Phase.SEARCH and not self.is_mutation:
-            return "The search starts from this gloss, which translates each word or phrase in its place."
-        if self.is_mutation:
-            groups = by_group(self.step.gains).items()
-            gains = (f"{group.lower()} {signed(gain)}" for group, gain in groups if round(gain, 2))
-            return f"{self.note}   ({', '.join(gains) or 'no change in the score'})"
-        note = self.note.replace("\n", "; ")
-        return note if note and "→" not in note else f"{self.purpose} {note}".strip()
 
 
 def frames_of(story: Story) -> list[Frame]:
-    def rules(phase: Phase, words: Sequence[Word], rewrites: Sequence[Rewrite]) -> Iterator[Frame]:
-        steps = story.steps[:1] if phase is Phase.ANALYSIS else story.steps
-        for rewrite in rewrites:
+    def rules(phase: Phase, step: Step, words: Sequence[Word], made: Sequence[Rewrite]) -> Iterator[Frame]:
+        for rewrite in made:
             # Before the search, losing its capital is not worth marking.
-            texts = _text(words, phase is Phase.ANALYSIS), _text(rewrite.words, phase is Phase.ANALYSIS)
-            compose = partial(_rewritten, phase, words, rewrite.words, texts, steps[-1])
+            before, after = (" ".join(word.text for word in each) for each in (words, rewrite.words))
+            texts = (fold(before), fold(after)) if phase is Phase.ANALYSIS else (before, after)
             title = _CARRYING[phase] if rewrite.stage == CARRYING else title_of(rewrite.stage)
-            yield Frame(phase, title, rewrite.note, steps, texts, compose, purposes.get(rewrite.stage, ""))
+            note = rewrite.note.replace("\n", "; ")
+            caption = note if note and "→" not in note else f"{purposes.get(rewrite.stage, '')} {note}"
+            compose = partial(_rewritten, phase, words, rewrite.words, texts, step)
+            yield Frame(phase, title, rewrite.note, caption.strip(), step, texts, compose)
             words = rewrite.words
 
-    def result() -> tuple[Chip, ...]:
-        words = story.after[-1].words if story.after else found.words
-        return _grouped(words, [False] * len(words), found.segments)
-
     purposes = {switch.name: switch.explanation for switch in story.decoder.translator.switches}
-    typed = [Word(token, (n,)) for n, token in enumerate(story.analysis.tokens)]
-    found = story.steps[-1].hypothesis
+    typed, found = [Word(token, (n,)) for n, token in enumerate(story.analysis.tokens)], story.last.hypothesis
+    result = partial(_grouped, story.after[-1].words if story.after else found.words, (), found.segments)
     return [
-        *rules(Phase.ANALYSIS, typed, story.analysis.rewrites),
-        *(searched_frame(story.steps[: n + 1]) for n in range(len(story.steps))),
-        *rules(Phase.FINISH, found.words, story.after),
-        Frame(Phase.RESULT, "Translation", "", story.steps, (story.translation,) * 2, result),
+        *rules(Phase.ANALYSIS, story.steps[0], typed, story.analysis.rewrites),
+        *map(searched_frame, story.steps),
+        *rules(Phase.FINISH, story.last, found.words, story.after),
+        Frame(Phase.RESULT, "Translation", "", _RESULT, story.last, (story.translation,) * 2, result),
     ]
 
 
-def searched_frame(steps: tuple[Step, ...]) -> Frame:
-    """Shows the last of the search's steps so far."""
-    step = steps[-1]
-    texts = (step.before or step.hypothesis).text, step.text
-    return Frame(Phase.SEARCH, title_of(step.kind), step.description, steps, texts, partial(_searched, step))
+def searched_frame(step: Step) -> Frame:
+    groups = by_group(step.gains).items()
+    gains = ", ".join(f"{group.lower()} {signed(gain)}" for group, gain in groups if round(gain, 2))
+    caption = f"{step.description}   ({gains or 'no change in the score'})" if step.before else _GLOSS
+    title, texts = title_of(step.kind), ((step.before or step).text, step.text)
+    return Frame(Phase.SEARCH, title, step.description, caption, step, texts, partial(_searched, step))
 
 
 def is_unknown(segment: Segment) -> bool:
@@ -173,7 +148,7 @@ def gain_color(gain: float) -> str:
 
 
 def _searched(step: Step) -> tuple[Chip, ...]:
-    before = (step.before or step.hypothesis).words
+    before = (step.before or step).hypothesis.words
     return tuple(
         _with_replaced(Chip(s.words, s.source, n, n in step.changed, _caption(s), locked=s.locked), before)
         for n, s in enumerate(step.hypothesis.segments)
@@ -185,18 +160,19 @@ def _rewritten(
 ) -> tuple[Chip, ...]:
     stretches = changes(*texts)
 
-    def changed(words: Sequence[Word], side: int) -> list[bool]:
+    def changed(words: Sequence[Word], side: int) -> list[int]:
         marks = iter([each[0] != each[1] for each in stretches for letter in each[side] if letter != " "])
-        return [any([*islice(marks, len(word.text.replace(" ", "")))]) for word in words]
+        return [n for n, word in enumerate(words) if any([*islice(marks, len(word.text.replace(" ", "")))])]
 
     chips = _grouped(after, changed(after, 1), step.hypothesis.segments)
     if phase is Phase.ANALYSIS:  # The source words above are what was replaced.
         return chips
-    gone = [*compress(before, changed(before, 0))]
+    gone = [before[n] for n in changed(before, 0)]
     return tuple(_with_replaced(chip, gone) for chip in chips)
 
 
-def _grouped(words: Sequence[Word], new: Sequence[bool], segments: Sequence[Segment]) -> tuple[Chip, ...]:
+def _grouped(words: Sequence[Word], new: Sequence[int], segments: Sequence[Segment]) -> tuple[Chip, ...]:
+    """Makes chips of words, and finds the segment of each. The words at the `new` places have changed."""
     translating = {position: n for n, segment in enumerate(segments) for position in segment.source}
     inserted = [n for n, segment in enumerate(segments) if not segment.source]
     chips: list[Chip] = []
@@ -213,7 +189,7 @@ def _grouped(words: Sequence[Word], new: Sequence[bool], segments: Sequence[Segm
                 segment = min(nearby, key=lambda n: abs(n - previous - 0.75), default=None)
             owner = None if segment is None else segments[segment]
             caption = words[group[0]].tag or (_caption(owner) if owner else "")
-            changed = any(new[n] for n in group)
+            changed = any(n in new for n in group)
             chips.append(Chip(texts, source, segment, changed, caption, "", bool(owner and owner.locked)))
             previous = previous if segment is None else segment
     return tuple(chips)
@@ -233,8 +209,3 @@ def _caption(segment: Segment) -> str:
     if not segment.words:
         return "deleted"
     return "copied" if is_unknown(segment) else ""
-
-
-def _text(words: Sequence[Word], is_folded: bool) -> str:
-    text = " ".join(word.text for word in words)
-    return fold(text) if is_folded else text

@@ -1,33 +1,37 @@
 """Shows where the chosen word came from and what could stand in its place, with the tools that steer it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation import steering
-from explorer.engine.decoding.explanation.step import Step
-from explorer.engine.decoding.features import title_of
-from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.processing import Segment
 from explorer.engine.decoding.refinements.rephrasing import KINDS
+from explorer.engine.decoding.story import Step
 from explorer.engine.lookup.dictionary import Entry
 from explorer.engine.lookup.french.renderings import Rendering
 from explorer.ui.computed import Computed
-from explorer.ui.decoder.counts.page import path_to
-from explorer.ui.decoder.counts.tables import source_of
 from explorer.ui.decoder.state import DecoderState
-from explorer.ui.decoder.why.gains import MutationList
+from explorer.ui.decoder.sums import path_to, source_of
+from explorer.ui.decoder.why import MutationList
 from explorer.ui.dictionaries.dialog import open_dictionaries
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, row
+from explorer.ui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    panel,
+    readout,
+    row,
+)
+from explorer.ui.widgets.controls import Choice, text_field
+from explorer.ui.widgets.dialogs import add_keys
 
 _HINT = "Click a word in the picture to see where it came from and what could replace it. Drag it to move it."
 
-Steer = Callable[[Sequence[Step], Callable[[], Step], int | None], object]
+Steer = Callable[[Callable[[], Step], int | None], object]  # makes a step, and selects a segment after it
 
 
 class WordPane(QWidget):
@@ -37,12 +41,11 @@ class WordPane(QWidget):
         self._session, self._state, self._picture = state.session, state, picture
         self._steer, self._catch_up = steer, catch_up
         self._found: Computed[list[Step]] = Computed(state.session, "Scoring the alternatives", self.redraw)
-        self._listed: Sequence[Step] = ()
-        self._preferred = KINDS[0].name
+        self._preferred = KINDS[0].name  # Insertions would bury the other translations.
 
         self._hint = label(_HINT, "muted", wrap=True)
         self._title = label(role="title", wrap=True)
-        self._origin = explain(label(role="muted", wrap=True), "Origin", "Where this translation came from.")
+        self._origin = readout("Origin", "Where this translation came from.", "muted")
         about = "Opens this phrase pair, and the sentences that it came from."
         self._phrases = button("Show in Phrases", about, self._show_phrase)
         about = "Opens the dictionaries at this word's entry. One in your own glossary wins."
@@ -50,7 +53,7 @@ class WordPane(QWidget):
         self._counts = button("Its counts", "Works out this translation's probability.", self._show_counts)
 
         def tool(name: str, keys: str, about: str, act: Callable[[], object]) -> QPushButton:
-            QShortcut(keys, picture, act, context=Qt.ShortcutContext.WidgetShortcut)
+            add_keys(picture, {keys: act})
             return button(name, f"{about} ({keys})", act)
 
         self._earlier = tool("Move earlier", "Ctrl+Left", "Moves it by one place.", partial(self._shift, -1))
@@ -58,18 +61,14 @@ class WordPane(QWidget):
         self._delete = tool("Delete", "Del", "Leaves it out.", partial(self._edit, steering.delete))
         about = "The search leaves a locked word where it is."
         self._lock_button = tool("Lock", "L", about, partial(self._edit, steering.lock, 0))
-        self._new = explain(QLineEdit(placeholderText="Insert"), "Word to insert", "Enter inserts it before.")
-        self._new.returnPressed.connect(partial(self._insert, 0))
-        QShortcut("Ins", picture, self._new.setFocus, context=Qt.ShortcutContext.WidgetShortcut)
         before = button("Before", "Inserts the typed word before this one.", partial(self._insert, 0))
         after = button("After", "Inserts the typed word after this one.", partial(self._insert, 1))
+        self._new = text_field("Word to insert", "Enter inserts it before.", "Insert", on_enter=before.click)
+        add_keys(picture, {"Ins": self._new.setFocus})
 
         self._heading = label(role="heading")
-        self._kind = explain(QComboBox(), "Kind of mutation", "Which of the alternatives are listed.")
-        self._kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._kind.activated.connect(self._choose_kind)
-        self._alternatives = MutationList("Alternatives")
-        self._alternatives.applied.connect(self._apply)
+        self._kind = Choice("Kind of mutation", "Which of the alternatives are listed.", self._choose_kind)
+        self._alternatives = MutationList("Alternatives", self._apply)
         sources = row(self._counts, self._phrases, self._dictionaries, gap=4)
         moves, edits = row(self._earlier, self._later, gap=4), row(self._delete, self._lock_button, gap=4)
         tools = moves, edits, row((self._new, 1), before, after, gap=4)
@@ -96,30 +95,19 @@ class WordPane(QWidget):
         self._delete.setEnabled(bool(segment.words))
         self._lock_button.setText("Unlock" if segment.locked else "Lock")
 
-        steps = self._found.ask(partial(steering.alternatives, step.decoder, step.hypothesis, selected))
+        steps = self._found.ask(partial(steering.alternatives, step, selected))
         none = "It is locked" if segment.locked else "No alternatives"
         self._heading.setText(none if steps == [] else "Alternatives")
-        if (steps or ()) is not self._listed:
-            self._offer(steps or ())
-
-    def _offer(self, steps: Sequence[Step]) -> None:
-        """Other translations come first where there are any: insertions would bury them."""
-        self._listed, counts = steps, Counter(step.kind for step in steps)
-        self._kind.clear()
-        self._kind.addItem(f"All kinds ({len(steps)})", "")
-        for kind in (kind.name for kind in KINDS if counts[kind.name]):
-            self._kind.addItem(f"{title_of(kind)} ({counts[kind]})", kind)
-        self._kind.setCurrentIndex(max(self._kind.findData(self._preferred), 0))
+        counts, steps = Counter(step.kind for step in steps or ()), steps or []
+        kinds = {kind.name: f"{kind.title} ({counts[kind.name]})" for kind in KINDS if counts[kind.name]}
+        kind = self._preferred if self._preferred in kinds else ""
+        self._kind.offer({"": f"All kinds ({len(steps)})", **kinds}, kind)
         self._kind.setVisible(bool(steps))
-        self._list()
+        self._alternatives.show_steps([step for step in steps if kind in ("", step.kind)])
 
-    def _choose_kind(self) -> None:
-        self._preferred = self._kind.currentData()
-        self._list()
-
-    def _list(self) -> None:
-        kind = self._kind.currentData()
-        self._alternatives.show_steps([step for step in self._listed if kind in ("", step.kind)])
+    def _choose_kind(self, kind: str) -> None:
+        self._preferred = kind
+        self.redraw()
 
     @property
     def _chosen(self) -> tuple[Step, Segment]:
@@ -142,25 +130,23 @@ class WordPane(QWidget):
         open_dictionaries(self, self._session, source_of(*self._chosen), entry)
 
     def _apply(self, step: Step) -> None:
-        if frame := self._state.frame:
-            self._steer(frame.steps, lambda: step, None)
-            self._picture.setFocus()  # The list is about to be replaced.
+        self._steer(lambda: step, None)
+        self._picture.setFocus()  # The list is about to be replaced.
 
-    def _edit(self, make: Callable[[Decoder, Hypothesis, int], Step], by: int | None = None) -> None:
+    def _edit(self, make: Callable[[Step, int], Step], by: int | None = None) -> None:
         """Steers the word that is selected once earlier edits are on show. The selection moves `by`."""
         self._catch_up()
         frame, selected = self._state.frame, self._state.selected
         if frame and selected is not None:
-            step = partial(make, frame.step.decoder, frame.step.hypothesis, selected)
-            self._steer(frame.steps, step, None if by is None else selected + by)
+            self._steer(partial(make, frame.step, selected), None if by is None else selected + by)
 
     def _shift(self, by: int) -> None:
-        self._edit(lambda decoder, hypothesis, n: steering.move(decoder, hypothesis, n, n + by), by)
+        self._edit(lambda step, n: steering.move(step, n, n + by), by)
 
     def _insert(self, after: int) -> None:
         if not (text := self._new.text().strip()):
             self._new.setFocus()
             return
-        self._edit(lambda decoder, current, n: steering.insert(decoder, current, n + after, text), after)
+        self._edit(lambda step, n: steering.insert(step, n + after, text), after)
         self._new.clear()
         self._picture.setFocus()  # In the field, the undo key would only bring the text back.

@@ -4,29 +4,17 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
-
 from explorer.engine.decoding.explanation.ngram_counts import NgramCounts
-from explorer.engine.decoding.explanation.step import Step
-from explorer.engine.decoding.features import CONTEXTUAL, Feature, title_of
-from explorer.engine.decoding.lattice import CLOSING, OPENING
-from explorer.engine.decoding.processing import Segment
-from explorer.engine.decoding.refinements.reordering import order_features
-from explorer.engine.decoding.scoring import joins
 from explorer.project.translation import ngram_counts
 from explorer.ui.computed import Computed
-from explorer.ui.decoder.counts.ngrams import class_sum, ngram_sum
-from explorer.ui.decoder.counts.sums import Opening, WorkedSum
-from explorer.ui.decoder.counts.tables import counts_behind, source_of
-from explorer.ui.decoder.scene import DecoderScene
-from explorer.ui.decoder.state import DecoderState
-from explorer.ui.decoder.story.frames import Phase
+from explorer.ui.decoder.frames import Phase
+from explorer.ui.decoder.state import DecoderScene, DecoderState
+from explorer.ui.decoder.sums import Opening, WorkedSum, score_sum
 from explorer.ui.pages import Page
 from explorer.ui.pictures.chalkboard import Chalkboard
-from explorer.ui.pictures.numbers import number
 from explorer.ui.pictures.sketch import LINE, Sketch, above, paragraph, worked_sum
 from explorer.ui.widgets.basics import button, column, explain, row
+from explorer.ui.widgets.dialogs import add_keys
 
 _WIDEST = 900  # of a sum, in a sketch's units
 
@@ -46,13 +34,9 @@ class CountsPage(Page[DecoderScene]):
         self.setLayout(column((self._board.scroller(), 1), row((self.caption, 1), self._back)))
         self._board.chosen.connect(self._open)
         self._board.stepped.connect(self._step)
-        for keys, act in (("Return", self._open_current), ("Backspace", self._close)):
-            QShortcut(keys, self._board, act, context=Qt.ShortcutContext.WidgetShortcut)
+        add_keys(self._board, {"Return": self._open_current, "Backspace": self._close})
         self.timeline.moved.connect(lambda step: state.go(state.position_of(step)))
-
-    @property
-    def is_current(self) -> bool:
-        return super().is_current and not self._counts.is_awaited
+        self.awaits = [self._counts]
 
     def scene_call(self) -> partial[DecoderScene] | None:
         return self._state.story_call()
@@ -68,7 +52,7 @@ class CountsPage(Page[DecoderScene]):
         state.take(scene)
         frame = scene.frames[state.position]
         labels = [each.label for each in scene.frames if each.phase is Phase.SEARCH]  # Rules score nothing.
-        self.timeline.show_steps(labels, len(frame.steps) - 1)
+        self.timeline.show_steps(labels, frame.step.number)
         model = frame.step.decoder.translator.language_model
         counts = self._counts.ask(partial(ngram_counts, self.session.project, state.system), key=model)
 
@@ -110,43 +94,3 @@ def _sketch(worked: WorkedSum, current: int, width: float) -> Sketch:
     headings = (*worked.headings, "") if worked.headings else ()
     table = worked_sum(rows, min(width, _WIDEST), headings, worked.texts)
     return above(paragraph(worked.title, table.width, bold=True), table, gap=LINE / 4)
-
-
-def score_sum(step: Step, counts: NgramCounts | None) -> WorkedSum:
-    about = "Each feature is multiplied by its weight, and the search keeps whatever raises the sum."
-    worked = WorkedSum(f"The score of “{step.text}”", about, "Feature", "Value", "× weight", "=")
-    own = {"language_model": partial(ngram_sum, step, counts), "word_classes": partial(class_sum, step)}
-    for feature in step.decoder.translator.features:
-        name, weight = feature.name, step.decoder.all_weights[feature.name]
-        if weight and (value := step.scored.features[name]):
-            opens = own.get(name) or partial(_joins if name in CONTEXTUAL else _segments, step, feature)
-            numbers = (number(each, 3) for each in (value, weight, step.scored.weighted[name]))
-            worked.term(title_of(name), *numbers, opens=opens, name=name)
-    return worked.total("Score", number(step.score, 3))
-
-
-def path_to(step: Step, segment: Segment) -> tuple[Hashable, ...]:
-    """Leads to the counts of a segment's p(translation | source), if it has any."""
-    names = (n for n in ("dictionary", "phrase_target", "lexical_target") if n in segment.option.features)
-    return next(((n, (segment.source, segment.words)) for n in names if counts_behind(step, segment, n)), ())
-
-
-def _segments(step: Step, feature: Feature) -> WorkedSum:
-    worked = WorkedSum(title_of(feature.name), feature.explanation, "Source", "Translation", "Value", texts=2)
-    for segment in step.hypothesis.segments:
-        opens = counts_behind(step, segment, feature.name)
-        if (value := segment.option.features.get(feature.name, 0)) or opens:
-            cells = source_of(step, segment), " ".join(segment.words) or "∅", number(value, 3)
-            worked.term(*cells, opens=opens, name=(segment.source, segment.words))
-    return worked.total("Sum", number(step.scored.features[feature.name], 3))
-
-
-def _joins(step: Step, feature: Feature) -> WorkedSum:
-    hypothesis, lattice = step.hypothesis, step.hypothesis.lattice
-    names = {n: source_of(step, lattice.segment(n)) for n in hypothesis.options}
-    names |= {OPENING: "the start", CLOSING: "the end"}
-    worked = WorkedSum(title_of(feature.name), feature.explanation, "From", "To", "Value", texts=2)
-    for one, other in joins(hypothesis):
-        if value := order_features(lattice, one, other).get(feature.name, 0):
-            worked.term(names[one], names[other], number(value, 3))
-    return worked.total("Sum", number(step.scored.features[feature.name], 3))

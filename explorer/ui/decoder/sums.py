@@ -1,36 +1,179 @@
-"""Opens a translation's probability: to a table's counts and links, or to a dictionary's rival entries."""
+"""A step's score is a worked sum, whose rows open to the sums that they come from, down to the counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from math import exp, isclose
+from math import exp, isclose, log
+from typing import Self
 
 import numpy as np
 
-from explorer.engine.decoding.explanation.step import Step
-from explorer.engine.decoding.features import LEXICAL_SOURCE, LEXICAL_TARGET, PHRASE_SOURCE, PHRASE_TARGET
+from explorer.engine.decoding.explanation.ngram_counts import NgramCounts
+from explorer.engine.decoding.features import (
+    CONTEXTUAL,
+    LANGUAGE_MODEL,
+    LEXICAL_SOURCE,
+    LEXICAL_TARGET,
+    PHRASE_SOURCE,
+    PHRASE_TARGET,
+    Feature,
+    title_of,
+)
+from explorer.engine.decoding.lattice import CLOSING, OPENING
 from explorer.engine.decoding.processing import Segment
+from explorer.engine.decoding.refinements.reordering import order_features
+from explorer.engine.decoding.refinements.sparse_counts import CLASS_FLUENCY, class_gains
+from explorer.engine.decoding.scoring import joins
 from explorer.engine.decoding.sources.phrases import PhraseSource
 from explorer.engine.decoding.sources.words import LEAST_T, WordSource
+from explorer.engine.decoding.story import Step
+from explorer.engine.language_model.model import WordIds
 from explorer.engine.lookup.french.refinements.function_words import FunctionWordOrigin
 from explorer.engine.lookup.probabilities import DICTIONARY, REVERSE, Candidate, DictionaryOrigin, VoteCount
 from explorer.engine.phrases.lexical import lexical_factors
 from explorer.engine.phrases.table import PhraseTable
-from explorer.ui.decoder.counts.sums import Opens, WorkedSum
 from explorer.ui.pictures.numbers import number
+from explorer.ui.pictures.words import Row
 
 # The side whose probability a feature is, given the other.
 _SIDES = {PHRASE_SOURCE.name: 0, PHRASE_TARGET.name: 1, LEXICAL_SOURCE.name: 0, LEXICAL_TARGET.name: 1}
 _MOST_RIVALS = 8
+_MEMBERS = 4  # that stand for a class
+_BACKING_OFF = (
+    "Each word takes the longest known n-gram that ends in it, and pays to back off from longer ones."
+)
+_KNESER_NEY = (
+    "Kneser-Ney: p = (count − discount) / total + back-off × the p above. "
+    "A shorter n-gram's count is the number of different words seen before it."
+)
 
 _Pair = tuple[list[str], list[str]]  # source and target words
 _Links = Sequence[tuple[int, int]]
+Opens = Callable[[], "WorkedSum"] | None
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The key of a row that opens."""
+
+    name: Hashable  # finds the row again at another step of the story
+    opens: Callable[[], "WorkedSum"] = field(compare=False)
+
+
+class WorkedSum:
+    """Is written row by row. The first `texts` columns hold words, and the rest hold numbers."""
+
+    def __init__(self, title: str, caption: str, *headings: str, texts: int = 1) -> None:
+        self.title, self.caption, self.headings, self.texts = title, caption, headings, texts
+        self.rows: list[Row] = []
+
+    def term(
+        self, *cells: str | float, opens: Opens = None, name: Hashable = None, own: bool = False
+    ) -> None:
+        """Adds a row. `own` marks the translation that is being explained, among its rivals."""
+        self.rows.append(Row(_written(*cells), is_current=own, key=opens and Opening(name, opens)))
+
+    def total(self, name: str, *last: str | float) -> Self:
+        blanks = [""] * (len(self.headings) - 1 - len(last))
+        self.rows.append(Row(_written(name, *blanks, *last), is_total=True))
+        return self
+
+    def logarithm(self, probability: float) -> Self:
+        return self.total(f"ln {number(probability)}", number(log(probability), 3))
+
+
+def _written(*cells: str | float) -> tuple[str, ...]:
+    return tuple(cell if isinstance(cell, str) else number(cell) for cell in cells)
+
+
+def score_sum(step: Step, counts: NgramCounts | None) -> WorkedSum:
+    about = "Each feature is multiplied by its weight, and the search keeps whatever raises the sum."
+    worked = WorkedSum(f"The score of “{step.text}”", about, "Feature", "Value", "× weight", "=")
+    own = {"language_model": partial(_ngrams, step, counts), "word_classes": partial(_classes, step)}
+    for feature in step.decoder.translator.features:
+        name, weight = feature.name, step.decoder.all_weights[feature.name]
+        if weight and (value := step.scored.features[name]):
+            opens = own.get(name) or partial(_joins if name in CONTEXTUAL else _segments, step, feature)
+            numbers = (number(each, 3) for each in (value, weight, step.scored.weighted[name]))
+            worked.term(title_of(name), *numbers, opens=opens, name=name)
+    return worked.total("Score", number(step.score, 3))
+
+
+def path_to(step: Step, segment: Segment) -> tuple[Hashable, ...]:
+    """Leads to the counts of a segment's p(translation | source), if it has any."""
+    names = (n for n in ("dictionary", "phrase_target", "lexical_target") if n in segment.option.features)
+    return next(((n, (segment.source, segment.words)) for n in names if _counts_behind(step, segment, n)), ())
+
+
+def _segments(step: Step, feature: Feature) -> WorkedSum:
+    worked = WorkedSum(title_of(feature.name), feature.explanation, "Source", "Translation", "Value", texts=2)
+    for segment in step.hypothesis.segments:
+        opens = _counts_behind(step, segment, feature.name)
+        if (value := segment.option.features.get(feature.name, 0)) or opens:
+            cells = source_of(step, segment), " ".join(segment.words) or "∅", number(value, 3)
+            worked.term(*cells, opens=opens, name=(segment.source, segment.words))
+    return worked.total("Sum", number(step.scored.features[feature.name], 3))
+
+
+def _joins(step: Step, feature: Feature) -> WorkedSum:
+    hypothesis, lattice = step.hypothesis, step.hypothesis.lattice
+    names = {n: source_of(step, lattice.segment(n)) for n in hypothesis.options}
+    names |= {OPENING: "the start", CLOSING: "the end"}
+    worked = WorkedSum(title_of(feature.name), feature.explanation, "From", "To", "Value", texts=2)
+    for one, other in joins(hypothesis):
+        if value := order_features(lattice, one, other).get(feature.name, 0):
+            worked.term(names[one], names[other], number(value, 3))
+    return worked.total("Sum", number(step.scored.features[feature.name], 3))
+
+
+def _ngrams(step: Step, counts: NgramCounts | None) -> WorkedSum:
+    model = step.hypothesis.lattice.language_model
+    caption = _BACKING_OFF if counts else f"{_BACKING_OFF} Counts need the text that the model was made from."
+    headings = "Longest n-gram", "Times seen" if counts else "", "ln p", "+ back-offs", "="
+    worked = WorkedSum("Language model", caption, *headings)
+    predictions = model.predictions(step.hypothesis.word_ids)
+    for asked, score in zip(predictions, step.scored.word_scores, strict=True):
+        ngram = " ".join(model.decode(score.ngram)), counts.seen(score.ngram) if counts else ""
+        backoffs = " ".join(_ln(backoff.log_weight) for backoff in score.backoffs)
+        terms = _ln(score.ngram_log_probability), backoffs, _ln(score.log_probability)
+        opens = partial(_kneser_ney, counts, *asked) if counts else None
+        worked.term(*ngram, *terms, opens=opens, name=asked)
+    return worked.total("Sum", number(step.scored.features[LANGUAGE_MODEL.name], 3))
+
+
+def _classes(step: Step) -> WorkedSum:
+    hypothesis, headings = step.hypothesis, ("Word", "Its class's likeliest words", "Value")
+    model, classes = hypothesis.lattice.language_model, hypothesis.lattice.classes.of_words
+    worked = WorkedSum(title_of(CLASS_FLUENCY.name), CLASS_FLUENCY.explanation, *headings, texts=2)
+    *gains, last = class_gains(hypothesis)
+    for word, word_id, gain in zip(hypothesis.words, hypothesis.word_ids, gains, strict=True):
+        members = np.flatnonzero(classes == classes[word_id])
+        likeliest = members[np.argsort(-model.log_probabilities[members], kind="stable")[:_MEMBERS]]
+        worked.term(word.text, " · ".join(model.decode(likeliest)), number(gain, 3))
+    worked.term("the end", "", number(last, 3))
+    return worked.total("Sum", number(step.scored.features[CLASS_FLUENCY.name], 3))
+
+
+def _ln(log10: float) -> str:
+    return number(log(10) * log10, 3)
+
+
+def _kneser_ney(counts: NgramCounts, history: WordIds, word: int) -> WorkedSum:
+    terms = counts.interpolate(history, word)
+    *context, last = terms[-1].ngram
+    headings = "N-gram", "Count", "Discount", "Total", "Back-off", "p"
+    worked = WorkedSum(f"p({last} | {' '.join(context)})", _KNESER_NEY, *headings)
+    worked.term("any word alike", *[""] * 4, terms[0].lower)
+    for each in terms:
+        worked.term(" ".join(each.ngram), each.count, each.discount, each.total, each.gamma, each.probability)
+    return worked.logarithm(terms[-1].probability)
 
 
 def source_of(step: Step, segment: Segment) -> str:
     return " ".join(step.hypothesis.analysis.tokens[n] for n in sorted(segment.source)) or "∅"
 
 
-def counts_behind(step: Step, segment: Segment, feature: str) -> Opens:
+def _counts_behind(step: Step, segment: Segment, feature: str) -> Opens:
     """Finds the sum that gives a segment's value of a feature, if it can be worked out."""
     option, origin, source = segment.option, segment.option.origin, source_of(step, segment)
     if isinstance(origin, DictionaryOrigin) and feature in (DICTIONARY.name, REVERSE.name):

@@ -1,1 +1,0 @@
-"""The Story page: a translation's frames, their picture, and the field in which its sentence is typed."""
