@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from explorer.cli.console import print_lines, report, with_progress
-from explorer.cli.corpus_arguments import Columns, Encoding, Header, Languages, Sample, read_corpus
+from explorer.cli.corpus_arguments import Columns, Encoding, Header, Languages, Sample, reported
 from explorer.engine.errors import InputError
 from explorer.formats.retyping import on_one_line
 from explorer.project.concordance import look_up, query_of, translations_in
 from explorer.project.file import open_project
+from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project
 
 
@@ -46,16 +47,8 @@ def find(
     if path:
         project = with_progress(open_project(path))
     else:
-        corpus = read_corpus(
-            paths or [],
-            tokenized=tokenized,
-            languages=langs,
-            encoding=encoding,
-            columns=columns,
-            header=header,
-            sample=sample,
-        )
-        project = Project(corpus)
+        options = ImportOptions(langs, encoding, columns, header, tokenized, sample, at_random=True)
+        project = Project(reported(import_corpus(paths or [], options)).corpus)
     concordance = with_progress(look_up(project, typed, side))
     found = translations_in(concordance, examples)
     if not len(concordance):

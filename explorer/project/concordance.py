@@ -17,12 +17,10 @@ class Found:
     examples: list[tuple[str, str]]  # source and target sentences
 
 
-def look_up(
-    project: Project, typed: str, side: int | None = None, open_ended: bool = False
-) -> Steps[Concordance]:
+def look_up(project: Project, typed: str, side: int | None = None) -> Steps[Concordance]:
     """Makes the concordance of a word or phrase from the project's links, which are built if need be."""
     project = yield from project.build(LINKS)
-    return concordance_of(project.corpus, project[LINKS].links, typed, side, open_ended)
+    return concordance_of(project.corpus, project[LINKS].links, typed, side)
 
 
 def query_of(source: str | None, target: str | None) -> tuple[str, int]:

@@ -84,14 +84,8 @@ def _match_dictionaries(project: Project) -> Steps[WordPairs]:
 def _find_confident_links(project: Project) -> Steps[ConfidentLinks]:
     links = project[LINKS]
     intersection = symmetrize(links.forward, links.reverse, "intersect")
-    return find_confident_links(
-        project.corpus.classes,
-        intersection,
-        links.used,
-        links.corrected,
-        project[DICTIONARY_MATCHES],
-        project[LINK_SOURCES],
-    )
+    bitext, matches, on = project.corpus.classes, project[DICTIONARY_MATCHES], project[LINK_SOURCES]
+    return find_confident_links(bitext, intersection, links.used, links.corrected, matches, on)
 
 
 def trained_joint(project: Project) -> Steps[JointModel]:

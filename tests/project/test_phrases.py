@@ -57,7 +57,8 @@ def test_the_tables_and_tilings_survive_saving(corpus_of, tmp_path):
         lambda p: p[JOINT_MODEL].table,
     ):
         assert list(phrase_table_lines(table_of(again))) == list(phrase_table_lines(table_of(project)))
-        assert np.array_equal(table_of(again).orientations, table_of(project).orientations)
+        kept, made = (table_of(each).pair_tallies for each in (again, project))
+        assert np.array_equal(kept.rows[kept.numbers], made.rows[made.numbers])
     assert [t[1] for t in again[JOINT_MODEL].history] == [t[1] for t in project[JOINT_MODEL].history]
 
 

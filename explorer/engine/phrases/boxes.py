@@ -28,6 +28,10 @@ class PhraseBox(NamedTuple):
     source: range
     target: range
 
+    @staticmethod
+    def of(source_start: int, source_stop: int, target_start: int, target_stop: int) -> "PhraseBox":
+        return PhraseBox(range(source_start, source_stop), range(target_start, target_stop))
+
     @property
     def length(self) -> int:
         """A box is as long as its longer side."""

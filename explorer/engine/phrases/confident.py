@@ -43,9 +43,7 @@ def confident_links(
     cells = {(i, j): (s, t) for (i, s), (j, t) in product(enumerate(pair.source), enumerate(pair.target))}
     matches = {
         LinkSource.IDENTICAL: [cell for cell, (s, t) in cells.items() if on.identical and s == t],
-        LinkSource.DICTIONARY: [
-            cell for cell, words in cells.items() if on.dictionary and words in dictionary
-        ],
+        LinkSource.DICTIONARY: [cell for cell in cells if on.dictionary and cells[cell] in dictionary],
     }
     for source, matching in matches.items():
         links |= {cell: links[cell] | source for cell in matching if cell in links}
@@ -80,9 +78,6 @@ class ConfidentLinks:
     @cached_property
     def tokens(self) -> TokenLinks:
         return TokenLinks.of(self.bitext, self.links)
-
-    def linked_pair(self, pair: int) -> LinkedPair:
-        return LinkedPair(self.bitext.source.words(pair), self.bitext.target.words(pair), self.links[pair])
 
     def of_pair(self, pair: int) -> dict[Cell, LinkSource]:
         flags = self.sources[self.links.offsets[pair] : self.links.offsets[pair + 1]].tolist()

@@ -54,10 +54,8 @@ def rules_for(
     """Lists the rules for one pair's boxes. Given its links' `sources`, each source has a rule of its own."""
 
     def has_rare_phrase(box: PhraseBox) -> bool:
-        phrases = enumerate(box.phrases(pair))
-        return any(
-            len(p) > 1 and seen.of_phrase(side, p) < constraints.min_phrase_count for side, p in phrases
-        )
+        least, phrases = constraints.min_phrase_count, enumerate(box.phrases(pair))
+        return least > 0 and any(len(p) > 1 and seen.of_phrase(side, p) < least for side, p in phrases)
 
     def is_rare_pair(box: PhraseBox) -> bool:
         least = constraints.min_pair_count

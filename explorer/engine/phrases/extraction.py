@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from math import inf
 
-import numpy as np
-
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.phrases.boxes import LinkedPair, PhraseBox, PhrasePair, all_boxes
 from explorer.engine.phrases.compiled.inventory import take_inventory
-from explorer.engine.phrases.compiled.occurrences import check_boxes
-from explorer.engine.phrases.compiled.scoring import TableMaker
-from explorer.engine.phrases.compiled.shards import BoxShards
+from explorer.engine.phrases.compiled.occurrences import BoxFinder, reaches_of
+from explorer.engine.phrases.compiled.scoring import score_phrases
 from explorer.engine.phrases.compiled.token_links import TokenLinks
 from explorer.engine.phrases.scores import PhraseScores, score_boxes
 from explorer.engine.phrases.table import PhraseTable
@@ -41,13 +38,7 @@ def extract_phrases(
 ) -> Steps[PhraseTable]:
     """Does what `extract` does for a whole corpus, or refuses if that needs more than `memory` bytes."""
     yield Progress(_TASK, 0)
-    linked = TokenLinks.of(bitext, links)
-    shards = BoxShards(linked, max_length)
-    check_boxes(shards.size, _BYTES_A_BOX, memory)
-    yield Progress(_TASK, 0.1)
-    maker = TableMaker(linked, shards.size)
-    counting = take_inventory(bitext.target, max_length, np.ones(len(bitext), np.bool_))
-    targets = yield from as_part(counting, _TASK, 0.2, 0.3)
-    yield from as_part(maker.add(shards.grouped(targets)), _TASK, 0.3, 0.85)
-    del targets, shards
-    return (yield from as_part(maker.table(), _TASK, 0.85, 1))
+    finder = BoxFinder(TokenLinks.of(bitext, links), reaches_of(bitext, max_length))
+    boxes = finder.count(_BYTES_A_BOX, memory)
+    shards = finder.shards((yield from as_part(take_inventory(bitext.target, max_length), _TASK, 0.1, 0.2)))
+    return (yield from as_part(score_phrases(finder.links, shards, boxes), _TASK, 0.2, 1))

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from explorer.engine.alignment.links.links import Cell
 from explorer.engine.arrays import Float64, Int32, Int64
-from explorer.engine.phrases.boxes import LinkedPair, PhrasePair
+from explorer.engine.phrases.boxes import LinkedPair
 
 NULL = -1  # as a word id; as a word it is None
 
@@ -59,7 +59,7 @@ def link_ratio(pairs: Sequence[LinkedPair]) -> LinkRatio:
 
 
 def lexical_factors(
-    w: LinkRatio, side: int, phrases: PhrasePair, links: Sequence[Cell]
+    w: LinkRatio, side: int, phrases: Sequence[Sequence[str]], links: Sequence[Cell]
 ) -> list[LexicalFactor]:
     """Lists a factor for each word of one side. Their product is that side's lexical weight."""
     factors = []

@@ -121,11 +121,6 @@ class PhraseTable:
         return PerEntry(len(self), lambda e: tallies.sightings[tallies.numbers[e]]) if known else None
 
     @property
-    def orientations(self) -> PerEntry:
-        """Gives (entries, 2, 3) counts: to the previous and the next phrase; monotone, swapped, apart."""
-        return PerEntry(len(self), lambda entries: self.pair_tallies.orientations(entries).reshape(-1, 2, 3))
-
-    @property
     def scores(self) -> PerEntry:
         """Gives (entries, 4)."""
         return PerEntry(len(self), lambda e: np.column_stack([self._score(n, e) for n in range(4)]))
@@ -150,9 +145,7 @@ class PhraseTable:
 
     @property
     def has_links(self) -> bool:
-        return bool(self.given and len(self.given.links.cells)) or bool(
-            self.corpus and len(self.corpus.links.cells)
-        )
+        return any(part and len(part.links.cells) for part in (self.given, self.corpus))
 
     @cached_property
     def longest(self) -> int:
@@ -197,9 +190,8 @@ class PhraseTable:
     def spans(self, sentence: Int32) -> Int64:
         """Finds, as (words, longest, 2), the first and stop entry of the n + 1 words at each position."""
         spans = np.zeros((len(sentence), self.longest, 2), np.int64)
-        find_spans(
-            self.source.ids, self.starts, self.lengths, np.ascontiguousarray(sentence, np.int32), spans
-        )
+        words = np.ascontiguousarray(sentence, np.int32)
+        find_spans(self.source.ids, self.starts, self.lengths, words, spans)
         return spans
 
     def entries_of(self, source: Sequence[str]) -> range:

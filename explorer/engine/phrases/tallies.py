@@ -1,5 +1,6 @@
 """A tally says how often a phrase or a phrase pair was counted, in all and in each reordering orientation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ from explorer.engine.arrays import Float32, Int64, blocks
 
 # A tally's columns. Orientations are to the previous and then the next phrase: monotone, swapped, apart.
 COUNT, ORIENTATION_COUNTS, TALLY_WIDTH = 0, slice(1, 7), 7
+_MULTIPLIERS = np.array([pow(0x2545F4914F6CDD1D, n + 1, 1 << 64) for n in range(TALLY_WIDTH)], np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,23 @@ class Tallies:
 
     numbers: NDArray[np.unsignedinteger[Any]]  # (entries,) each one's row, in as few bytes as will do
     rows: Float32  # (distinct tallies, TALLY_WIDTH)
+
+    @staticmethod
+    def of(rows: Float32) -> "Tallies":
+        """Takes (entries, TALLY_WIDTH) rows, which it tells apart by a 64-bit hash."""
+        hashes = rows.view(">u4") @ _MULTIPLIERS  # Read backwards, whole numbers differ in their low bits.
+        ordered = np.sort(hashes)
+        numbers = ordered[np.diff(ordered, prepend=~ordered[:1]) != 0].searchsorted(hashes)
+        kept = np.empty(numbers.max(initial=-1) + 1, np.int64)
+        kept[numbers] = np.arange(len(rows))
+        return Tallies(numbers.astype(np.min_scalar_type(len(kept))), rows[kept])
+
+    @staticmethod
+    def joined(parts: Sequence["Tallies"]) -> "Tallies":
+        whole = Tallies.of(np.concatenate([part.rows for part in parts]))
+        renumbered = np.split(whole.numbers, np.cumsum([len(part.rows) for part in parts])[:-1])
+        numbers = [new[part.numbers] for new, part in zip(renumbered, parts, strict=True)]
+        return Tallies(np.concatenate(numbers), whole.rows)
 
     @staticmethod
     def of_counts(counts: Float32) -> "Tallies":
@@ -38,10 +57,8 @@ class Tallies:
     @cached_property
     def uses(self) -> Int64:
         """Counts the entries that have each of the (distinct tallies,)."""
-        uses = np.zeros(len(self.rows), np.int64)
-        for block in blocks(len(self.numbers)):
-            np.add.at(uses, self.numbers[block], 1)
-        return uses
+        parts = (np.bincount(self.numbers[b], minlength=len(self.rows)) for b in blocks(len(self.numbers)))
+        return sum(parts, np.zeros(len(self.rows), np.int64))
 
     @cached_property
     def sightings(self) -> Float32:

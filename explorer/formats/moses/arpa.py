@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -36,28 +36,20 @@ def arpa_lines(model: LanguageModel) -> Iterator[str]:
     for n in range(model.order):
         level = slice(*model.offsets[n : n + 2])
         if n:
-            contexts = (model.contexts[level] - model.offsets[n - 1]).tolist()
-            texts = [
-                f"{texts[c]} {spellings[w]}"
-                for c, w in zip(contexts, model.words[level].tolist(), strict=True)
-            ]
+            contexts, words = model.contexts[level] - model.offsets[n - 1], model.words[level].tolist()
+            texts = [f"{texts[c]} {spellings[w]}" for c, w in zip(contexts.tolist(), words, strict=True)]
         yield from ("", f"\\{n + 1}-grams:")
-        rows = zip(
-            model.log_probabilities[level].tolist(), texts, model.backoffs[level].tolist(), strict=True
-        )
-        yield from (
-            f"{p:.9g}\t{text}\t{backoff:.9g}" if backoff else f"{p:.9g}\t{text}" for p, text, backoff in rows
-        )
+        logs, backoffs = model.log_probabilities[level].tolist(), model.backoffs[level].tolist()
+        for p, text, backoff in zip(logs, texts, backoffs, strict=True):
+            yield f"{p:.9g}\t{text}\t{backoff:.9g}" if backoff else f"{p:.9g}\t{text}"
     yield from ("", "\\end\\")
 
 
-@dataclass
 class _Section:
-    words: "array[int]" = field(default_factory=lambda: array("i"))  # n to an n-gram
-    numbers: "array[float]" = field(
-        default_factory=lambda: array("f")
-    )  # log probability and back-off of each
-    lines: "array[int]" = field(default_factory=lambda: array("q"))
+    def __init__(self) -> None:
+        self.words = array("i")  # n to an n-gram
+        self.numbers = array("f")  # log probability and back-off of each
+        self.lines = array("q")
 
 
 def read_arpa(path: Path) -> Steps[LanguageModel]:
@@ -139,9 +131,8 @@ def _model(path: Path, vocabulary: Vocabulary, sections: list[_Section]) -> Step
         for n in range(1, order):
             found = np.searchsorted(keys[n - 1], key)
             if len(lost := np.flatnonzero(np.append(keys[n - 1], -1)[found] != key)):
-                raise line_error(
-                    path, section.lines[lost[0]], f"its first {n} words are not among the {n}-grams."
-                )
+                cause = f"its first {n} words are not among the {n}-grams."
+                raise line_error(path, section.lines[lost[0]], cause)
             key = found * size + words[:, n]
         distinct, rows = np.unique(key, return_index=True)
         keys.append(distinct)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.arrays import Float32, Int32, Int64, UInt8, offsets_of
-from explorer.engine.corpus.text import Text, Vocabulary
+from explorer.engine.corpus.text import Text
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.errors import InputError
 from explorer.engine.kernels import kernel
@@ -21,7 +21,7 @@ from explorer.engine.parallel import in_parallel
 from explorer.engine.phrases.compiled.inventory import dictionary_order, ranks_of
 from explorer.engine.phrases.table import P_TARGET, SMALLEST_SCORE, GivenColumns, PhraseTable
 from explorer.engine.phrases.tallies import Tallies
-from explorer.engine.steps import Progress, Steps
+from explorer.engine.steps import Progress, Steps, drain
 from explorer.formats.moses.escaping import escape, unescape
 from explorer.formats.text import line_error, stream_blocks
 
@@ -43,9 +43,8 @@ def phrase_table_lines(table: PhraseTable, entries: ArrayLike | None = None) -> 
 def phrase_table_blocks(table: PhraseTable, entries: ArrayLike | None = None) -> Iterator[str]:
     """Gives many lines at a time, joined from pieces of text that are each formatted once."""
     rows = np.arange(len(table)) if entries is None else np.asarray(entries, np.int64)
-    source, target = (
-        _pieces(f"{escape(word)} " for word in side.vocabulary.words) for side in (table.source, table.target)
-    )
+    texts = table.source, table.target
+    source, target = (_pieces(f"{escape(word)} " for word in text.vocabulary.words) for text in texts)
     longest, marks = table.longest, _pieces(["||| ", " ", "\n"])
     cells = _pieces(f" {i}-{j}" for i in range(longest) for j in range(longest))
 
@@ -125,36 +124,10 @@ def read_phrase_table(path: Path) -> Steps[PhraseTable]:
     return entries.table()
 
 
-class _SideBuilder:
-    """One side's phrases as they are read, each kept once."""
-
-    def __init__(self) -> None:
-        self._words: dict[str, int] = defaultdict(count().__next__)
-        self._numbers: dict[str, int] = {}
-        self._ids, self._lengths, self._of_entries = array("i"), array("i"), array("i")
-
-    def add(self, field: str) -> int:
-        """Adds an entry's phrase, and returns its length."""
-        words = list(filter(None, fold(unescape(field)).split(" ")))
-        if not 0 < len(words) <= LONGEST_PHRASE:
-            raise ValueError(f"has a phrase of {len(words):,} words. It must have 1 to {LONGEST_PHRASE}.")
-        number = self._numbers.setdefault(" ".join(words), len(self._numbers))
-        if number == len(self._lengths):
-            self._ids.extend(map(self._words.__getitem__, words))
-            self._lengths.append(len(words))
-        self._of_entries.append(number)
-        return len(words)
-
-    def sorted(self) -> tuple[Text, Int32]:
-        """Returns the phrases in order, and each entry's number among them."""
-        text = Text(Vocabulary(list(self._words)), np.asarray(self._ids, np.int32), offsets_of(self._lengths))
-        order = dictionary_order(text, np.arange(len(self._words), dtype=np.int32))
-        return text.select(order), ranks_of(order)[self._of_entries]
-
-
 class _TableBuilder:
     def __init__(self) -> None:
-        self._sides = _SideBuilder(), _SideBuilder()
+        self._phrases: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(2)]  # by side
+        self._numbers = array("i")  # of each entry's two phrases
         self._scores, self._counts, self._cells, self.sizes = array("f"), array("f"), array("h"), array("i")
         self._width = 0  # the number of scores on every line
         self.orientations = 0  # lines whose scores could be those of a reordering table
@@ -167,8 +140,8 @@ class _TableBuilder:
             fields[2:] = fields[4], links
         if len(fields) < 3:
             raise ValueError("is not “source ||| target ||| scores”, so this is no Moses phrase table.")
-        source, target, scores, links, counts = [*fields, "", ""][:5]
-        n, m = self._sides[0].add(source), self._sides[1].add(target)
+        source, target, (scores, links, counts) = _words(fields[0]), _words(fields[1]), [*fields, "", ""][2:5]
+        self._numbers.extend((self._phrases[0][" ".join(source)], self._phrases[1][" ".join(target)]))
         values = _numbers(scores)
         if len(values) > 1 and abs(values[-1] - _PHRASE_PENALTY) < 0.001:
             values.pop()
@@ -181,12 +154,13 @@ class _TableBuilder:
         if len(seen) not in (0, 2, 3) or not all(0 <= each < 1e30 for each in seen):
             raise ValueError("should end with three counts: of the target, the source and the pair.")
         self._counts.extend([*seen, 0, 0, 0][:3])
-        cells = sorted({_cell(link, n, m) for link in links.split()})
+        cells = sorted({_cell(link, len(source), len(target)) for link in links.split()})
         self._cells.extend(position for cell in cells for position in cell)
         self.sizes.append(len(cells))
 
     def table(self) -> PhraseTable:
-        (source, sources), (target, targets) = (side.sorted() for side in self._sides)
+        (source, sources), (target, targets) = map(_in_order, self._phrases)
+        sources, targets = sources[self._numbers[::2]], targets[self._numbers[1::2]]
         scores, counts = np.reshape(self._scores, (-1, 4)), np.reshape(self._counts, (-1, 3))
         keys = sources * np.int64(len(target)) + targets
         order = np.lexsort((-scores[:, P_TARGET], -counts[:, 2], keys))
@@ -211,14 +185,27 @@ class _TableBuilder:
         )
 
 
+def _words(field: str) -> list[str]:
+    words = list(filter(None, fold(unescape(field)).split(" ")))
+    if not 0 < len(words) <= LONGEST_PHRASE:
+        raise ValueError(f"has a phrase of {len(words):,} words. It must have 1 to {LONGEST_PHRASE}.")
+    return words
+
+
+def _in_order(phrases: Iterable[str]) -> tuple[Text, Int32]:
+    """Returns the phrases in dictionary order, and each one's place among them."""
+    text = Text.of(phrase.split(" ") for phrase in phrases)
+    order = drain(dictionary_order(text.ids, text.offsets[:-1], text.lengths))
+    return text.select(order), ranks_of(order)
+
+
 def _four_scores(scores: list[float]) -> list[float]:
     """Returns Moses's four standard scores, which come first. A missing one is 1, and so has no effect."""
     if not scores:
         raise ValueError("has no scores.")
     if not all(0 <= score <= 1.001 for score in scores[:4]):
-        raise ValueError(
-            "has a score that is not between 0 and 1. They must be probabilities, not logarithms."
-        )
+        cause = "has a score that is not between 0 and 1."
+        raise ValueError(f"{cause} They must be probabilities, not logarithms.")
     match scores:
         case [p_target]:
             return [1, 1, p_target, 1]
@@ -236,7 +223,6 @@ def _numbers(field: str) -> list[float]:
 
 def _cell(link: str, n: int, m: int) -> tuple[int, int]:
     if not (match := _LINK.fullmatch(link)) or int(match[1]) >= n or int(match[2]) >= m:
-        raise ValueError(
-            f"“{link[:60]}” is not a link, counted from 0, between phrases of {n} and {m} words."
-        )
+        between = f"between phrases of {n} and {m} words"
+        raise ValueError(f"“{link[:60]}” is not a link, counted from 0, {between}.")
     return int(match[1]), int(match[2])

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 from zlib import crc32
 
+import numpy as np
+
 from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
 from explorer.engine.errors import InputError
 from explorer.engine.phrases.confident import LinkSources
@@ -89,20 +91,15 @@ def origin_of_pairs(project: Project) -> str:
     """Says where the pairs to tune on and to judge by come from."""
     sets = {"development": project[DEVELOPMENT], "held-out": project[HELD_OUT]}
     given = [name for name, each in sets.items() if each is not None]
-    return (
-        f"the {' and '.join(given)} set{'s' * (len(given) > 1)}" if given else "a held-out part of the corpus"
-    )
+    named = f"the {' and '.join(given)} set{'s' * (len(given) > 1)}"
+    return named if given else "a held-out part of the corpus"
 
 
 def trial_basis(project: Project) -> int:
     """Gives a checksum of the links, constraints and sentences behind a comparison, which can be saved."""
     sets = [(s.source.lines, s.target.lines) for s in (project[DEVELOPMENT], project[HELD_OUT]) if s]
-    described = (
-        project[CONSTRAINTS],
-        project[EXTRACTION_SETTINGS],
-        [d.name for d in project[DICTIONARIES]],
-        sets,
-    )
+    dictionaries = [each.name for each in project[DICTIONARIES]]
+    described = project[CONSTRAINTS], project[EXTRACTION_SETTINGS], dictionaries, sets
     return crc32(repr(described).encode(), crc32(project[LINKS].links.cells.tobytes()))
 
 
@@ -121,15 +118,13 @@ def prepare_trials(project: Project) -> Steps[TrialData]:
     else:
         tuned = _spread(rows, min(len(rows) // 3, MOST_TUNED))
         other, tested = given, sorted(set(rows).difference(tuned))
-    development, test = (
-        (yield from _part(given, tuned)),
-        (yield from _part(other, _spread(tested, MOST_TESTED))),
-    )
+    development = yield from _part(given, tuned)
+    test = yield from _part(other, _spread(tested, MOST_TESTED))
     afresh = (WEIGHTS, SWITCHED_OFF, DEVELOPMENT, HELD_OUT, MORE_REFERENCES, METRIC, LOCKED)
-    project = replace(
-        project, inputs={slot: value for slot, value in project.inputs.items() if slot not in afresh}
+    inputs = {slot: value for slot, value in project.inputs.items() if slot not in afresh}
+    project = yield from replace(project, inputs=inputs).build(
+        LINKS, DICTIONARY_MATCHES, LANGUAGE_MODEL, CASING
     )
-    project = yield from project.build(LINKS, DICTIONARY_MATCHES, LANGUAGE_MODEL, CASING)
     return TrialData(project.with_input(TUNING_SETTINGS, _BRIEFLY), development, test)
 
 
@@ -190,12 +185,9 @@ def _rows_to_hold_out(project: Project) -> Sequence[int]:
     corpus, excluded = project.corpus, set(project[EXCLUDED])
     sources = [line.casefold() for line in corpus.source.lines]
     times = Counter(sources)
-    lengths = zip(corpus.source.tokens.lengths.tolist(), corpus.target.tokens.lengths.tolist(), strict=True)
-    rows = [
-        n
-        for n, both in enumerate(lengths)
-        if times[sources[n]] == 1 and n not in excluded and min(both) > 0 and max(both) <= MOST_TOKENS
-    ]
+    lengths = np.stack((corpus.source.tokens.lengths, corpus.target.tokens.lengths))
+    usable = np.flatnonzero(((lengths > 0) & (lengths <= MOST_TOKENS)).all(axis=0)).tolist()
+    rows = [n for n in usable if times[sources[n]] == 1 and n not in excluded]
     if len(rows) // 10 < FEWEST:
         raise InputError(
             f"Holding pairs out takes a corpus of {10 * FEWEST} different sentences or more. "

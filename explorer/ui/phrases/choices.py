@@ -1,11 +1,10 @@
 """The Phrases view's pages share three choices: a model, its method and a sentence pair."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QRectF, QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QSpinBox
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from explorer.engine.errors import InputError
 from explorer.engine.phrases.browsing.examples import telling_pair
@@ -25,12 +24,11 @@ from explorer.ui.computed import Computed, Preview
 from explorer.ui.pages import Page, Slide
 from explorer.ui.phrases.models import JOINT, MODELS, PhraseModel
 from explorer.ui.pictures.chalkboard import Chalkboard
-from explorer.ui.pictures.matrix import Box
 from explorer.ui.pictures.matrix_view import MatrixView
 from explorer.ui.pictures.sketch import beside, inset, worked_sum
-from explorer.ui.pictures.words import Row
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import column, explain
+from explorer.ui.widgets.basics import column
+from explorer.ui.widgets.controls import Choice, show_value, spin_box
 from explorer.ui.widgets.dialogs import action
 from explorer.ui.widgets.method import Measure, MethodChooser, Switches
 
@@ -53,14 +51,9 @@ class Choices(QObject):
         self.method = MethodChooser(session, "Use for translation")
         self.method.looked.connect(self.changed)
         self.method.used.connect(self._use)
-        self._models = explain(QComboBox(), "Model", "The model whose phrase pairs are shown.")
-        self._models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._models.activated.connect(lambda number: self.choose_model(MODELS[number]))
-        self._pairs = explain(
-            QSpinBox(prefix="Pair ", minimum=1), "Sentence pair", "The sentence pair on show."
-        )
-        self._pairs.setKeyboardTracking(False)
-        self._pairs.valueChanged.connect(lambda number: self.go(pair=number - 1))
+        self._models = Choice("Model", "The model whose phrase pairs are shown.", self.choose_model)
+        about = "The sentence pair on show."
+        self._pairs = spin_box("Sentence pair", about, (1, 1), lambda n: self.go(pair=n - 1), prefix="Pair ")
         self.tools = [self._models, self._pairs, self.method]
 
     @property
@@ -124,17 +117,13 @@ class Choices(QObject):
 
     def redraw(self) -> None:
         project = self.session.project
-        offered = [model.name for model in MODELS if model.stages or model.table(project) is not None]
-        if self.model.name not in offered:  # Its import was undone.
+        offered = {model: model.name for model in MODELS if model.stages or model.table(project) is not None}
+        if self.model not in offered:  # Its import was undone.
             self.choose_model(JOINT)
-        with QSignalBlocker(self._pairs), QSignalBlocker(self._models):
-            if self._models.count() != len(offered):
-                self._models.clear()
-                self._models.addItems(offered)
-            self._models.setCurrentIndex(MODELS.index(self.model))
+        self._models.offer(offered, self.model)
+        with QSignalBlocker(self._pairs):
             self._pairs.setMaximum(max(len(project.corpus), 1))
-            if self._pairs.value() != self.pair + 1:  # Or else a number half typed would be lost.
-                self._pairs.setValue(self.pair + 1)
+        show_value(self._pairs, self.pair + 1)
 
     def _use(self, on: Switches) -> None:
         self._preview.use({JOINT_SETTINGS: self.settings}, "Change the method", JOINT_MODEL)
@@ -152,45 +141,23 @@ def _bleu(project: Project, prepared: list[TrialData], on: Switches) -> Steps[fl
     return (yield from evaluate_system("Joint", trained, prepared[0].development)).scores[Metric.BLEU]
 
 
-class BoxMatrix(MatrixView):
-    def rects_of(self, keys: Collection[Hashable]) -> list[QRectF]:
-        """Its keys are boxes, whose own outlines stay in sight."""
-        if not (layout := self._layout):
-            return []
-        boxes = (box for box in keys if isinstance(box, Box))
-        rects = (
-            layout.rect((s[0], t[0])) | layout.rect((s[-1], t[-1]))
-            for s, t in ((b.source, b.target) for b in boxes)
-        )
-        return [rect.translated(self._corner - self._scroll).adjusted(6, 7, -6, -7) for rect in rects]
-
-
 class MatrixPage(Page[Scene]):
     """A page that draws the chosen sentence pair under the chosen model, and works a sum beside it."""
 
-    def __init__(self, choices: Choices, matrix: BoxMatrix, sums: str) -> None:
+    def __init__(self, choices: Choices, matrix: MatrixView, sums: str) -> None:
         super().__init__(choices.session)
         self.choices, self.tools = choices, list(choices.tools)
         self.matrix = self.picture = matrix
         self.sums = Chalkboard(sums, largest=1)
         self.more = [action(self, "Go to a Short Example", choices.show_example), *matrix.zoom_actions()]
-        self._slide = Chalkboard(matrix.accessibleName())
-        self.setLayout(column((matrix, 1), self.caption, self._slide))
-        self._slide.hide()
+        self.clears, self.awaits = [matrix, self.sums], [choices]
+        self.setLayout(column((matrix, 1), self.caption))
 
     def stages(self) -> Sequence[Stage[Any]]:
         return self.choices.model.stages
 
-    @property
-    def is_current(self) -> bool:
-        return super().is_current and not self.choices.is_awaited
-
     def redraw(self) -> None:
         self.choices.method.setEnabled(self.choices.model.has_em)
-
-    def clear(self) -> None:
-        self.matrix.show_matrix(None)
-        self.sums.show_sum([])
 
     def keys_of(self, term: str) -> list[Hashable]:
         return list(self.matrix.matrix.boxes) if term == "boxes" and self.matrix.matrix else [term]
@@ -201,7 +168,5 @@ class MatrixPage(Page[Scene]):
             return None
         if max(len(matrix.rows), len(matrix.columns)) > _SLIDE_WORDS:
             return super().slide()
-        rows: Sequence[Row] = self.sums.rows
         room = _SLIDE_MATRIX if len(matrix.rows) > _SLIDE_WORDS // 2 else _SHORT_MATRIX
-        self._slide.show_sketch(beside(inset(self.matrix, *room), worked_sum(rows, _SLIDE_SUM)))
-        return Slide(self._slide, self.caption.text())
+        return self.slide_of(beside(inset(self.matrix, *room), worked_sum(self.sums.rows, _SLIDE_SUM)))

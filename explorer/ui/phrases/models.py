@@ -6,10 +6,9 @@ from typing import Any
 from explorer.engine.alignment.links.links import Cell, Links
 from explorer.engine.phrases.boxes import LinkedPair
 from explorer.engine.phrases.browsing.verdict import frequencies_in
-from explorer.engine.phrases.compiled.occurrences import take_inventories
+from explorer.engine.phrases.compiled.candidates import find_candidates
 from explorer.engine.phrases.confident import LinkSource
-from explorer.engine.phrases.constraints import Constraints, CorpusFrequencies, count_frequencies
-from explorer.engine.phrases.joint.compiled.candidates import count_survivors
+from explorer.engine.phrases.constraints import Constraints, CorpusFrequencies
 from explorer.engine.phrases.joint.settings import SMALLEST_COUNT
 from explorer.engine.phrases.table import PhraseTable
 from explorer.engine.steps import Steps
@@ -58,7 +57,7 @@ class PhraseModel:
         return Constraints(True, project[EXTRACTION_SETTINGS].max_length, 0, 0)
 
     def frequencies(self, project: Project) -> CorpusFrequencies:
-        return count_frequencies([], self.constraints(project))
+        return frequencies_in(project[CONFIDENT_LINKS], self.constraints(project))
 
     def funnel(self, project: Project) -> Steps[dict[str, int]]:
         """Counts the boxes of the whole corpus that are left after each constraint."""
@@ -86,21 +85,18 @@ class _Joint(PhraseModel):
     def constraints(self, project: Project) -> Constraints:
         return project[CONSTRAINTS]
 
-    def frequencies(self, project: Project) -> CorpusFrequencies:
-        return frequencies_in(project[CONFIDENT_LINKS], project[CONSTRAINTS])
-
     def funnel(self, project: Project) -> Steps[dict[str, int]]:
-        confident, rules = project[CONFIDENT_LINKS], project[CONSTRAINTS]
-        inventories = yield from take_inventories(confident.bitext, rules.max_length, confident.used)
-        funnel = yield from count_survivors(confident, rules, inventories, machine_memory())
+        rules = project[CONSTRAINTS]
+        candidates = yield from find_candidates(project[CONFIDENT_LINKS], rules, machine_memory())
+        funnel = candidates.funnel
         boxes = {"All possible boxes": funnel.possible, f"At most {rules.max_length} words": funnel.short}
         if rules.min_phrase_count > 1:
             boxes[f"Phrases seen {rules.min_phrase_count}+ times"] = funnel.frequent_phrases
         if rules.linked:
             boxes["Fit the confident links"] = funnel.consistent
         if rules.min_pair_count > 1:
-            boxes[f"Pairs seen {rules.min_pair_count}+ times"] = funnel.frequent_pairs
-        boxes["Different pairs in them"] = funnel.distinct
+            boxes[f"Pairs seen {rules.min_pair_count}+ times"] = len(candidates.found.boxes)
+        boxes["Different pairs in them"] = len(candidates.found)
         if project.status(JOINT_MODEL) is Status.READY:
             boxes[f"Table: count of {SMALLEST_COUNT}+"] = len(project[JOINT_MODEL].table)
         return boxes

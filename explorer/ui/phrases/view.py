@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from explorer.engine.phrases.concordance import Occurrence
 from explorer.engine.phrases.table import PhraseTable
 from explorer.project.alignment.links import LINKS
 from explorer.project.cleaning.terms import TERMS, TICKED_TERMS
@@ -23,63 +20,25 @@ from explorer.project.phrases import (
 )
 from explorer.project.state import Stage, Status
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT
-from explorer.ui.concordance import ConcordancePanel
-from explorer.ui.pages import Page, View
+from explorer.ui.pages import View
 from explorer.ui.phrases.choices import Choices
+from explorer.ui.phrases.compare_page import ComparePage
+from explorer.ui.phrases.constraints_page import ConstraintsPage
+from explorer.ui.phrases.find_page import FindPage
 from explorer.ui.phrases.models import IMPORTED
-from explorer.ui.phrases.pages.compare_page import ComparePage
-from explorer.ui.phrases.pages.constraints_page import ConstraintsPage
-from explorer.ui.phrases.pages.table_page import TablePage
-from explorer.ui.phrases.pages.terms_page import TermsPage
-from explorer.ui.phrases.pages.tiling_page import TilingPage
+from explorer.ui.phrases.table_page import TablePage
+from explorer.ui.phrases.terms_page import TermsPage
+from explorer.ui.phrases.tiling_page import TilingPage
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import column
 from explorer.ui.widgets.dialogs import action, ask_to_open
 from explorer.ui.widgets.settings import Field, edit_settings
 
-_COMMON = 100  # words
+_PRIOR = "Each count is (1 − weight) × EM's count + weight × the pair's links ÷ its shorter length."
 _JOINT_FIELDS = (
     Field("iterations", "Iterations", "How many times EM tiles the corpus and counts the concepts.", (1, 20)),
-    Field(
-        "prior",
-        "Weight of the prior",
-        "Each count is (1 − weight) × EM's count + weight × the pair's links ÷ its shorter length.",
-        (0, 0.95),
-    ),
+    Field("prior", "Weight of the prior", _PRIOR, (0, 0.95)),
     Field("lexical_weights", "Score word by word", "Adds lexical weights, along a pair's confident links."),
 )
-
-
-class FindPage(Page[None]):
-    name, title = "find", "Find"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.panel = ConcordancePanel(session)
-        self.panel.sentences.chosen.connect(lambda occurrence: session.go(pair=occurrence.pair))
-        self.panel.sentences.opened.connect(self._open)
-        self.setLayout(column((self.panel, 1), self.caption))
-        self.setFocusProxy(self.panel.field)
-        self.reset()
-
-    def reset(self) -> None:
-        self._is_new = True
-
-    def refresh(self) -> None:
-        if self._is_new and not self.panel.field.text():  # It opens on the longest of the commonest words.
-            text = self.session.project.corpus.bitext.source
-            common = text.vocabulary.decode(np.argsort(-text.frequencies, kind="stable")[:_COMMON])
-            self.panel.find_text(max(common, key=len, default=""))
-            self.panel.field.selectAll()
-        self._is_new = False
-        self.panel.refresh()
-
-    def redraw(self) -> None:
-        self.caption.setText("Double-click a sentence pair to see or correct its links.")
-
-    def _open(self, at: Occurrence) -> None:
-        cell = (at.source[0][0], at.target[0][0]) if at.source and at.target else None
-        self.session.go(view="Alignment", pair=at.pair, cell=cell)
 
 
 class PhrasesView(View):
@@ -97,8 +56,7 @@ class PhrasesView(View):
         self._table = table = TablePage(choices)
         self.file_actions = [action(self, "Import Phrase Table…", self._import), table.export_action]
         self.model_actions = [action(self, "Joint Model Settings…", self._edit_joint)]
-        tilings = TilingPage(choices)
-        tilings.opened.connect(table.open_pair)
+        tilings = TilingPage(choices, table.open_pair)
         session.moved.connect(table.notice_place)  # before the view follows, since it may turn the page
         table.revealed.connect(lambda: self.turn_to(table))
         pages = FindPage(session), ConstraintsPage(choices), tilings, ComparePage(choices), TermsPage(session)

@@ -119,7 +119,9 @@ def test_finding_a_pairs_boxes_equals_brute_force(pairs, consistent):
     confident, places = confident_of(pairs), {}
     for pair, stages in enumerate(stages_of(pairs, Constraints(consistent, 2, 1, 1))):
         for box in stages[-1]:
-            places.setdefault(box.phrases(pairs[pair]), []).append([pair, box.source.start, box.target.start])
+            places.setdefault(box.phrases(pairs[pair]), []).append(
+                [pair, *(end for span in box for end in (span.start, span.stop))]
+            )
     for phrases, expected in places.items():
         assert find_occurrences(confident.tokens, confident.used, phrases, consistent).tolist() == expected
 
@@ -137,7 +139,7 @@ def test_each_objection_names_its_cause():
     def said(rows, columns, **rules):
         box, rules = PhraseBox(range(*rows), range(*columns)), Constraints(**rules)
         seen = frequencies_in(confident, rules)
-        return [each.text for each in objections_to(box, confident.linked_pair(0), rules, seen)]
+        return objections_to(box, confident.tokens.linked_pair(0), rules, seen)
 
     assert said((1, 2), (2, 3)) == ["It holds no link."]
     assert said((0, 1), (0, 2), min_phrase_count=1) == ["The link “c” – “y” leaves the box."]

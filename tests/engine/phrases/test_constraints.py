@@ -1,15 +1,13 @@
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import given
 
 from explorer.engine.phrases.boxes import LinkedPair
-from explorer.engine.phrases.compiled.occurrences import take_inventories
 from explorer.engine.phrases.confident import LinkSource
 from explorer.engine.phrases.constraints import Constraints, count_frequencies, rules_for, thin_out
-from explorer.engine.phrases.joint.compiled.candidates import count_survivors
-from explorer.engine.phrases.joint.compiled.em import recover_parameters
 from explorer.engine.phrases.joint.settings import JointSettings
+from explorer.engine.phrases.joint.training import recover_parameters
 from explorer.engine.steps import drain
 from tests.engine.phrases.reference import confident_of, constraints, corpora, stages_of
 
@@ -38,13 +36,11 @@ def test_candidates_and_funnel_equal_the_plain_ones(pairs, rules):
     confident, stages = confident_of(pairs), stages_of(pairs, rules)
     parameters = drain(recover_parameters(confident, rules, JointSettings(iterations=0)))[0]
     assert [set(parameters.of_pair(n).log_t) for n in range(len(pairs))] == [set(own[-1]) for own in stages]
-    inventories = drain(take_inventories(confident.bitext, rules.max_length))
-    *sizes, distinct = astuple(drain(count_survivors(confident, rules, inventories)))
-    matching = range(6) if rules.linked else (0, 1, 2, 2, 2, 3)
+    found = parameters.candidates.found
+    sizes = [*parameters.candidates.funnel, len(found.boxes)]
+    matching = (0, 1, 2, 4, 5) if rules.linked else (0, 1, 2, 2, 3)
     assert sizes == [sum(len(own[stage]) for own in stages) for stage in matching]
-    assert distinct == len(
-        {box.phrases(pair) for pair, own in zip(pairs, stages, strict=True) for box in own[-1]}
-    )
+    assert len(found) == len({box.phrases(pairs[n]) for n, own in enumerate(stages) for box in own[-1]})
 
 
 def test_an_excluded_pair_does_not_make_a_phrase_frequent():

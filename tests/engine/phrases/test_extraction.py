@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from explorer.engine import arrays
 from explorer.engine.errors import InputError
 from explorer.engine.phrases.boxes import LinkedPair, PhraseBox
-from explorer.engine.phrases.compiled import scoring, shards
+from explorer.engine.phrases.compiled import occurrences, scoring
 from explorer.engine.phrases.extraction import consistent_boxes, extract, extract_phrases
 from explorer.engine.phrases.lexical import lexical_factors, link_ratio
 from explorer.engine.phrases.table import LEX_SOURCE, LEX_TARGET
@@ -76,7 +76,9 @@ def test_orientations_look_past_unlinked_words():
     table = table_of([(source, target, [(0, 0), (1, 2), (2, 1), (4, 3)])] * 2)
 
     def kinds(source, target):
-        counts = table.orientations[table.find(source.split(), target.split())]
+        counts = table.pair_tallies.orientations(
+            np.array([table.find(source.split(), target.split())])
+        ).reshape(2, 3)
         assert counts.sum() == 4
         return [("monotone", "swapped", "apart")[kind] for kind in counts.argmax(axis=1)]
 
@@ -90,14 +92,15 @@ def test_orientations_look_past_unlinked_words():
 @given(corpora)
 def test_shards_and_blocks_do_not_change_the_table(pairs):
     def columns(table):
-        names = "scores", "counts", "source_counts", "target_counts", "orientations", "examples"
-        return [np.asarray(getattr(table, name)).tolist() for name in names], list(table.links)
+        names = "scores", "counts", "source_counts", "target_counts", "examples"
+        orientations = table.pair_tallies.orientations(np.arange(len(table))).tolist()
+        return [np.asarray(getattr(table, name)).tolist() for name in names], orientations, list(table.links)
 
     whole = columns(table_of(pairs))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(arrays, "_BLOCK", 3)
-        patch.setattr(shards, "_TOKENS_A_SHARD", 1)
-        patch.setattr(shards, "_USUAL_ROOM", 1)
+        patch.setattr(occurrences, "_TOKENS_A_SHARD", 1)
+        patch.setattr(occurrences, "_USUAL_ROOM", 1)
         patch.setattr(scoring, "_FEWEST_PHRASES", 2)
         assert columns(table_of(pairs)) == whole
 

@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.engine import parallel
 from explorer.engine.phrases.boxes import LinkedPair, PhraseBox, all_boxes
+from explorer.engine.phrases.compiled import occurrences
+from explorer.engine.phrases.compiled import tilings as compiled
 from explorer.engine.phrases.constraints import Constraints
-from explorer.engine.phrases.joint.compiled import e_step as compiled
-from explorer.engine.phrases.joint.compiled.em import recover_parameters
 from explorer.engine.phrases.joint.distortion import first_distortion
 from explorer.engine.phrases.joint.e_step import NEGLIGIBLE, e_step
 from explorer.engine.phrases.joint.em import joint_em
@@ -23,7 +24,7 @@ from explorer.engine.phrases.joint.moves import moves_from
 from explorer.engine.phrases.joint.prior import prior_counts
 from explorer.engine.phrases.joint.settings import UNREFINED, JointSettings
 from explorer.engine.phrases.joint.tiling import TilingModel
-from explorer.engine.phrases.joint.training import train_joint
+from explorer.engine.phrases.joint.training import recover_parameters, train_joint
 from explorer.engine.phrases.table import LEX_SOURCE, LEX_TARGET
 from explorer.engine.steps import drain
 from tests.engine.phrases.reference import (
@@ -161,13 +162,13 @@ def test_each_compiled_e_step_equals_the_plain_one(pairs, rules, settings):
         steps = [e_step(parameters.of_pair(pair), number > 0) for pair in range(len(pairs))]
         for pair, step in enumerate(steps):
             for plain, kept in zip(concepts_of(step), history[number][pair], strict=True):
-                assert (plain.source, plain.target) == (kept.source, kept.target)
+                assert plain.box == kept.box
                 assert (plain.probability, plain.share) == pytest.approx((kept.probability, kept.share), 1e-5)
             assert step.summit.log_probability == pytest.approx(history[number].scores[pair])
-        expected = drain(compiled.corpus_e_step(parameters, number > 0))
+        _, expected, position_counts = drain(compiled.corpus_e_step(parameters, number > 0))
         counts = [step.shares.get(each, 0) for step in steps for each in step.model.log_t]
-        assert expected.counts.tolist() == pytest.approx(counts, abs=1e-6)
-        assert np.allclose(expected.position_counts, count_positions(steps, parameters.distortion))
+        assert expected.tolist() == pytest.approx(counts, abs=1e-6)
+        assert np.allclose(position_counts, count_positions(steps, parameters.distortion))
 
 
 @given(corpora, constraints, switches)
@@ -198,12 +199,12 @@ def test_only_candidates_enter_the_table_and_every_pair_is_tiled(pairs, rules):
     for tilings in model.history:
         for pair, (source, target, _) in enumerate(pairs):
             tiled = bool(source and target)
-            assert sorted(i for c in tilings[pair] for i in c.source) == list(range(len(source) * tiled))
-            assert sorted(j for c in tilings[pair] for j in c.target) == list(range(len(target) * tiled))
+            assert sorted(i for c in tilings[pair] for i in c.box.source) == list(range(len(source) * tiled))
+            assert sorted(j for c in tilings[pair] for j in c.box.target) == list(range(len(target) * tiled))
 
 
 @pytest.mark.parametrize("settings", [JointSettings(), UNREFINED])
-def test_long_and_lopsided_pairs_and_any_number_of_threads(monkeypatch, settings):
+def test_long_and_lopsided_pairs_and_any_number_of_threads_and_shards(monkeypatch, settings):
     monkeypatch.setattr(compiled, "_PAIRS_A_CHUNK", 1)
     pairs = [
         ("a" * 250, "x" * 3, [(9, 1)]),
@@ -211,6 +212,10 @@ def test_long_and_lopsided_pairs_and_any_number_of_threads(monkeypatch, settings
         ("ab" * 126, "xy", [(0, 0)]),
         ("ab", "xy", [(0, 0)]),
     ]
-    one, two = (drain(train_joint(confident_of(pairs), Constraints(), settings, n)) for n in (1, 3))
+    monkeypatch.setattr(parallel, "CORES", 1)
+    one = drain(train_joint(confident_of(pairs), Constraints(), settings))
+    monkeypatch.setattr(parallel, "CORES", 3)
+    monkeypatch.setattr(occurrences, "_TOKENS_A_SHARD", 1)
+    two = drain(train_joint(confident_of(pairs), Constraints(), settings))
     assert np.array_equal(one.table.scores, two.table.scores)
     assert [bool(one.history[-1][pair]) for pair in range(4)] == [True, True, False, True]

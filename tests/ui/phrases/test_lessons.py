@@ -3,7 +3,7 @@ from itertools import combinations, pairwise, product
 
 import pytest
 import sacrebleu
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from explorer.engine.alignment.links.corrections import Correction
@@ -119,6 +119,11 @@ def test_the_boxes_thin_out_as_counting_them_by_brute_force_says(window, sample)
         window.transport.timeline.step_forward()
 
 
+def written(cell):
+    """Reads a cell that may have a tiling in miniature before its words."""
+    return cell if isinstance(cell, str) else plain_text([*cell.all_marks(QPointF())][-1].text)
+
+
 def test_a_share_is_the_sum_over_the_tilings_that_hold_the_concept(open_views, corpus_of):
     project = Project(corpus_of(*[("a b", "x y")] * 2)).with_input(JOINT_SETTINGS, UNREFINED)
     project = project.with_input(CORRECTIONS, tuple(Correction(n, ((0, 0), (1, 1)), ()) for n in range(2)))
@@ -127,7 +132,7 @@ def test_a_share_is_the_sum_over_the_tilings_that_hold_the_concept(open_views, c
     QTest.keyClick(find(window, "Step"), Qt.Key.Key_Right)
     # Each of the three candidates starts with t = 1/3, so the whole has 1/3 against the halves' 1/9.
     settle(window.session)
-    lines = [row.cells for row, _ in window.view.page.scene.share[1:]]
+    lines = [[written(row.cells[0]), row.cells[1]] for row in find(window, "Share of the concept").rows[1:]]
     assert lines == [
         ["Best tiling", "0.750"],
         ["Its share", "0.750"],
@@ -144,7 +149,7 @@ def test_every_share_adds_up_and_is_the_count_that_training_used(window, sample)
         step(window)
         for concept in tilings[pair]:
             matrix = find(window, "Tiling")
-            click(matrix, matrix.centre_of((concept.source[0], concept.target[0])))
+            click(matrix, matrix.centre_of((concept.box.source[0], concept.box.target[0])))
             settle(window.session)
             totals, part = [], 0
             for line in find(window, "Share of the concept").rows[1:]:

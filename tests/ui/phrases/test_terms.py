@@ -8,7 +8,6 @@ from explorer.project.alignment.model import CORRECTIONS
 from explorer.project.cleaning.terms import TERMS, TICKED_TERMS, listed_terms
 from explorer.project.dictionaries import DICTIONARIES, OWN_GLOSSARY, entries_of, load_glossary
 from explorer.project.state import Project
-from explorer.ui.concordance import SentenceList
 from explorer.ui.phrases.view import PhrasesView
 from tests.ui.driver import choose_files, click, click_row, find, settle, type_into
 
@@ -57,8 +56,9 @@ def test_a_term_shows_its_rivals_and_their_examples(window):
     choose(window, "house")
     assert rows(window, "Translations of the term") == [["☐", "maison", 3], ["☐", "chambre", 2]]
     click_row(find(window, "Translations of the term"), 1, 1)
-    examples = window.findChild(PhrasesView).page.findChild(SentenceList).listed
-    assert [(each.pair, each.target) for each in examples] == [(n, (range(1, 2),)) for n in (4, 5)]
+    assert [row[2] for row in rows(window, "Examples of the term")] == [5, 6]
+    lines = find(window, "Examples of the term").texts(1, 0)
+    assert [[span.text for span in text.spans if span.bold] for text in lines] == [["house"], ["chambre"]]
     tick(window, "Translations of the term")
     assert ["☑", "house", "chambre", 2] in rows(window)
     tick(window)

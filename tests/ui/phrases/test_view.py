@@ -235,7 +235,7 @@ def test_the_transport_bar_steps_through_the_tilings(joint):
         find(joint, "Step").setValue(step)
         settle(joint.session)
         boxes = find(joint, "Tiling").matrix.boxes
-        assert [(box.source, box.target) for box in boxes] == [(c.source, c.target) for c in tilings[2]]
+        assert [(box.source, box.target) for box in boxes] == tilings.boxes_of(2)
         assert f"{-tilings.scores[2]:.1f}" in text(joint, "Probability of the tiling")
     concept = rows(joint, "Concepts")[0][0]
     click_row(find(joint, "Concepts"), 0)

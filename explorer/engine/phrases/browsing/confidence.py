@@ -3,7 +3,7 @@
 confidence = held words / (words + DOUBT)
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +12,8 @@ from explorer.engine.alignment.links.links import Cell, Links
 from explorer.engine.arrays import Float32, Int32, blocks
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.phrases.boxes import PhraseBox
-from explorer.engine.phrases.compiled.inventory import reach_of
-from explorer.engine.phrases.compiled.kernels import count_held_words, write_consistent_boxes
+from explorer.engine.phrases.compiled.kernels import count_held_words
+from explorer.engine.phrases.compiled.occurrences import BoxFinder, reaches_of
 from explorer.engine.phrases.compiled.token_links import TokenLinks
 from explorer.engine.phrases.table import PhraseTable
 from explorer.engine.steps import Progress, Steps
@@ -46,53 +46,45 @@ def confidence(held: ArrayLike, words: ArrayLike) -> Float32:
     return np.asarray(np.divide(held, np.add(words, DOUBT)), np.float32)
 
 
+def count_held(boxes: Int32, holding: TokenLinks) -> Int32:
+    """Does what `held_words` does for (boxes, 4) of the corpus."""
+    count_held_words(boxes, holding.ends, held := np.empty(len(boxes), np.int32))
+    return held
+
+
 def confidences(table: PhraseTable, links: TokenLinks, holding: TokenLinks) -> Steps[Float32]:
     """Gives the (entries,) confidences. An entry occurs in each box that holds it and that fits `links`."""
-    sides, texts = (links.source, links.target), (table.source, table.target)
-    corpus_keys, keys = [], np.zeros(len(table), np.uint64)
-    for n, (side, text) in enumerate(zip(sides, texts, strict=True)):
+    bitext = Bitext(links.source.text, links.target.text)
+    hashers, keys = [], np.zeros(len(table), np.uint64)
+    for n, (text, own) in enumerate(((bitext.source, table.source), (bitext.target, table.target))):
         yield Progress("Rating the phrase pairs", 0)
-        codes = np.random.default_rng(n).integers(
-            1 << 64, size=len(side.text.vocabulary) + 1, dtype=np.uint64
-        )
-        corpus_keys.append(_SpanKeys(codes[side.text.ids]))
-        own = _SpanKeys(codes[side.text.vocabulary.encode(text.vocabulary.words)][text.ids])
+        codes = np.random.default_rng(n).integers(1 << 64, size=len(text.vocabulary) + 1, dtype=np.uint64)
+        hashers.append(_span_hasher(codes[text.ids]))
+        hash_own = _span_hasher(codes[text.vocabulary.encode(own.vocabulary.words)][own.ids])
         for block in blocks(len(table)):
-            keys[block] += own.of(table.starts[block, n], table.starts[block, n] + table.lengths[block, n])
+            keys[block] += hash_own(table.starts[block, n], table.starts[block, n] + table.lengths[block, n])
     entries = np.argsort(keys)
     keys = np.append(keys[entries], np.iinfo(np.uint64).max)
 
     totals = np.zeros((2, len(keys)), np.int32)  # held words and all words, in the order of the keys
-    reaches = [reach_of(side.text, table.longest) for side in sides]
-    given = links.source.ends, links.target.ends, reaches[0], reaches[1], table.longest
-    size = len(links.source.text.ids)
+    finder, size = BoxFinder(links, reaches_of(bitext, table.longest)), len(bitext.source.ids)
     for first in range(0, size, _WORDS_A_STEP):
         yield Progress("Rating the phrase pairs", first / size)
-        starts = np.arange(first, min(first + _WORDS_A_STEP, size), dtype=np.int32)
-        boxes = np.empty((write_consistent_boxes(starts, *given, np.empty((0, 4), np.int32)), 4), np.int32)
-        write_consistent_boxes(starts, *given, boxes)
-        held = np.empty(len(boxes), np.int32)
-        count_held_words(boxes, holding.source.ends, holding.target.ends, held)
+        boxes = finder.starting_at(np.arange(first, min(first + _WORDS_A_STEP, size), dtype=np.int32))
         a, b, c, d = boxes.T
-        found = corpus_keys[0].of(a, b) + corpus_keys[1].of(c, d)
+        found = hashers[0](a, b) + hashers[1](c, d)
         order = np.argsort(found)  # Searching in order is several times as fast.
         places = keys.searchsorted(found[order])
         is_entry = keys[places] == found[order]
-        for total, words in zip(totals, (held, b - a + d - c), strict=True):
+        for total, words in zip(totals, (count_held(boxes, holding), b - a + d - c), strict=True):
             np.add.at(total, places[is_entry], words[order[is_entry]])
     rated = np.empty(len(table), np.float32)
     rated[entries] = confidence(*totals[:, :-1])
     return rated
 
 
-class _SpanKeys:
-    """Gives any span of a text a 64-bit hash of its words' codes, from two running sums."""
-
-    def __init__(self, codes: NDArray[np.uint64]) -> None:
-        powers, self._inverses = (
-            np.full(len(codes), pow(_BASE, sign, 1 << 64), np.uint64).cumprod() for sign in (1, -1)
-        )
-        self._sums = np.append(np.uint64(0), (codes * powers).cumsum())
-
-    def of(self, starts: Int32, stops: Int32) -> NDArray[np.uint64]:
-        return np.asarray((self._sums[stops] - self._sums[starts]) * self._inverses[starts])
+def _span_hasher(codes: NDArray[np.uint64]) -> Callable[[Int32, Int32], NDArray[np.uint64]]:
+    """Makes a function that gives spans of a text a 64-bit hash of their words' codes, from running sums."""
+    powers, inverses = (np.full(len(codes), pow(_BASE, n, 1 << 64), np.uint64).cumprod() for n in (1, -1))
+    sums = np.append(np.uint64(0), (codes * powers).cumsum())
+    return lambda starts, stops: (sums[stops] - sums[starts]) * inverses[starts]

@@ -1,10 +1,11 @@
 """Chooses a sentence pair that shows EM at work, and a phrase pair that makes a good example."""
 
+from collections.abc import Callable
 from itertools import pairwise, product
 
 import numpy as np
 
-from explorer.engine.phrases.boxes import LinkedPair, PhraseBox
+from explorer.engine.phrases.boxes import LinkedPair, PhraseBox, PhrasePair
 from explorer.engine.phrases.confident import ConfidentLinks, LinkSource, is_word
 from explorer.engine.phrases.joint.training import JointModel
 from explorer.engine.phrases.table import PhraseTable
@@ -22,45 +23,40 @@ def telling_pair(model: JointModel, confident: ConfidentLinks) -> int | None:
     worst concept is the commonest.
     """
     lengths = np.maximum(confident.bitext.source.lengths, confident.bitext.target.lengths)
-    tiled = np.flatnonzero(np.diff(model.history[-1].offsets))
-    nearest = np.argsort(np.abs(lengths[tiled] - (_EXAMPLE_WORDS - 2)), kind="stable")[:_MOST_CONSIDERED]
-
-    def merit(pair: int) -> tuple[float, ...]:
-        tilings = [tiling_at(model, pair, step) for step in range(len(model.history))]
-        last, links = model.history[-1][pair], confident.of_pair(pair).values()
-        return (
-            min(_EXAMPLE_WORDS - lengths[pair], 0),
-            min(len(links) / lengths[pair], _WELL_LINKED),
-            sum(a != b for a, b in pairwise(tilings)),
-            all(concept.probability for concept in last),
-            any(min(len(concept.source), len(concept.target)) > 1 for concept in last),
-            any(concept.share < 0.9 for concept in last),
-            any(LinkSource.INTERSECTION not in sources for sources in links),
-        )
+    last, table, links = model.history[-1], model.table, confident.links.lengths
 
     def least_count(pair: int) -> float:
-        words = confident.linked_pair(pair)
-        entries = [model.table.find(*PhraseBox(*box).phrases(words)) for box in tiling_at(model, pair, -1)]
-        return min(0 if entry is None else float(model.table.counts[entry]) for entry in entries)
+        words = confident.tokens.linked_pair(pair)
+        entries = [table.find(*box.phrases(words)) for box in last.boxes_of(pair)]
+        return min(0 if entry is None else float(table.counts[entry]) for entry in entries)
 
-    merits = {pair: merit(pair) for pair in tiled[nearest].tolist()}
-    best = max(merits.values(), default=None)
-    return max((pair for pair in merits if merits[pair] == best), key=least_count, default=None)
+    merits: list[Callable[[int], float]] = [
+        lambda pair: min(_EXAMPLE_WORDS - lengths[pair], 0),
+        lambda pair: min(links[pair] / lengths[pair], _WELL_LINKED),
+        lambda pair: sum(a != b for a, b in pairwise(tilings.boxes_of(pair) for tilings in model.history)),
+        lambda pair: all(concept.probability for concept in last[pair]),
+        lambda pair: any(min(map(len, box)) > 1 for box in last.boxes_of(pair)),
+        lambda pair: any(concept.share < 0.9 for concept in last[pair]),
+        lambda pair: any(LinkSource.INTERSECTION not in by for by in confident.of_pair(pair).values()),
+        least_count,
+    ]
+    pairs = np.flatnonzero(np.diff(last.offsets))
+    pairs = pairs[np.argsort(np.abs(lengths[pairs] - (_EXAMPLE_WORDS - 2)), kind="stable")[:_MOST_CONSIDERED]]
+    for merit in merits:
+        values = np.array(list(map(merit, pairs)), np.float64)
+        pairs = pairs[values == values.max(initial=-np.inf)]
+    return int(pairs[0]) if len(pairs) else None
 
 
-def telling_entry(table: PhraseTable, pair: LinkedPair) -> int | None:
+def telling_phrases(table: PhraseTable, pair: LinkedPair) -> PhrasePair | None:
     """Finds an entry that makes a good example in a pair: frequent, and if possible of several words."""
     merits = {}
     for start, length in product(range(min(len(pair.source), 30)), (1, 2, 3)):
         rows = range(start, min(start + length, len(pair.source)))
         if partners := [j for i, j in pair.links if i in rows]:
             box = PhraseBox(rows, range(min(partners), max(partners) + 1))
-            entry = table.find(*box.phrases(pair))
+            entry = table.find(*(phrases := box.phrases(pair)))
             if entry is not None and box.length <= 3 and not box.links_leaving(pair.links):
-                are_words = all(is_word(word) for phrase in box.phrases(pair) for word in phrase)
-                merits[entry] = are_words, min(map(len, box)) > 1, table.counts[entry]
+                are_words = all(is_word(word) for phrase in phrases for word in phrase)
+                merits[phrases] = are_words, min(map(len, box)) > 1, table.counts[entry]
     return max(merits, key=merits.__getitem__, default=None)
-
-
-def tiling_at(model: JointModel, pair: int, step: int) -> set[tuple[range, range]]:
-    return {(concept.source, concept.target) for concept in model.history[step][pair]}

@@ -53,7 +53,7 @@ class TableListing:
             passing &= holds
         rows = order[passing[order]]
         if key == "confidence" and confidences is not None:
-            return rows[_order_of_scores(confidences[rows], descending)]
+            return rows[_order_of(confidences[rows], descending)]
         return np.concatenate((rows[first[rows]], rows[~first[rows]])) if key is None else rows
 
     def _passing(self, wanted: EntryFilter) -> Bool:
@@ -95,20 +95,14 @@ class TableListing:
         return np.asarray(self.table.score(P_TARGET))
 
     def _order(self, key: SortKey, descending: bool) -> Int32:
-        table = self.table
-        match key:
-            case "source" | "target":
-                ranks = _alphabetical_ranks(table, int(key == "target"))
-            case "count":
-                counts = table.pair_tallies.rows[:, COUNT]
-                ranks = np.unique(-counts if descending else counts, return_inverse=True)[1].astype(np.int32)
-                return sorted_by(ranks[table.pair_tallies.numbers], np.arange(len(table), dtype=np.int32))
-            case int():
-                scores = self._probabilities if key == P_TARGET else np.asarray(table.score(key))
-                return _order_of_scores(scores, descending)
-        if descending:
-            np.subtract(ranks.max(initial=0), ranks, out=ranks)
-        return sorted_by(ranks, np.arange(len(table), dtype=np.int32))
+        if key == "count":  # There are so few that one pass sorts them.
+            counts, numbers = self.table.pair_tallies.rows[:, COUNT], self.table.pair_tallies.numbers
+            ranks = np.unique(-counts if descending else counts, return_inverse=True)[1]
+            return sorted_by(ranks.astype(np.int32)[numbers])
+        if isinstance(key, int):
+            scores = self._probabilities if key == P_TARGET else np.asarray(self.table.score(key))
+            return _order_of(scores, descending)
+        return _order_of(_alphabetical_ranks(self.table, int(key == "target")), descending)
 
 
 def _words_to_hold(text: Text, words: tuple[str, ...], longest: int) -> Int16:
@@ -120,11 +114,10 @@ def _words_to_hold(text: Text, words: tuple[str, ...], longest: int) -> Int16:
     return needed
 
 
-def _order_of_scores(scores: Float32, descending: bool) -> Int32:
+def _order_of(values: Float32 | Int32, descending: bool) -> Int32:
     """Positive numbers sort as their bits do, which takes two passes of a counting sort."""
-    bits = ~scores.view(np.int32) if descending else scores.view(np.int32)
-    order = sorted_by(bits & 0xFFFF, np.arange(len(scores), dtype=np.int32))
-    return sorted_by(bits >> 16 & 0xFFFF, order)
+    bits = ~values.view(np.int32) if descending else values.view(np.int32)
+    return sorted_by(bits >> 16 & 0xFFFF, sorted_by(bits & 0xFFFF))
 
 
 def _alphabetical_ranks(table: PhraseTable, side: int) -> Int32:
@@ -132,9 +125,8 @@ def _alphabetical_ranks(table: PhraseTable, side: int) -> Int32:
     text, starts = table.target if side else table.source, table.starts[:, side]
     spellings = [normalize("NFD", word) for word in text.vocabulary.words]
     ranks = ranks_of(np.array(sorted(range(len(spellings)), key=spellings.__getitem__), np.int32))
+    text = replace(text, ids=ranks[text.ids])
     if table.given:
-        return ranks_of(dictionary_order(text, ranks)).repeat(text.lengths)[starts]
-    inventory = drain(
-        take_inventory(replace(text, ids=ranks[text.ids]), table.longest, np.ones(len(text), bool))
-    )
-    return inventory.of(starts, starts + table.lengths[:, side])
+        order = drain(dictionary_order(text.ids, text.offsets[:-1], text.lengths))
+        return ranks_of(order).repeat(text.lengths)[starts]
+    return drain(take_inventory(text, table.longest))[starts, table.lengths[:, side] - 1]

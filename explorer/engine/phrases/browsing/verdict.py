@@ -1,29 +1,23 @@
 """Finds the boxes that hold a phrase pair, and says which constraints a refused box breaks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from explorer.engine.alignment.links.links import Cell
 from explorer.engine.arrays import Bool, Int64, ranges
 from explorer.engine.corpus.search import find_phrase
 from explorer.engine.phrases.boxes import LinkedPair, Phrase, PhraseBox, PhrasePair
+from explorer.engine.phrases.compiled.candidates import tiled_pairs
 from explorer.engine.phrases.compiled.token_links import TokenLinks
 from explorer.engine.phrases.confident import ConfidentLinks
-from explorer.engine.phrases.constraints import (
-    Constraints,
-    CorpusFrequencies,
-    rules_for,
-)
-from explorer.engine.phrases.joint.compiled.candidates import tiled_pairs
+from explorer.engine.phrases.constraints import Constraints, CorpusFrequencies, rules_for
 
 
 def find_occurrences(
     links: TokenLinks, used: Bool, phrases: Sequence[Sequence[str]], consistent: bool = True
 ) -> Int64:
-    """Finds (occurrences, 3) pair, source start and target start; by default, where they fit the links."""
+    """Finds (occurrences, 5) pairs, each with a box's four edges; by default, those that fit the links."""
     sides = links.source, links.target
     (pairs, i), (target_pairs, j) = (find_phrase(s.text, p) for s, p in zip(sides, phrases, strict=True))
     pairs, i = pairs[used[pairs]], i[used[pairs]]
@@ -34,8 +28,8 @@ def find_occurrences(
         ends = sides[side].ends[starts[side][:, None] + np.arange(len(phrases[side]))]
         low, high, other = ends[..., 0].min(axis=1), ends[..., 1].max(axis=1), starts[1 - side]
         fits &= (high >= 0) & (low >= other) & (high < other + len(phrases[1 - side]))
-    within = (start - side.text.offsets[pairs] for start, side in zip(starts, sides, strict=True))
-    return np.column_stack((pairs, *within))[fits]
+    i, j = (start - side.text.offsets[pairs] for start, side in zip(starts, sides, strict=True))
+    return np.column_stack((pairs, i, i + len(phrases[0]), j, j + len(phrases[1])))[fits]
 
 
 def frequencies_in(confident: ConfidentLinks, constraints: Constraints) -> CorpusFrequencies:
@@ -52,35 +46,24 @@ def frequencies_in(confident: ConfidentLinks, constraints: Constraints) -> Corpu
     return CorpusFrequencies(of_phrase, of_pair)
 
 
-@dataclass(frozen=True)
-class Objection:
-    text: str
-    cells: tuple[Cell, ...] = ()  # the links that leave
-
-
-def objections_to(
-    box: PhraseBox, pair: LinkedPair, constraints: Constraints, seen: CorpusFrequencies
-) -> list[Objection]:
+def objections_to(box: PhraseBox, pair: LinkedPair, rules: Constraints, seen: CorpusFrequencies) -> list[str]:
     """Says why a box is refused. One that is allowed meets no objection."""
-    faults = {rule.fault for rule in rules_for(pair, constraints, seen) if rule.refuses(box)}
+    faults = {rule.fault for rule in rules_for(pair, rules, seen) if rule.refuses(box)}
     objections = []
     if "too long" in faults:
-        text = f"Too long: {box.length} words, and the limit is {constraints.max_length}."
-        objections.append(Objection(text))
+        objections.append(f"Too long: {box.length} words, and the limit is {rules.max_length}.")
     if "no link" in faults:
-        objections.append(Objection("It holds no link."))
+        objections.append("It holds no link.")
     if "link leaves" in faults:
-        (i, j), *others = leaving = box.links_leaving(pair.links)
+        (i, j), *others = box.links_leaving(pair.links)
         more = f", and so {'does' if len(others) == 1 else 'do'} {len(others)} more" if others else ""
-        text = f"The link “{pair.source[i]}” – “{pair.target[j]}” leaves the box{more}."
-        objections.append(Objection(text, tuple(leaving)))
+        objections.append(f"The link “{pair.source[i]}” – “{pair.target[j]}” leaves the box{more}.")
     for side, phrase in enumerate(box.phrases(pair) if "rare phrase" in faults else ()):
-        count, least = seen.of_phrase(side, phrase), constraints.min_phrase_count
-        if 1 < len(phrase) <= constraints.max_length and count < least:
-            objections.append(Objection(_too_rare(f"“{' '.join(phrase)}”", count, least)))
+        count, least = seen.of_phrase(side, phrase), rules.min_phrase_count
+        if 1 < len(phrase) <= rules.max_length and count < least:
+            objections.append(_too_rare(f"“{' '.join(phrase)}”", count, least))
     if faults == {"rare pair"}:  # A box with another fault was never counted.
-        text = _too_rare("the pair", seen.of_pair(box.phrases(pair)), constraints.min_pair_count)
-        objections.append(Objection(text))
+        objections.append(_too_rare("the pair", seen.of_pair(box.phrases(pair)), rules.min_pair_count))
     return objections
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.alignment.links.links import Links
-from explorer.engine.arrays import Bool, Int32, Int64, offsets_of, ranges, select_rows
-from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.arrays import Bool, Int32, Int64, UInt8, offsets_of, ranges, select_rows
+from explorer.engine.corpus.text import Bitext
+from explorer.engine.parallel import over_chunks
 from explorer.engine.phrases.compiled.token_links import TokenLinks
 from explorer.engine.phrases.confident import ConfidentLinks, LinkSource, LinkSources, is_word
-from explorer.engine.steps import Progress, Steps
+from explorer.engine.steps import Steps
 
 _PAIRS_A_STEP = 2000
 
@@ -35,76 +36,53 @@ def find_confident_links(
 ) -> Steps[ConfidentLinks]:
     """Does what `confident_links` does for every pair that is `used`."""
     words = bitext.source.vocabulary.words
+    wordlike = np.array(list(map(is_word, words)), np.bool_)
     matchers = {}
     if on.identical:
         matchers[LinkSource.IDENTICAL] = WordPairs.of(bitext, zip(words, words, strict=True))
     if on.dictionary:
         matchers[LinkSource.DICTIONARY] = dictionary
-    wordlike = np.array(list(map(is_word, words)), np.bool_)
+    given = intersection.where((used & (corrected | on.intersection)).repeat(intersection.lengths))
+    takes_matches = used & ~corrected
 
-    sizes = np.zeros(len(bitext), np.int64)
-    cells, sources = [np.zeros((0, 2), np.int16)], [np.zeros(0, np.uint8)]
-    rows = np.flatnonzero(used)
-    for start in range(0, len(rows), _PAIRS_A_STEP):
-        yield Progress("Finding confident links", start / len(rows))
-        chosen = rows[start : start + _PAIRS_A_STEP]
-        part = _GatheredLinks(
-            bitext.select(chosen), intersection.select(chosen), corrected[chosen], on.intersection
-        )
+    def find(start: int, stop: int) -> tuple[Links, UInt8]:
+        rows = np.arange(start, stop)
+        part, links, vouched = bitext.select(rows), given.select(rows), {}
         for source, pairs in matchers.items():
-            part.add_matches(source, pairs, wordlike)
-        order = np.lexsort((part.j, part.i))
-        pair = part.pair_of[part.i[order]]
-        i, j = part.i[order] - part.source.offsets[pair], part.j[order] - part.target.offsets[pair]
-        cells.append(np.column_stack((i, j)).astype(np.int16))
-        sources.append(part.sources[order])
-        sizes[chosen] = np.bincount(pair, minlength=len(chosen))
-    return ConfidentLinks(
-        bitext, Links(np.concatenate(cells), offsets_of(sizes)), np.concatenate(sources), used
-    )
+            matches = _matches(part, pairs)
+            is_new = _are_unambiguous(part, matches, links, wordlike) & takes_matches[start + matches.pairs]
+            links = links.union(matches.where(is_new))
+            vouched[source] = matches.where(matches.shared_with(links))
+        first = np.where(corrected[start + links.pairs], LinkSource.CORRECTION, LinkSource.INTERSECTION)
+        sources = first * links.shared_with(given.select(rows))
+        sources += sum(source * links.shared_with(matches) for source, matches in vouched.items())
+        return links, sources.astype(np.uint8)
+
+    parts = yield from over_chunks("Finding confident links", find, len(bitext), _PAIRS_A_STEP)
+    sources = np.concatenate([np.zeros(0, np.uint8), *(sources for _, sources in parts)])
+    return ConfidentLinks(bitext, Links.joined([links for links, _ in parts]), sources, used)
 
 
-class _GatheredLinks:
-    """Some pairs' links are gathered between positions i and j, which count from the first pair."""
-
-    def __init__(self, bitext: Bitext, links: Links, corrected: Bool, intersection: bool) -> None:
-        self.source, self.target = bitext.source, bitext.target
-        self.pair_of = _pair_of(self.source)
-        self._corrected = corrected[self.pair_of]
-        ends = TokenLinks.of(bitext, links).source
-        kept = self._corrected[ends.positions] | intersection
-        self.i, self.j = ends.positions[kept].astype(np.int64), ends.partners[kept].astype(np.int64)
-        flags = np.where(self._corrected[self.i], LinkSource.CORRECTION, LinkSource.INTERSECTION)
-        self.sources = flags.astype(np.uint8)
-
-    def add_matches(self, source: LinkSource, pairs: WordPairs, wordlike: Bool) -> None:
-        """A match confirms a link. It makes one only between unlinked words that have no other such match."""
-        i, j = self._matches(pairs)
-        width = len(self.target.ids)
-        self.sources[np.isin(self.i * width + self.j, i * width + j)] |= np.uint8(source)
-
-        # Languages punctuate differently, so marks are trusted only where they end both sentences.
-        after = self.pair_of[i] + 1
-        trusted = wordlike[self.source.ids[i]] | (
-            (i + 1 == self.source.offsets[after]) & (j + 1 == self.target.offsets[after])
-        )
-        free = trusted & ~self._corrected[i] & ~np.isin(i, self.i) & ~np.isin(j, self.j)
-        i, j = i[free], j[free]
-        alone = (np.bincount(i)[i] == 1) & (np.bincount(j)[j] == 1)
-        self.i, self.j = np.append(self.i, i[alone]), np.append(self.j, j[alone])
-        self.sources = np.append(self.sources, np.full(alone.sum(), source, np.uint8))
-
-    def _matches(self, pairs: WordPairs) -> tuple[Int64, Int64]:
-        """Joins each source word's partners with the target words of its sentence."""
-        size = np.int64(len(self.target.vocabulary))
-        keys = _pair_of(self.target) * size + self.target.ids
-        order = np.argsort(keys)
-        listed, offsets = select_rows(pairs.offsets, self.source.ids)
-        i = np.repeat(np.arange(len(self.source.ids)), np.diff(offsets))
-        wanted = self.pair_of[i] * size + pairs.targets[listed]
-        found, offsets = ranges(*(np.searchsorted(keys[order], wanted, side) for side in ("left", "right")))
-        return np.repeat(i, np.diff(offsets)), order[found]
+def _matches(bitext: Bitext, pairs: WordPairs) -> Links:
+    """Joins each source word's partners with the target words of its sentence."""
+    source, target, size = bitext.source, bitext.target, np.int64(len(bitext.target.vocabulary))
+    source_pairs, target_pairs = (np.arange(len(text)).repeat(text.lengths) for text in (source, target))
+    order = np.argsort(keys := target_pairs * size + target.ids)
+    listed, offsets = select_rows(pairs.offsets, source.ids)
+    i = np.arange(len(source.ids)).repeat(np.diff(offsets))
+    wanted = source_pairs[i] * size + pairs.targets[listed]
+    found, offsets = ranges(*(np.searchsorted(keys[order], wanted, side) for side in ("left", "right")))
+    i, j = np.divmod(np.sort(i.repeat(np.diff(offsets)) << 32 | order[found]), 1 << 32)
+    cells = i - source.offsets[source_pairs[i]], j - target.offsets[target_pairs[j]]
+    return Links(np.stack(cells, axis=1, dtype=np.int16), i.searchsorted(source.offsets))
 
 
-def _pair_of(text: Text) -> Int64:
-    return np.repeat(np.arange(len(text)), text.lengths)
+def _are_unambiguous(bitext: Bitext, matches: Links, links: Links, wordlike: Bool) -> Bool:
+    """Marks the matches between unlinked words that have no other such match."""
+    matched, linked, after = TokenLinks.of(bitext, matches), TokenLinks.of(bitext, links), matches.pairs + 1
+    i, j = matched.source.positions, matched.target.positions
+    # Languages punctuate differently, so marks are trusted only where they end both sentences.
+    is_end = (i + 1 == bitext.source.offsets[after]) & (j + 1 == bitext.target.offsets[after])
+    is_linked = np.isin(i, linked.source.positions) | np.isin(j, linked.target.positions)
+    is_free = (wordlike[bitext.source.ids[i]] | is_end) & ~is_linked
+    return np.asarray(is_free & (np.bincount(i, is_free)[i] == 1) & (np.bincount(j, is_free)[j] == 1))

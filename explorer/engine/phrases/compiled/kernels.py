@@ -1,7 +1,10 @@
-"""These kernels number, extract and find phrases. Positions count tokens from the start of a text."""
+"""These kernels number, extract, tally and find phrases. Positions count tokens from the start of a text."""
 
-from explorer.engine.arrays import Bool, Int32, Int64, UInt8
+from explorer.engine.arrays import Float32, Float64, Int32, Int64, UInt8
 from explorer.engine.kernels import kernel
+
+Ends = tuple[Int32, Int32]  # for each side, (tokens, 2) a word's first and last partner; the last may be -1
+Reaches = tuple[UInt8, UInt8]  # for each side, (tokens,) the longest phrase that may start there
 
 
 @kernel
@@ -18,37 +21,22 @@ def sort_by_key(keys: Int32, places: Int32, order: Int32, result: Int32) -> None
 
 
 @kernel
-def number_prefixes(words: Int32, starts: Int32, reach: UInt8, order: Int32, ids: Int32) -> int:
+def number_prefixes(words: Int32, starts: Int32, reach: UInt8, order: Int32, ids: Int32) -> None:
     """Numbers the phrases that begin at each of some starts, given those in dictionary order."""
     count = previous = previous_reach = 0
     for n in order:
         shared, here, there = True, starts[n], starts[previous]
         for extra in range(reach[n]):
             shared = shared and extra < previous_reach and words[here + extra] == words[there + extra]
-            if shared:
-                ids[n, extra] = ids[previous, extra]
-            else:
-                ids[n, extra] = count
-                count += 1
+            ids[n, extra] = ids[previous, extra] if shared else count
+            count += not shared
         previous, previous_reach = n, reach[n]
-    return count
 
 
 @kernel
-def write_consistent_boxes(
-    starts: Int32,
-    source_ends: Int32,
-    target_ends: Int32,
-    source_reach: Int32 | UInt8,
-    target_reach: Int32 | UInt8,
-    longest: int,
-    boxes: Int32,
-) -> int:
-    """Counts the boxes that hold a link and that no link leaves, and writes as many as there is room for.
-
-    They begin at the source positions `starts`. The ends are (tokens, 2): the first and last position that a
-    word is linked to, the last being -1 if none.
-    """
+def write_consistent_boxes(starts: Int32, ends: Ends, reaches: Reaches, longest: int, boxes: Int32) -> int:
+    """Counts the consistent boxes from some source positions, and writes as many as there is room for."""
+    (source_ends, target_ends), (source_reach, target_reach) = ends, reaches
     count = 0
     for start in starts:
         low, high = len(target_reach), -1
@@ -72,6 +60,20 @@ def write_consistent_boxes(
                     if count < len(boxes):
                         boxes[count, 0], boxes[count, 1] = start, last + 1
                         boxes[count, 2], boxes[count, 3] = left, right + 1
+                    count += 1
+    return count
+
+
+@kernel
+def write_all_boxes(starts: Int32, pairs: Int64, offsets: Int64, reaches: Reaches, boxes: Int32) -> int:
+    """Does the same without links. It takes each start's sentence pair, and the target's offsets."""
+    count = 0
+    for n, a in enumerate(starts):
+        for b in range(a + 1, a + 1 + reaches[0][a]):
+            for c in range(offsets[pairs[n]], offsets[pairs[n] + 1]):
+                for d in range(c + 1, c + 1 + reaches[1][c]):
+                    if count < len(boxes):
+                        boxes[count, 0], boxes[count, 1], boxes[count, 2], boxes[count, 3] = a, b, c, d
                     count += 1
     return count
 
@@ -109,8 +111,9 @@ def find_spans(words: Int32, starts: Int32, lengths: UInt8, sentence: Int32, spa
 
 
 @kernel
-def count_held_words(boxes: Int32, source_ends: Int32, target_ends: Int32, held: Int32) -> None:
-    """Does what `held_words` does for each box. The ends are as in `write_consistent_boxes`."""
+def count_held_words(boxes: Int32, ends: Ends, held: Int32) -> None:
+    """Does what `held_words` does for each box."""
+    source_ends, target_ends = ends
     for n in range(len(boxes)):
         a, b, c, d = boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3]
         held[n] = 0
@@ -121,43 +124,45 @@ def count_held_words(boxes: Int32, source_ends: Int32, target_ends: Int32, held:
 
 
 @kernel
-def write_all_boxes(
-    sources: Int64, targets: Int64, source_reach: Int32, target_reach: Int32, boxes: Int32
-) -> None:
-    """Writes every box within reach. `sources` and `targets` are the sentences' offsets."""
-    count = 0
-    for pair in range(len(sources) - 1):
-        for a in range(sources[pair], sources[pair + 1]):
-            for b in range(a + 1, a + 1 + source_reach[a]):
-                for c in range(targets[pair], targets[pair + 1]):
-                    for d in range(c + 1, c + 1 + target_reach[c]):
-                        boxes[count, 0], boxes[count, 1], boxes[count, 2], boxes[count, 3] = a, b, c, d
-                        count += 1
+def weigh_boxes(boxes: Int32, source_factors: Float32, target_factors: Float32, merits: Float32) -> None:
+    """Gives each box the logarithm of the product of its two lexical weights."""
+    for n in range(len(boxes)):
+        merit = 0.0
+        for i in range(boxes[n, 0], boxes[n, 1]):
+            merit += source_factors[i]
+        for j in range(boxes[n, 2], boxes[n, 3]):
+            merit += target_factors[j]
+        merits[n] = merit
 
 
 @kernel
-def count_linked_boxes(
-    sources: Int64,
-    targets: Int64,
-    source_reach: Int32,
-    target_reach: Int32,
-    first_link: Int32,
-    partners: Int32,
-    linked: Bool,
-) -> int:
-    """Counts the boxes within reach that hold a link, without listing them. `linked` is (target tokens,)."""
-    count = 0
-    for pair in range(len(sources) - 1):
-        top, bottom = targets[pair], targets[pair + 1]
-        for a in range(sources[pair], sources[pair + 1]):
-            for j in range(top, bottom if source_reach[a] else top):
-                linked[j] = False
-            for last in range(a, a + source_reach[a]):
-                for link in range(first_link[last], first_link[last + 1]):
-                    linked[partners[link]] = True
-                nearest = bottom
-                for c in range(bottom - 1, top - 1, -1):
-                    if linked[c]:
-                        nearest = c
-                    count += max(0, c + target_reach[c] - nearest)
-    return count
+def tally_boxes(
+    boxes: Int32, entries: Int32, merits: Float32, around: tuple[Int32, ...], tallies: Float32, best: Int32
+) -> None:
+    """Adds each box to its entry's tally, and finds each entry's first box with the highest merit.
+
+    A box is monotone, swapped or apart from the linked target words around it. Unlinked words are looked
+    past, so that sparse links do not pass for reordering.
+    """
+    source_neighbours, target_neighbours, ends = around  # The last are the target words'.
+    for n in range(len(boxes)):
+        entry = entries[n]
+        if tallies[entry, 0] == 0 or merits[n] > merits[best[entry]]:
+            best[entry] = n
+        left, right = source_neighbours[boxes[n, 0], 0], source_neighbours[boxes[n, 1] - 1, 1]
+        before, after = target_neighbours[boxes[n, 2], 0], target_neighbours[boxes[n, 3] - 1, 1]
+        to_previous = 0 if ends[before, 1] == left else 1 if ends[before, 0] == right >= 0 else 2
+        to_next = 0 if ends[after, 0] == right else 1 if ends[after, 1] == left >= 0 else 2
+        tallies[entry, 0] += 1
+        tallies[entry, 1 + to_previous] += 1
+        tallies[entry, 4 + to_next] += 1
+
+
+@kernel
+def add_tallies(phrases: Int32, numbers: Int32, tallies: Float32, first: int, sums: Float64) -> None:
+    """Adds up the entries' tallies by phrase, for as many phrases from `first` on as there is room for."""
+    for entry in range(len(phrases)):
+        row = phrases[entry] - first
+        if (row >= 0) & (row < len(sums)):  # One test is easier to predict than two.
+            for column in range(sums.shape[1]):
+                sums[row, column] += tallies[numbers[entry], column]

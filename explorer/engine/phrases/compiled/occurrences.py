@@ -1,92 +1,124 @@
-"""The boxes of a corpus are found, and grouped by the pair of phrases that they hold."""
+"""The boxes of a corpus are found a shard at a time, and grouped by the pair of phrases that they hold."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.engine.arrays import Bool, Float64, Int32, blocks
+from explorer.engine.arrays import Bool, Float32, Float64, Int32, blocks, offsets_of
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.errors import InputError
-from explorer.engine.phrases.compiled.inventory import Inventory, sorted_by, take_inventory
-from explorer.engine.phrases.compiled.kernels import write_consistent_boxes
+from explorer.engine.parallel import in_parallel
+from explorer.engine.phrases.compiled.inventory import number_phrases, reach_of, sorted_by
+from explorer.engine.phrases.compiled.kernels import (
+    Reaches,
+    write_all_boxes,
+    write_consistent_boxes,
+    write_pair_keys,
+)
 from explorer.engine.phrases.compiled.token_links import TokenLinks
-from explorer.engine.steps import Progress, Steps, as_part
+from explorer.engine.steps import drain
 
-_BYTES_A_BOX = 200  # at the peak of training the joint model, if nearly every box is a new pair
+_TOKENS_A_SHARD = 1 << 14  # Its boxes then fit in the processor's cache, unless one word fills it.
+_USUAL_ROOM = 20  # boxes for each token, which spares counting them first
 _MOST_BOXES = np.iinfo(np.int32).max
 
 
 @dataclass(frozen=True, eq=False)
 class Occurrences:
+    """Some boxes are numbered by their phrase pair, in dictionary order. Its length is that of the pairs."""
+
     boxes: Int32  # (occurrences, 4) source start, stop, target start, stop; in the order of the corpus
     entries: Int32  # (occurrences,) the number of each one's phrase pair
-    phrases: Int32  # (entries, 2) source and target phrase, as the inventories number them; sorted
+    sources: Int32  # (entries,) a number for the source phrase, which holds only here
+    targets: Int32  # (entries,) that of the target phrase in its inventory
+    counts: Float32 | None = None  # (occurrences,) if they do not count once each
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    @staticmethod
+    def joined(shards: Sequence["Occurrences"]) -> "Occurrences":
+        firsts = offsets_of([len(shard) for shard in shards]).tolist()
+        parts = (
+            (s.boxes, s.entries + n, s.sources + n, s.targets) for s, n in zip(shards, firsts, strict=False)
+        )
+        boxes, entries, sources, targets = map(np.concatenate, zip(*parts, strict=True))
+        order = sorted_by(boxes[:, 0].copy())
+        return Occurrences(boxes.take(order, axis=0), entries[order], sources, targets)
 
     def totals(self, weights: ArrayLike = 1.0) -> Float64:
         """Sums the occurrences' weights into (entries,)."""
-        totals = np.zeros(len(self.phrases))
-        each = np.broadcast_to(weights, len(self.entries))
+        totals, each = np.zeros(len(self)), np.broadcast_to(weights, len(self.entries))
         for block in blocks(len(each)):
             np.add.at(totals, self.entries[block], each[block].astype(np.float64))
         return totals
 
-    def keeping(self, kept: Bool) -> "Occurrences":
-        """Keeps the occurrences of some entries, which are numbered afresh."""
-        chosen = kept[self.entries]
-        numbers = np.cumsum(kept, dtype=np.int32) - 1
-        return Occurrences(self.boxes[chosen], numbers[self.entries[chosen]], self.phrases[kept])
+    def keeping(self, kept: Bool, counts: Float32 | None = None) -> "Occurrences":
+        """Keeps some entries, which are numbered afresh, with their occurrences and those ones' `counts`."""
+        chosen, numbers = kept[self.entries], np.cumsum(kept, dtype=np.int32) - 1
+        entries, counts = numbers[self.entries[chosen]], None if counts is None else counts[chosen]
+        return Occurrences(self.boxes[chosen], entries, self.sources[kept], self.targets[kept], counts)
 
 
-def take_inventories(
-    bitext: Bitext, longest: int, used: Bool | None = None
-) -> Steps[tuple[Inventory, Inventory]]:
-    used = np.ones(len(bitext), np.bool_) if used is None else used
-    source = yield from as_part(take_inventory(bitext.source, longest, used), "Counting phrases", 0, 0.5)
-    target = yield from as_part(take_inventory(bitext.target, longest, used), "Counting phrases", 0.5, 1)
-    return source, target
+def reaches_of(bitext: Bitext, longest: int) -> Reaches:
+    return reach_of(bitext.source, longest), reach_of(bitext.target, longest)
 
 
-def find_boxes(links: TokenLinks, source_reach: Int32, target_reach: Int32, memory: float) -> Int32:
-    """Lists, as (n, 4), every box within reach that holds a link and that no link leaves."""
-    longest = int(target_reach.max(initial=0))
-    starts = np.arange(len(source_reach), dtype=np.int32)
-    given = (starts, links.source.ends, links.target.ends, source_reach, target_reach, longest)
-    boxes = room_for_boxes(write_consistent_boxes(*given, np.empty((0, 4), np.int32)), memory)
-    write_consistent_boxes(*given, boxes)
-    return boxes
+@dataclass(frozen=True, eq=False)
+class BoxFinder:
+    """Finds the boxes within reach: if `linked`, those that hold a link and that no link leaves."""
 
+    links: TokenLinks
+    reaches: Reaches
+    linked: bool = True
 
-def room_for_boxes(count: int, memory: float) -> Int32:
-    check_boxes(count, _BYTES_A_BOX, memory)
-    return np.empty((count, 4), np.int32)
+    def count(self, bytes_a_box: int, memory: float) -> int:
+        """Counts the boxes, and refuses them if they would not fit in `memory` bytes."""
+        starts, no_room = np.arange(len(self.reaches[0]), dtype=np.int32), np.empty((0, 4), np.int32)
+        count = sum(in_parallel(lambda block: self._write(starts[block], no_room), blocks(len(starts))))
+        if count > (most := min(memory / bytes_a_box, _MOST_BOXES)):
+            raise InputError(
+                f"This corpus holds {count:,} occurrences of phrase pairs, which would take about "
+                f"{count * bytes_a_box / 1e9:.1f} GB of memory. About {most / count:.0%} of them would fit: "
+                "use a sample of the corpus, shorter phrases, or in the joint model higher least counts."
+            )
+        return count
 
+    def starting_at(self, starts: Int32) -> Int32:
+        """Lists, as (boxes, 4), those that start at some source positions."""
+        boxes = np.empty((_USUAL_ROOM * len(starts), 4), np.int32)
+        if (size := self._write(starts, boxes)) > len(boxes):
+            self._write(starts, boxes := np.empty((size, 4), np.int32))
+        return boxes[:size]
 
-def check_boxes(count: int, bytes_a_box: int, memory: float) -> None:
-    """Refuses beforehand what would not fit in `memory` bytes."""
-    most = min(memory / bytes_a_box, _MOST_BOXES)
-    if count > most:
-        raise InputError(
-            f"This corpus holds {count:,} occurrences of phrase pairs, which would take about "
-            f"{count * bytes_a_box / 1e9:.1f} GB of memory. About {most / count:.0%} of them would fit: "
-            "use a sample of the corpus, shorter phrases, or in the joint model higher least counts."
-        )
+    def shards(self, targets: Int32) -> Iterator[Callable[[], Occurrences]]:
+        """Takes the target's inventory. Gives the work of each shard, which has all the boxes of some words.
 
+        A shard numbers its own source phrases, which saves the memory of their inventory.
+        """
+        text = self.links.source.text
 
-def group_boxes(boxes: Int32, inventories: tuple[Inventory, Inventory]) -> Steps[Occurrences]:
-    order = np.arange(len(boxes), dtype=np.int32)
-    ids = np.empty((2, len(boxes)), np.int32)
-    for side in (1, 0):
-        for block in blocks(len(boxes)):
-            yield Progress("Grouping phrase pairs", (1 - side + block.start / len(boxes)) / 2)
-            ids[side, block] = inventories[side].of(boxes[block, 2 * side], boxes[block, 2 * side + 1])
-        order = sorted_by(ids[side], order)
-    is_first = np.zeros(len(boxes), np.bool_)
-    is_first[:1] = True
-    for side in (0, 1):
-        yield None
-        ids[side] = ids[side][order]
-        is_first[1:] |= ids[side, 1:] != ids[side, :-1]
-    entries = np.empty_like(order)
-    entries[order] = np.cumsum(is_first, dtype=np.int32) - 1
-    return Occurrences(boxes, entries, ids.T[is_first])
+        def group(starts: Int32) -> Occurrences:
+            boxes = self.starting_at(starts)
+            sources = drain(number_phrases(text.ids, starts, self.reaches[0][starts]))
+            write_pair_keys(boxes, starts, sources, targets, keys := np.empty(len(boxes), np.int64))
+            keys, entries = np.unique(keys, return_inverse=True)
+            sources = np.cumsum(np.diff(keys >> 32, prepend=-1) > 0, dtype=np.int32) - 1
+            return Occurrences(boxes, entries.astype(np.int32), sources, keys.astype(np.int32))
+
+        shard_of = (offsets_of(text.frequencies) // _TOKENS_A_SHARD).astype(np.int32)[text.ids]
+        sizes = np.bincount(shard_of)
+        return (partial(group, s) for s in np.split(sorted_by(shard_of), np.cumsum(sizes[sizes > 0])[:-1]))
+
+    def _write(self, starts: Int32, boxes: Int32) -> int:
+        if self.linked:
+            return write_consistent_boxes(starts, self.links.ends, self.reaches, self._longest, boxes)
+        pairs = self.links.source.text.sentences_of(starts.astype(np.int64))
+        return write_all_boxes(starts, pairs, self.links.target.text.offsets, self.reaches, boxes)
+
+    @cached_property
+    def _longest(self) -> int:
+        return int(self.reaches[1].max(initial=0))

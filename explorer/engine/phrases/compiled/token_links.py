@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.alignment.links.links import Links
-from explorer.engine.arrays import Int32, offsets_of
+from explorer.engine.arrays import Int32
 from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.phrases.boxes import LinkedPair
 
 _FAR = np.iinfo(np.int32).max
 
@@ -50,16 +51,13 @@ class TokenLinks:
 
     @staticmethod
     def of(bitext: Bitext, links: Links) -> "TokenLinks":
-        source, target = (
-            (np.repeat(text.offsets[:-1], np.diff(links.offsets)) + links.cells[:, side]).astype(np.int32)
-            for side, text in enumerate((bitext.source, bitext.target))
-        )
-        return TokenLinks(
-            LinkedText(bitext.source, source, target), LinkedText(bitext.target, target, source), links
-        )
+        i = bitext.source.offsets[:-1].astype(np.int32).repeat(links.lengths) + links.cells[:, 0]
+        j = bitext.target.offsets[:-1].astype(np.int32).repeat(links.lengths) + links.cells[:, 1]
+        return TokenLinks(LinkedText(bitext.source, i, j), LinkedText(bitext.target, j, i), links)
 
-    @cached_property
-    def first_link(self) -> Int32:
-        """Gives (source tokens + 1,) the offsets of each source word's links."""
-        counts = np.bincount(self.source.positions, minlength=len(self.source.text.ids))
-        return offsets_of(counts).astype(np.int32)
+    @property
+    def ends(self) -> tuple[Int32, Int32]:
+        return self.source.ends, self.target.ends
+
+    def linked_pair(self, pair: int) -> LinkedPair:
+        return LinkedPair(self.source.text.words(pair), self.target.text.words(pair), self.links[pair])

@@ -34,9 +34,7 @@ def joint_em(
     seen = count_frequencies(pairs, constraints)
     candidates = [thin_out(pair, rules_for(pair, constraints, seen))[-1].boxes for pair in pairs]
     counts: BoxCounts = list(map(first_counts, pairs, candidates))
-    refined = settings.refiner(
-        pairs, counts, constraints.linked
-    )  # In the papers' method, it changes nothing.
+    refined = settings.refiner(pairs, counts, constraints.linked)  # The papers' method changes nothing.
 
     distortion, iterations = settings.first_distortion(), []
     for _ in range(settings.iterations):

@@ -7,13 +7,13 @@ from math import exp, inf
 import numpy as np
 
 from explorer.engine.arrays import Float32, Float64, Int64, UInt8
+from explorer.engine.phrases.boxes import PhraseBox
 from explorer.engine.phrases.joint.e_step import JointEStep
 
 
 @dataclass(frozen=True)
 class Concept:
-    source: range
-    target: range
+    box: PhraseBox
     probability: float  # t(source, target), or 0 for a filler, which is not a candidate
     share: float  # of the probability of the tilings visited, that of those which hold it
 
@@ -21,7 +21,7 @@ class Concept:
 def concepts_of(step: JointEStep) -> list[Concept]:
     """Lists the concepts of an E-step's summit in the order of the source, as `Tilings` does."""
     boxes = sorted(step.summit.boxes, key=lambda box: box.source.start)
-    return [Concept(*box, exp(step.model.log_t.get(box, -inf)), step.shares[box]) for box in boxes]
+    return [Concept(box, exp(step.model.log_t.get(box, -inf)), step.shares[box]) for box in boxes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,10 @@ class Tilings:
         rows = slice(self.offsets[pair], self.offsets[pair + 1])
         columns = (self.boxes[rows].tolist(), np.exp(self.log_t[rows]).tolist(), self.shares[rows].tolist())
         concepts = sorted(zip(*columns, strict=True))
-        return [Concept(range(a, b), range(c, d), t, share) for (a, b, c, d), t, share in concepts]
+        return [Concept(PhraseBox.of(*edges), t, share) for edges, t, share in concepts]
+
+    def boxes_of(self, pair: int) -> list[PhraseBox]:
+        return [concept.box for concept in self[pair]]
 
     @cached_property
     def words(self) -> int:

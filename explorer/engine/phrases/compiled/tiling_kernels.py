@@ -16,7 +16,7 @@ from explorer.engine.phrases.joint.tiling import LOG_FILLER
 Corners = tuple[int, int, int, int]
 
 
-class ChunkModel(NamedTuple):
+class Chunk(NamedTuple):
     """Some sentence pairs come with their candidates, the distortion, and the counts to add to."""
 
     lengths: Int64  # (pairs, 2)
@@ -24,11 +24,12 @@ class ChunkModel(NamedTuple):
     boxes: Int32  # (candidates, 4) within their pairs
     log_d: Float64  # as in DistortionTable
     diagonal: bool
+    climbing: bool
     counts: Float64  # (candidates,)
     position_counts: Float64  # shaped like log_d
 
 
-class ScoreTables(NamedTuple):
+class Scores(NamedTuple):
     """These score any box of the pair in hand, of l by m words, in constant time."""
 
     log_t: Float64  # (candidates,)
@@ -36,7 +37,7 @@ class ScoreTables(NamedTuple):
     log_d_before: Float64  # (2 * l, m + 1) for each doubled centre, running sums along the target
 
 
-class TilingScratch(NamedTuple):
+class Scratch(NamedTuple):
     tiling: Int32  # (2 * l, 4)
     scores: Float64  # (l,) of its concepts
     weights: Float64  # (l,) of the visited tilings that hold each concept, the summit's being 1
@@ -46,7 +47,7 @@ class TilingScratch(NamedTuple):
     merits: Float64  # (candidates,)
 
 
-class MoveArrays(NamedTuple):
+class Moves(NamedTuple):
     old: Int32  # (most, 2) the rows of the tiling that go; the same row twice in a break
     new: Int32  # (2 * most, 4) two boxes for each move; the second is all 0 in a merge
     gains: Float64  # (most,)
@@ -63,16 +64,9 @@ class Summits(NamedTuple):
 
 
 @kernel
-def tile_pairs(
-    model: ChunkModel,
-    tables: ScoreTables,
-    work: TilingScratch,
-    moves: MoveArrays,
-    climbing: bool,
-    best: Summits,
-) -> int:
+def tile_pairs(model: Chunk, tables: Scores, work: Scratch, moves: Moves, best: Summits) -> int:
     """Adds to the model's counts, and writes each pair's best tiling. Returns the concepts written."""
-    written = 0
+    written, log_d_before = 0, tables.log_d_before
     for pair in range(len(model.lengths)):
         n, m = model.lengths[pair, 0], model.lengths[pair, 1]
         first, last = model.offsets[pair], model.offsets[pair + 1]
@@ -81,25 +75,25 @@ def tile_pairs(
         for centre in range(1, 2 * n):
             row, column = _first_cell(model.diagonal, centre, n, m)
             for j in range(m):
-                tables.log_d_before[centre, j + 1] = (
-                    tables.log_d_before[centre, j] + model.log_d[row, column + j]
-                )
+                log_d_before[centre, j + 1] = log_d_before[centre, j] + model.log_d[row, column + j]
         for x in range(first, last):
             a, b, c, d = _box(model.boxes, x)
             tables.candidate[a, c, b - a - 1, d - c - 1] = x
         size, listed = _tile_greedily(tables, work, model.boxes, first, last, n, m), 0
-        while climbing:
+        while model.climbing:
             listed = _list_moves(tables, work, moves, size)
             grown = _make_best_moves(work, moves, size, listed)
             if grown == 0:
                 break
             size = grown
-        total = _count(model, tables, work, moves, size, listed, n, m)
+        total = _weigh(work, moves, size, listed)
+        for row in range(2 * listed):
+            if moves.new[row, 1]:
+                _credit(model, tables, moves.gains[row // 2] / total, n, m, _box(moves.new, row))
         for k in range(size):
             box = _box(work.tiling, k)
-            for end in range(4):
-                best.boxes[written, end] = box[end]
-            x = _candidate(tables, box)
+            _place(best.boxes, written, box)
+            x = _credit(model, tables, work.weights[k] / total, n, m, box)
             best.log_t[written] = tables.log_t[x] if x >= 0 else -inf
             best.shares[written] = work.weights[k] / total
             best.scores[pair] += _score(tables, box)
@@ -123,19 +117,19 @@ def _box(boxes: Int32, row: int) -> Corners:
 
 
 @kernel
-def _place(boxes: Int32, row: int, box: Corners) -> None:
+def _place(boxes: Int32 | UInt8, row: int, box: Corners) -> None:
     boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3] = box
 
 
 @kernel
-def _candidate(tables: ScoreTables, box: Corners) -> int:
+def _candidate(tables: Scores, box: Corners) -> int:
     a, b, c, d = box
     fits = max(b - a, d - c) <= tables.candidate.shape[2]
     return tables.candidate[a, c, b - a - 1, d - c - 1] if fits else -1
 
 
 @kernel
-def _score(tables: ScoreTables, box: Corners) -> float:
+def _score(tables: Scores, box: Corners) -> float:
     a, b, c, d = box
     x, log_t = _candidate(tables, box), LOG_FILLER * (b - a + d - c)
     if x >= 0:
@@ -144,9 +138,7 @@ def _score(tables: ScoreTables, box: Corners) -> float:
 
 
 @kernel
-def _tile_greedily(
-    tables: ScoreTables, work: TilingScratch, boxes: Int32, first: int, last: int, n: int, m: int
-) -> int:
+def _tile_greedily(tables: Scores, work: Scratch, boxes: Int32, first: int, last: int, n: int, m: int) -> int:
     for i in range(max(n, m)):
         work.covered[0, i] = work.covered[1, i] = False
     for x in range(first, last):
@@ -180,7 +172,7 @@ def _tile_greedily(
 
 
 @kernel
-def _take(work: TilingScratch, size: int, box: Corners) -> int:
+def _take(work: Scratch, size: int, box: Corners) -> int:
     a, b, c, d = box
     _place(work.tiling, size, box)
     for i in range(a, b):
@@ -191,9 +183,7 @@ def _take(work: TilingScratch, size: int, box: Corners) -> int:
 
 
 @kernel
-def _attach(
-    tables: ScoreTables, work: TilingScratch, size: int, side: int, length: int, forced: bool
-) -> None:
+def _attach(tables: Scores, work: Scratch, size: int, side: int, length: int, forced: bool) -> None:
     start, tiling = 0, work.tiling
     for stop in range(length + 1):
         if stop < length and not work.covered[side, stop]:
@@ -224,7 +214,7 @@ def _cuts(a: int, b: int, e: int, f: int) -> tuple[int, int, int, int, int]:
 
 
 @kernel
-def _list_moves(tables: ScoreTables, work: TilingScratch, moves: MoveArrays, size: int) -> int:
+def _list_moves(tables: Scores, work: Scratch, moves: Moves, size: int) -> int:
     listed = 0
     for p in range(size):
         work.scores[p] = _score(tables, _box(work.tiling, p))
@@ -252,7 +242,7 @@ def _list_moves(tables: ScoreTables, work: TilingScratch, moves: MoveArrays, siz
 
 
 @kernel
-def _note(moves: MoveArrays, listed: int, gain: float, p: int, q: int, one: Corners, other: Corners) -> int:
+def _note(moves: Moves, listed: int, gain: float, p: int, q: int, one: Corners, other: Corners) -> int:
     if gain < NEGLIGIBLE:
         return listed
     moves.gains[listed], moves.old[listed, 0], moves.old[listed, 1] = gain, p, q
@@ -262,7 +252,7 @@ def _note(moves: MoveArrays, listed: int, gain: float, p: int, q: int, one: Corn
 
 
 @kernel
-def _make_best_moves(work: TilingScratch, moves: MoveArrays, size: int, listed: int) -> int:
+def _make_best_moves(work: Scratch, moves: Moves, size: int, listed: int) -> int:
     """Makes the best moves that share no concept. Returns the new size, or 0 if no move gains."""
     changed, grown, made = work.changed, size, False
     for k in range(size):
@@ -289,17 +279,8 @@ def _make_best_moves(work: TilingScratch, moves: MoveArrays, size: int, listed: 
 
 
 @kernel
-def _count(
-    model: ChunkModel,
-    tables: ScoreTables,
-    work: TilingScratch,
-    moves: MoveArrays,
-    size: int,
-    listed: int,
-    n: int,
-    m: int,
-) -> float:
-    """Shares one count among the summit and its neighbours. Returns their weight, the summit's being 1."""
+def _weigh(work: Scratch, moves: Moves, size: int, listed: int) -> float:
+    """Turns the moves' gains into weights, the summit's being 1, and weighs its concepts. Returns the sum."""
     total, weights = 1.0, moves.gains
     for x in range(listed):
         weights[x] = exp(moves.gains[x])
@@ -311,16 +292,12 @@ def _count(
         work.weights[p] -= weights[x]
         if q != p:
             work.weights[q] -= weights[x]
-        for row in range(2 * x, 2 * x + 2):
-            if moves.new[row, 1]:
-                _credit(model, tables, weights[x] / total, n, m, _box(moves.new, row))
-    for k in range(size):
-        _credit(model, tables, work.weights[k] / total, n, m, _box(work.tiling, k))
     return total
 
 
 @kernel
-def _credit(model: ChunkModel, tables: ScoreTables, share: float, n: int, m: int, box: Corners) -> None:
+def _credit(model: Chunk, tables: Scores, share: float, n: int, m: int, box: Corners) -> int:
+    """Adds a share to a box's counts. Returns its number as a candidate, or -1."""
     a, b, c, d = box
     x = _candidate(tables, box)
     if x >= 0:
@@ -328,3 +305,4 @@ def _credit(model: ChunkModel, tables: ScoreTables, share: float, n: int, m: int
     row, column = _first_cell(model.diagonal, a + b, n, m)
     for j in range(c, d):
         model.position_counts[row, column + j] += share
+    return x

@@ -1,11 +1,11 @@
 """The list of a table's phrase pairs, filtered by confident links."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.engine.arrays import Float32, Int32
 from explorer.engine.corpus.languages import corpus_names
@@ -19,18 +19,21 @@ from explorer.project.alignment.links import LINKS
 from explorer.project.phrases import CONFIDENT_LINKS, LINK_SOURCES
 from explorer.project.state import Project
 from explorer.ui.computed import Computed
+from explorer.ui.phrases.box_scene import TableLinks, score_titles, table_links
+from explorer.ui.phrases.constraints_page import SOURCE_FIELDS
 from explorer.ui.phrases.models import PhraseModel
-from explorer.ui.phrases.pages.constraints_page import LINK_SOURCE_FIELDS
-from explorer.ui.phrases.scenes.boxes import TableLinks, score_titles, table_links
 from explorer.ui.pictures.numbers import number
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, column, explain, label, panel, row
+from explorer.ui.widgets.controls import check_box, slider, text_field
 from explorer.ui.widgets.more import Fold
 from explorer.ui.widgets.settings import Field, Form
 from explorer.ui.widgets.table import Column, Table
 
 _NOTCHES = 20
 _CONFIDENCE = "The share of a pair's words that confident links hold, over all its occurrences."
+_COUNT = "Its boxes; in the joint model, as EM expects them."
+_ARROW_ON_TOP = "::up-arrow, ::down-arrow { subcontrol-origin: margin; subcontrol-position: top center; }"
 _FILTERS = (
     Field("min_length", "At least, in words", "Of the pair's longer phrase.", (1, 100)),
     Field("max_length", "At most (0 for any)", "Words in the pair's longer phrase.", (0, 100)),
@@ -54,48 +57,27 @@ class EntryList(QWidget):
         self._session = session
         self._links: Computed[TableLinks] = Computed(session, "Finding confident links", self.changed.emit)
         self.confidences: Computed[Float32] = Computed(session, "Rating the phrase pairs", self.changed.emit)
-        self.listed: Computed[Listed] = Computed(session, "Listing phrase pairs", self._show)
-        self._search = explain(
-            QLineEdit(clearButtonEnabled=True, placeholderText="Narrow the list, in either language"),
-            "Narrow the list",
-            "Keeps the pairs that hold these words in a row.",
-        )
-        self._slider = explain(QSlider(Qt.Orientation.Horizontal), "Least confidence", _CONFIDENCE)
-        self._slider.setMaximum(_NOTCHES)
+        self.listed: Computed[Listed] = Computed(session, "Listing phrase pairs", self._fill)
+        self.listed.changed.connect(self.changed)
+        about, hint = "Keeps the pairs that hold these words in a row.", "Narrow the list, in either language"
+        self._search = text_field("Narrow the list", about, hint, self.changed)
+        self._slider = slider("Least confidence", _CONFIDENCE, (0, _NOTCHES), self.changed)
         self._slider.setPageStep(2)
         self._least_text = label()
-        self._switches = {
-            f.attribute: explain(QCheckBox(f.label), f.label, f.explanation) for f in LINK_SOURCE_FIELDS
-        }
-        self.table = Table("Phrase pairs", sortable=True)
-        self.table.horizontalHeader().setStyleSheet(
-            "::up-arrow, ::down-arrow { subcontrol-origin: margin; subcontrol-position: top center; }"
-        )
-        self._form = Form(EntryFilter(), _FILTERS)
-        self._all_scores = explain(QCheckBox("All four scores"), "All four scores", "Adds their columns.")
-        more = Fold(
-            "More filters", "By length, count and probability.", panel(column(self._form, self._all_scores))
-        )
-        self._total = explain(label(role="muted"), "Number of pairs", "")
-        switches = row(*self._switches.values(), STRETCH, gap=6)
-        sure = column(
-            row(self._least_text, (self._slider, 1)),
-            label("Links are confident by:", "muted"),
-            switches,
-            gap=3,
-        )
-        self.setLayout(column(self._search, sure, (self.table, 1), column(self._total, more, gap=0)))
-
-        self._search.textChanged.connect(self.changed)
-        self._slider.valueChanged.connect(self.changed)
-        self._all_scores.toggled.connect(self._fill)
-        for switch in self._switches.values():
-            switch.clicked.connect(self._switch)
-        self._form.edited.connect(self._filter)
+        self._switches = {f.attribute: check_box(f.label, f.explanation, self._switch) for f in SOURCE_FIELDS}
+        self.table = Table("Phrase pairs", self._choose, sortable=True)
+        self.table.horizontalHeader().setStyleSheet(_ARROW_ON_TOP)
         self.table.sort_requested.connect(self._sort_by)
-        self.table.chosen.connect(
-            lambda entry: self.chosen.emit(self._shown.table.words(entry)) if self._shown else None
-        )
+        self._form = Form(EntryFilter(), _FILTERS)
+        self._form.edited.connect(self._filter)
+        self._all_scores = check_box("All four scores", "Adds their columns.", self._fill)
+        filters = panel(column(self._form, self._all_scores))
+        more = Fold("More filters", "By length, count and probability.", filters)
+        self._total = explain(label(role="muted"), "Number of pairs", "")
+        least = row(self._least_text, (self._slider, 1))
+        switches = label("Links are confident by:", "muted"), row(*self._switches.values(), STRETCH, gap=6)
+        sure = column(least, *switches, gap=3)
+        self.setLayout(column(self._search, sure, (self.table, 1), column(self._total, more, gap=0)))
 
     @property
     def least(self) -> float:
@@ -108,8 +90,7 @@ class EntryList(QWidget):
     def reset(self) -> None:
         self._sources: LinkSources | None = None  # The project's, until the user switches one.
         self._sort: tuple[SortKey, bool] = None, True
-        self._listing: TableListing | None = None
-        self._shown: Listed | None = None
+        self._listing_of = lru_cache(1)(TableListing)  # It keeps its last order.
         self._chosen: PhrasePair | None = None
         self.clear_filters()
         self._fill()
@@ -131,16 +112,12 @@ class EntryList(QWidget):
             return None
         basis = table, project[LINKS], project[CONFIDENT_LINKS], sources
         links = self._links.ask(partial(table_links, project, model, sources), basis)
-        rated = self.confidences.ask(
-            partial(confidences, table, links.own, links.holding) if links else None, links
-        )
-        if self._listing is None or self._listing.table is not table:
-            self._listing = TableListing(table)
+        rated = self.confidences.ask(links and partial(confidences, table, links.own, links.holding), links)
         if rated is not None or not (self.least or self._sort[0] == "confidence"):
             sides, typed = (project.corpus.source, project.corpus.target), self._search.text()
             source, target = (tuple(map(s.tokenizer.classed, s.tokenizer.split(typed))) for s in sides)
             wanted = replace(self._wanted, words=(source, target), min_confidence=self.least)
-            self.listed.ask(partial(_list, self._listing, wanted, *self._sort, rated))
+            self.listed.ask(partial(_list, self._listing_of(table), wanted, *self._sort, rated))
         if self._links.problem:
             raise InputError(self._links.problem)
         # While a switch takes effect, the picture keeps the links that it has.
@@ -148,8 +125,8 @@ class EntryList(QWidget):
         return latest if latest and latest.table is table else None
 
     def choose(self, phrases: PhrasePair | None) -> None:
-        self._chosen = phrases
-        self.table.choose(self._shown.table.find(*phrases) if self._shown and phrases else None)
+        self._chosen, listed = phrases, self.listed.latest
+        self.table.choose(listed.table.find(*phrases) if listed and phrases else None)
 
     def _switch(self) -> None:
         self._sources = LinkSources(**{name: switch.isChecked() for name, switch in self._switches.items()})
@@ -164,27 +141,20 @@ class EntryList(QWidget):
             self._sort = self._keys[number], descending
             self.changed.emit()
 
-    def _show(self) -> None:
-        self._shown = self.listed.latest
-        self._fill()
-        self.changed.emit()
+    def _choose(self, entry: int) -> None:
+        if listed := self.listed.latest:
+            self.chosen.emit(listed.table.words(entry))
 
     def _fill(self) -> None:
-        if self._shown is None:
-            self.table.show_rows([], [])
+        if self.listed.latest is None:
+            self.table.clear()
             return self._total.clear()
-        (table, rows, rated), corpus = self._shown, self._session.project.corpus
-        all_scores, counted = (
-            self._all_scores.isChecked(),
-            "Its boxes; in the joint model, as EM expects them.",
-        )
+        (table, rows, rated), corpus = self.listed.latest, self._session.project.corpus
+        all_scores = self._all_scores.isChecked()
 
         def phrase(side: int, name: str) -> Column:
-            def text(entry: int) -> str:
-                return " ".join(table.words(entry)[side])
-
-            # Many columns scroll, rather than crush the phrases.
-            return Column(name, text, f"The {name} phrase.", "", 14 * all_scores, lines=lambda e: [text(e)])
+            about, width = f"The {name} phrase.", 14 * all_scores  # Many columns scroll, and do not crush it.
+            return Column.of_text(name, lambda entry: " ".join(table.words(entry)[side]), about, width)
 
         def sure(entry: int) -> float | None:
             return None if rated is None else float(rated[entry])
@@ -196,9 +166,7 @@ class EntryList(QWidget):
         columns: dict[SortKey, Column] = {
             "source": source,
             "target": target,
-            "count": Column(
-                "Count", lambda entry: round(float(table.counts[entry]), 4) or None, counted, number, 4
-            ),
+            "count": Column("Count", lambda e: round(float(table.counts[e]), 4) or None, _COUNT, number, 4),
             "confidence": Column("Confidence", sure, _CONFIDENCE, ".2f", 4, lambda entry: sure(entry) or 0),
         }
         columns |= {n: score(n, title) for n, title in score_titles(corpus).items() if all_scores}

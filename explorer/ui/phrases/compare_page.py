@@ -1,8 +1,7 @@
 """One button makes the paper's table on the project's own data."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.engine.switches import switched_on
 from explorer.project.phrases import JOINT_SETTINGS
@@ -33,8 +32,7 @@ _NOTES = {
 }
 
 
-@dataclass(frozen=True)
-class ComparisonScene:
+class ComparisonScene(NamedTuple):
     rows: list[Row]
     caption: str
 
@@ -77,20 +75,17 @@ class ComparePage(Page[ComparisonScene]):
         self.picture = self._board = Chalkboard("Comparison of the tables", largest=1.4)
         self._making: Computed[TableComparison] = Computed(self.session, "Comparing the tables", self._keep)
         self._start = button("Make the table", _ABOUT, self._make, primary=True)
+        self.clears = [self._board]
         self.setLayout(column((self._board, 1), row((self.caption, 1), self._start)))
 
     def scene_call(self) -> partial[Any]:
         project, growing = self.session.project, self._making.record if self._making.is_awaited else None
         known = (each for each in (growing, *project[COMPARISONS]) if isinstance(each, TableComparison))
-        return partial(
-            comparison_scene, project, next((c for c in known if c.settings == self._choices.settings), None)
-        )
+        own = next((each for each in known if each.settings == self._choices.settings), None)
+        return partial(comparison_scene, project, own)
 
     def show_scene(self, scene: ComparisonScene) -> None:
         self._board.show_sum(scene.rows, _HEADINGS)
-
-    def clear(self) -> None:
-        self._board.show_sum([])
 
     def redraw(self) -> None:
         self._choices.method.setEnabled(True)

@@ -9,19 +9,19 @@ from PySide6.QtCore import Signal
 
 from explorer.engine.errors import InputError
 from explorer.engine.phrases.boxes import PhraseBox, PhrasePair
-from explorer.engine.phrases.concordance import Occurrence
 from explorer.formats.moses.phrase_table import phrase_table_lines
 from explorer.project.phrases import untiled_report
 from explorer.project.translation import SYSTEM
-from explorer.ui.concordance import SentenceList
-from explorer.ui.phrases.choices import BoxMatrix, Choices, MatrixPage
+from explorer.ui.phrases.box_scene import BoxScene, box_scene
+from explorer.ui.phrases.choices import Choices, MatrixPage
+from explorer.ui.phrases.entry_list import EntryList
+from explorer.ui.phrases.find_page import sentence_columns
 from explorer.ui.phrases.models import MODELS, PhraseModel
-from explorer.ui.phrases.pages.entry_list import EntryList
-from explorer.ui.phrases.scenes.boxes import BoxScene, box_scene
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.matrix import Box
+from explorer.ui.pictures.matrix_view import MatrixView
 from explorer.ui.pictures.numbers import number
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, panel, readout
 from explorer.ui.widgets.dialogs import action, export_lines
 from explorer.ui.widgets.more import Tabs
 from explorer.ui.widgets.table import Column, Table
@@ -35,7 +35,7 @@ class TablePage(MatrixPage[BoxScene]):
     widths = 400, 280
 
     def __init__(self, choices: Choices) -> None:
-        super().__init__(choices, BoxMatrix("Phrase boxes", drag_boxes=True), "Worked scores")
+        super().__init__(choices, MatrixView("Phrase boxes", drag_boxes=True), "Worked scores")
         explain(self.matrix, "Phrase boxes", "Drag any box, or use Shift and the arrows, for its verdict.")
         self.matrix.box_dragged.connect(self._drag)
         self.left = self._list = EntryList(self.session)
@@ -44,12 +44,10 @@ class TablePage(MatrixPage[BoxScene]):
         self.export_action = action(self, "Export Listed Phrase Pairs…", self._export)
         self.more.append(self.export_action)
 
-        self._sentences, self._rivals = SentenceList("Occurrences"), Table("Translations of the phrase")
-        self._sentences.chosen.connect(self._visit)
-        self._sentences.opened.connect(self._show_in_alignment)
-        self._rivals.chosen.connect(self._choose_rival)
+        self._sentences = Table("Occurrences", self._visit, self._show_in_alignment, header=False)
+        self._rivals = Table("Translations of the phrase", self._choose_rival)
         self._comparison = Chalkboard("The pair in each table", largest=1)
-        self._left_out = explain(label(role="muted", wrap=True), "Pairs left out", "")
+        self._left_out = readout("Pairs left out", role="muted")
         follow = button("Show in Alignment", "Opens this box's first link.", self._show_in_alignment)
         parts = {
             "Scores": panel(column(self.sums, STRETCH, self._left_out)),
@@ -57,14 +55,14 @@ class TablePage(MatrixPage[BoxScene]):
             "Rivals": panel(column((self._rivals, 1), self._comparison)),
         }
         self.right = Tabs("About the pair", "Its scores, its occurrences, and other translations.", parts)
+        self.clears += [self._sentences, self._rivals, self._comparison]
+        self.awaits.append(self._list)
         self.reset()
 
     def reset(self) -> None:
         self._phrase = self.session.place.phrase  # as it was last seen
         self._box: tuple[int, PhraseBox] | None = None  # dragged, or visited, in that sentence pair
         self._seeks_from: int | None = None  # the pair on show when the phrases were chosen
-        self._drawn: object = None
-        self._listed: object = None
         self._list.reset()
 
     def notice_place(self) -> None:
@@ -101,62 +99,39 @@ class TablePage(MatrixPage[BoxScene]):
         if not len(project.corpus) or (links := self._list.follow(project, model)) is None:
             return None
         box = self._box[1] if self._box and self._box[0] == pair else None
-        rated, seeks = self._list.confidences.value, self._seeks_from == pair
-        return partial(box_scene, project, model, links, rated, self._phrases, pair, box, seeks)
-
-    @property
-    def is_current(self) -> bool:
-        return super().is_current and not self._list.is_awaited
+        seeks = self._seeks_from == pair
+        rated = links, self._list.confidences.value, self._list.least
+        return partial(box_scene, project, model, *rated, self._phrases, pair, box, seeks)
 
     def show_scene(self, scene: BoxScene) -> None:
-        self._drawn, corpus, found, rivals = None, self.session.project.corpus, scene.found, scene.rivals
+        project, rivals = self.session.project, scene.rivals
+        self.matrix.show_matrix(scene.matrix)
         self.sums.show_sum(scene.scores)
-        self._comparison.show_sum(scene.comparison, ["This pair", *scene.tables] if scene.tables else ())
-        self._left_out.setText(untiled_report(self.session.project) if self.choices.model.has_em else "")
-        n, m = map(len, scene.phrases or ((), ()))
-
-        def occurrence(row: int) -> Occurrence:
-            pair, i, j = found[row].tolist()
-            return Occurrence(pair, (range(i, i + n),), (range(j, j + m),))
-
-        def chances(k: int, name: str) -> Column:
-            about = f"How likely it is in the {name.lower()} table, given the source phrase."
-            return Column(
-                name,
-                lambda r: rivals[r][1][k],
-                about,
-                partial(number, digits=2),
-                6,
-                lambda r: rivals[r][1][k] or 0,
-            )
+        self._left_out.setText(untiled_report(project) if self.choices.model.has_em else "")
 
         # Visiting an occurrence must not scroll the list of them.
-        if (listed := (scene.phrases, scene.rivals, found.tobytes())) != self._listed:
-            self._listed = listed
-            self._sentences.show_rows(corpus, np.arange(len(found)), occurrence, found[:, 0])
-            texts = [" ".join(target) for target, _ in rivals]
-            phrase = Column("Translation", texts.__getitem__, lines=lambda r: [texts[r]])
-            self._rivals.show_rows([phrase, *map(chances, range(3), scene.tables)], range(len(rivals)))
-        self._sentences.choose(scene.pair)
+        columns, here = sentence_columns(project.corpus, scene.occurrence), scene.found[:, 0] == scene.pair
+        self._sentences.update_rows(columns, np.arange(len(here)))
+        if self._sentences.current not in np.flatnonzero(here):
+            self._sentences.choose(int(here.argmax()) if here.any() else None)
+
+        def chances(name: str) -> Column:
+            about = f"How likely it is in the {name.lower()} table, given the source phrase."
+            p, short = rivals.chances[name], partial(number, digits=2)
+            return Column(name, p.__getitem__, about, short, 6, lambda n: p[n] or 0)
+
+        targets = Column.of_text("Translation", lambda n: " ".join(rivals.targets[n]))
+        self._rivals.update_rows([targets, *map(chances, rivals.chances)], range(len(rivals.targets)))
+        self._rivals.choose(rivals.own)
+        self._comparison.show_sum(rivals.comparison, ["This pair", *rivals.chances] * bool(rivals.chances))
 
     def redraw(self) -> None:
         super().redraw()
-        if (scene := self.scene) is None:
-            return
-        if self._drawn != (drawn := (scene, self._list.least)):
-            self._drawn = drawn
-            self.matrix.show_matrix(scene.with_links(self._list.least))
-        self._list.choose(self._phrases)  # The page's own example does not scroll the list.
-        if self._seeks_from == self.choices.pair and scene is self.computed.value:
-            self._seeks_from = None
-            self.choices.go(pair=scene.pair)
-
-    def clear(self) -> None:
-        super().clear()
-        self._listed = None
-        self._sentences.show_occurrences(None)
-        self._rivals.show_rows([], [])
-        self._comparison.show_sum([])
+        if scene := self.scene:
+            self._list.choose(self._phrases)  # The page's own example does not scroll the list.
+            if self._seeks_from == self.choices.pair and scene is self.computed.value:
+                self._seeks_from = None
+                self.choices.go(pair=scene.pair)
 
     @property
     def _phrases(self) -> PhrasePair | None:
@@ -176,23 +151,19 @@ class TablePage(MatrixPage[BoxScene]):
         if self.scene:  # The box is on the sentences that are drawn, whatever others are on their way.
             self._choose_box(self.scene.pair, PhraseBox(box.source, box.target))
 
-    def _visit(self, occurrence: Occurrence) -> None:
-        self._choose_box(occurrence.pair, PhraseBox(occurrence.source[0], occurrence.target[0]))
+    def _visit(self, row: int) -> None:
+        if self.scene:
+            pair, (source,), (target,) = self.scene.occurrence(row)
+            self._choose_box(pair, PhraseBox(source, target))
 
     def _choose_rival(self, row: int) -> None:
         if self.scene and self.scene.phrases:
-            self._choose((self.scene.phrases[0], self.scene.rivals[row][0]))
+            self._choose((self.scene.phrases[0], self.scene.rivals.targets[row]))
 
     def _show_in_alignment(self) -> None:
         self.computed.wait()
-        if scene := self.scene:
-            inside = (
-                (i, j)
-                for box in scene.matrix.boxes
-                for i, j in sorted(scene.links)
-                if i in box.source and j in box.target
-            )
-            self.session.go(view="Alignment", pair=scene.pair, cell=next(inside, None))
+        if self.scene:
+            self.session.go(view="Alignment", pair=self.scene.pair, cell=self.scene.first_link)
 
     def _export(self) -> None:
         if (listed := self._list.listed.wait()) is None:

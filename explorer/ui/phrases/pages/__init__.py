@@ -1,1 +1,0 @@
-"""Each page of the Phrases view fills its three panes."""
