@@ -6,6 +6,7 @@ numba is not imported before a kernel's first call, since many commands make non
 import hashlib
 import os
 import sys
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
@@ -23,6 +24,7 @@ boolean, float32, float64 = cast(list[Any], [np.bool_, np.float32, np.float64])
 int64, uint32, uint64 = cast(list[Any], [np.int64, np.uint32, np.uint64])
 
 unannounced: list[Any] = []  # the kernels that numba has not yet been told of
+_OPENING = threading.Lock()
 
 
 @dataclass
@@ -51,9 +53,13 @@ def kernel(function: F) -> F:
         nonlocal compiled
         if compiled is not None:
             return compiled(*arguments, **named)
-        from explorer.engine.compiler import turn_to_compile
+        from explorer.engine.kernel_cache import turn_to_compile
 
-        with turn_to_compile(function) as compiled:
+        with turn_to_compile(function):
+            from explorer.engine.compiler import dispatcher_of
+
+            with _OPENING:
+                compiled = dispatcher_of(function)
             return compiled(*arguments, **named)
 
     unannounced.append(call)

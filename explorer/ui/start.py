@@ -21,8 +21,8 @@ def start(path: Path | None) -> None:
     application.setWindowIcon(QIcon(str(ICONS / "application.svg")))
     application.setStyle("Fusion")
     splash = _show_splash()
-    from explorer.engine.compiler import compile_ahead
     from explorer.engine.decoding.compiled.climbing import climb
+    from explorer.engine.kernel_cache import compile_ahead
     from explorer.engine.parallel import CORES
 
     compile_ahead(climb, CORES - 1)  # The largest kernel is begun while the views load.

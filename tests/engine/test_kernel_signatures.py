@@ -14,7 +14,7 @@ from numba.np.numpy_support import as_dtype
 from numpy.lib.format import dtype_to_descr
 
 from explorer.engine import compiler
-from explorer.engine.compiler import SIGNATURES, name_of
+from explorer.engine.kernel_cache import SIGNATURES, name_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,8 +48,8 @@ def use_kernels():
 
 
 def write_signatures(path):
-    opened, usual = {}, compiler._open
-    compiler._open = lambda function: opened.setdefault(name_of(function), usual(function))
+    opened, usual = {}, compiler.dispatcher_of
+    compiler.dispatcher_of = lambda function: opened.setdefault(name_of(function), usual(function))
     use_kernels()
     lines = (
         f'"{name}": {json.dumps([[*map(describe, each)] for each in compiled.signatures])}'

@@ -74,18 +74,18 @@ def test_other_processes_compile_the_listed_kernels_and_end_with_this_one(tmp_pa
     program = """
 import time
 from numba.core.event import install_recorder
-from explorer.engine import compiler
+from explorer.engine import kernel_cache
 from explorer.engine.alignment.compiled.table_kernels import group_segments
 import numpy as np
-compiler.CORES = 2
-compiler.compile_ahead(group_segments, 1)
-while not compiler._is_cached(group_segments):
-    assert compiler._compilers[0].poll() is None
+kernel_cache.CORES = 2
+kernel_cache.compile_ahead(group_segments, 1)
+while not kernel_cache.is_cached(group_segments):
+    assert kernel_cache._compilers[0].poll() is None
     time.sleep(0.05)
 with install_recorder("numba:compile") as compiled:
     segments = np.zeros((1, 3), np.int32)
     group_segments(np.zeros(1, np.int32), segments, np.zeros(3, np.int64), segments)
-print(len(compiled.buffer), compiler._compilers[0].pid)
+print(len(compiled.buffer), kernel_cache._compilers[0].pid)
 """
     compiled, process = run(tmp_path, program, XDG_CACHE_HOME=str(tmp_path))
     assert compiled == "0"
@@ -98,6 +98,11 @@ print(len(compiled.buffer), compiler._compilers[0].pid)
 def test_kernels_run_where_nothing_can_be_cached(tmp_path):
     (tmp_path / "file").touch()
     assert run(tmp_path, PROGRAM, XDG_CACHE_HOME=str(tmp_path / "file")) == NAMES
+
+
+def test_numba_waits_for_a_kernels_first_call(tmp_path):
+    program = "import sys, explorer.project.file; print('numba' in sys.modules)"
+    assert run(tmp_path, program) == ["False"]
 
 
 def test_the_engine_can_be_imported_with_compiling_switched_off(tmp_path):
