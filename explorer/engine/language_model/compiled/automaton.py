@@ -3,6 +3,8 @@
 A state is the number of the longest n-gram just read that the next word can depend on.
 """
 
+from functools import partial
+from itertools import pairwise
 from math import log
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,9 +12,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.engine.arrays import Bool, Float64, Int32, Int64
+from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64
 from explorer.engine.kernels import int64, kernel, uint64
 from explorer.engine.language_model.model import NO_CONTEXT, LanguageModel
+from explorer.engine.parallel import in_parallel
 
 Records = NDArray[Any]
 
@@ -24,6 +27,7 @@ FALLBACK = np.dtype(
 )
 
 _LN_10 = log(10)
+_PART = 1 << 17  # n-grams
 
 
 class Automaton(NamedTuple):
@@ -38,15 +42,16 @@ _AUTOMATA: WeakKeyDictionary[LanguageModel, Automaton] = WeakKeyDictionary()
 def automaton_of(model: LanguageModel) -> Automaton:
     """Builds a model's tables on first use, and keeps them as long as the model."""
     if model not in _AUTOMATA:
-        transitions = np.empty(len(model.words), TRANSITION)
-        transitions["log_probability"] = model.log_probabilities
         is_state = model.backoffs != 0
         is_state[model.contexts[model.offsets[1] :]] = True
         longest = model.offsets[max(model.order - 1, 1)]
         fallbacks = np.zeros((len(is_state) if is_state[longest:].any() else longest) + 1, FALLBACK)
-        fallbacks["backoff"][:-1] = model.backoffs[: len(fallbacks) - 1]
-        automaton = Automaton(model.words, transitions, fallbacks)
-        _link_states(automaton, model.contexts, is_state)
+        automaton = Automaton(model.words, np.empty(len(model.words), TRANSITION), fallbacks)
+        _find_followers(automaton, model.contexts)
+        link = partial(_link, automaton, model.contexts, model.log_probabilities, model.backoffs, is_state)
+        for first, stop in pairwise(model.offsets.tolist()):  # An order needs only the shorter ones.
+            parts = ((start, min(start + _PART, stop)) for start in range(first, stop, _PART))
+            list(in_parallel(link, parts))
         _AUTOMATA[model] = automaton
     return _AUTOMATA[model]
 
@@ -95,19 +100,33 @@ def _score_phrases(automaton: Automaton, words: Int64, offsets: Int64, out: Floa
 
 
 @kernel
-def _link_states(automaton: Automaton, contexts: Int32, is_state: Bool) -> None:
-    """Completes the tables, from n-grams that come shortest first."""
-    (last_words, transitions, fallbacks), ngram = automaton, 0
+def _find_followers(automaton: Automaton, contexts: Int32) -> None:
+    (last_words, _, fallbacks), ngram = automaton, 0
+    while ngram < len(contexts) and contexts[ngram] == NO_CONTEXT:
+        ngram += 1
     for state in range(len(fallbacks)):
-        while ngram < len(contexts) and contexts[ngram] < state:
-            ngram += 1
         fallbacks[state].first = ngram
-    for ngram in range(len(contexts)):
-        context, word = int64(contexts[ngram]), int64(last_words[ngram])
-        shorter = context
+        while ngram < len(contexts) and contexts[ngram] == state:
+            fallbacks[state].followers |= 1 << (last_words[ngram] & 31)
+            ngram += 1
+
+
+@kernel
+def _link(
+    automaton: Automaton,
+    contexts: Int32,
+    log_probabilities: Float32,
+    backoffs: Float32,
+    is_state: Bool,
+    part: tuple[int, int],
+) -> None:
+    """Fills in a range of n-grams, once all shorter ones are done."""
+    last_words, transitions, fallbacks = automaton
+    for ngram in range(part[0], part[1]):
+        shorter = context = int64(contexts[ngram])
         if context != NO_CONTEXT:
-            fallbacks[context].followers |= 1 << (word & 31)
-            shorter = advance(automaton, int64(fallbacks[context].state), word)[1]
+            shorter = advance(automaton, int64(fallbacks[context].state), int64(last_words[ngram]))[1]
         if ngram < len(fallbacks):
-            fallbacks[ngram].state = shorter
+            fallbacks[ngram].backoff, fallbacks[ngram].state = backoffs[ngram], shorter
+        transitions[ngram].log_probability = log_probabilities[ngram]
         transitions[ngram].state = ngram if is_state[ngram] else shorter
