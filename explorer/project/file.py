@@ -44,7 +44,7 @@ def save_project(project: Project, path: Path) -> Steps[None]:
             raise SavedBeside(path, place)
 
     project = without_copies(project)
-    assert {*project.inputs} <= {*SLOTS.values()}, "an input's module is not listed in storage/slots.py"
+    assert {*project.inputs} <= {*SLOTS.values()}, "an input is missing from the schema"
     stages = [stage for stage in project.products if not stage.derived or _worth_keeping(project, stage)]
     values: dict[str, Any] = {
         "corpus": project.corpus,

@@ -21,7 +21,7 @@ from explorer.project.aligner import Aligner
 from explorer.project.alignment.model import ALIGNMENT, EXCLUDED
 from explorer.project.file import SUFFIX, SavedBeside, open_project, save_project
 from explorer.project.phrases import EXTRACTION_SETTINGS, ExtractionSettings
-from explorer.project.state import Input, Project, Stage
+from explorer.project.state import DECLARED, Input, Project, Stage
 from explorer.project.storage.assembly import open_for
 from explorer.project.storage.slots import SLOTS
 from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR, decoder_of
@@ -47,7 +47,9 @@ def contents(path):
 def test_every_slot_is_found():
     modules = pkgutil.walk_packages(explorer.project.__path__, "explorer.project.")
     values = (value for module in modules for value in vars(import_module(module.name)).values())
-    assert {value for value in values if isinstance(value, Input | Stage)} == set(SLOTS.values())
+    slots = {value for value in values if isinstance(value, Input | Stage)}
+    assert all(DECLARED[slot.name] is slot for slot in slots)  # No two have one name.
+    assert {slot for slot in slots if isinstance(slot, Input) or not slot.derived} <= {*SLOTS.values()}
 
 
 def test_every_slot_survives_saving(tmp_path):
@@ -91,8 +93,7 @@ def unstored(type_, stored):
 
 
 def test_the_schema_has_every_field_of_what_is_saved():
-    types = {n: slot.type for n, slot in SLOTS.items() if isinstance(slot, Input) or not slot.derived}
-    types |= {n: slot.type for n, slot in SLOTS.items() if n in PROJECT.values.fields}
+    types = {name: slot.type for name, slot in SLOTS.items()}
     for kind, each in ((PROJECT, types | {"corpus": Corpus}), (MODEL, {"saved": Aligner})):
         assert [f for name in each for f in unstored(each[name], kind.values.fields[name].type)] == (
             ["Alignment.bitext"] if kind is PROJECT else []  # The stage's `opened` gives it back.
