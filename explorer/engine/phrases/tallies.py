@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.engine.arrays import Float32, Int64, blocks
+from explorer.engine.phrases.compiled.kernels import number_rows
 
 # A tally's columns. Orientations are to the previous and then the next phrase: monotone, swapped, apart.
 COUNT, ORIENTATION_COUNTS, TALLY_WIDTH = 0, slice(1, 7), 7
-_MULTIPLIERS = np.array([pow(0x2545F4914F6CDD1D, n + 1, 1 << 64) for n in range(TALLY_WIDTH)], np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +24,11 @@ class Tallies:
 
     @staticmethod
     def of(rows: Float32) -> "Tallies":
-        """Takes (entries, TALLY_WIDTH) rows, which it tells apart by a 64-bit hash."""
-        hashes = rows.view(">u4") @ _MULTIPLIERS  # Read backwards, whole numbers differ in their low bits.
-        ordered = np.sort(hashes)
-        numbers = ordered[np.diff(ordered, prepend=~ordered[:1]) != 0].searchsorted(hashes)
-        kept = np.empty(numbers.max(initial=-1) + 1, np.int64)
-        kept[numbers] = np.arange(len(rows))
-        return Tallies(numbers.astype(np.min_scalar_type(len(kept))), rows[kept])
+        """Takes (entries, TALLY_WIDTH) rows, which are compared by their bits."""
+        slots = np.full(2 << len(rows).bit_length(), -1, np.int32)
+        firsts, numbers = np.empty((2, len(rows)), np.int32)
+        count = number_rows(rows.view(np.int32), slots, firsts, numbers)
+        return Tallies(numbers.astype(np.min_scalar_type(count)), rows[firsts[:count]])
 
     @staticmethod
     def joined(parts: Sequence["Tallies"]) -> "Tallies":

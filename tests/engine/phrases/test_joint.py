@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from explorer.engine import parallel
 from explorer.engine.phrases.boxes import LinkedPair, PhraseBox, all_boxes
-from explorer.engine.phrases.compiled import occurrences
 from explorer.engine.phrases.compiled import tilings as compiled
 from explorer.engine.phrases.constraints import Constraints
 from explorer.engine.phrases.joint.distortion import first_distortion
@@ -204,7 +203,7 @@ def test_only_candidates_enter_the_table_and_every_pair_is_tiled(pairs, rules):
 
 
 @pytest.mark.parametrize("settings", [JointSettings(), UNREFINED])
-def test_long_and_lopsided_pairs_and_any_number_of_threads_and_shards(monkeypatch, settings):
+def test_long_and_lopsided_pairs_and_any_number_of_threads(monkeypatch, settings):
     monkeypatch.setattr(compiled, "_PAIRS_A_CHUNK", 1)
     pairs = [
         ("a" * 250, "x" * 3, [(9, 1)]),
@@ -215,7 +214,6 @@ def test_long_and_lopsided_pairs_and_any_number_of_threads_and_shards(monkeypatc
     monkeypatch.setattr(parallel, "CORES", 1)
     one = drain(train_joint(confident_of(pairs), Constraints(), settings))
     monkeypatch.setattr(parallel, "CORES", 3)
-    monkeypatch.setattr(occurrences, "_TOKENS_A_SHARD", 1)
     two = drain(train_joint(confident_of(pairs), Constraints(), settings))
     assert np.array_equal(one.table.scores, two.table.scores)
     assert [bool(one.history[-1][pair]) for pair in range(4)] == [True, True, False, True]

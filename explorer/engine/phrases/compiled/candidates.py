@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.arrays import Bool, Int32, Int64, UInt8, offsets_of
-from explorer.engine.parallel import in_parallel
 from explorer.engine.phrases.compiled.inventory import reach_of, take_inventory
 from explorer.engine.phrases.compiled.occurrences import BoxFinder, Occurrences
 from explorer.engine.phrases.confident import ConfidentLinks
@@ -40,20 +39,20 @@ class Candidates:
 def find_candidates(confident: ConfidentLinks, rules: Constraints, memory: float = inf) -> Steps[Candidates]:
     """Lists the boxes that `thin_out` would leave in each pair."""
     texts, tiled = (confident.bitext.source, confident.bitext.target), tiled_pairs(confident)
-    reaches, spans = [], []  # The latter count each sentence's: all, the short ones, and the frequent ones.
+    inventories, reaches, spans = [], [], []  # Spans are counted by sentence: all, short, and frequent.
     for side, text in enumerate(texts):
         counting = take_inventory(text, rules.max_length)
-        inventory = yield from as_part(counting, _TASK, side / 4, (side + 1) / 4)
-        reach = _frequent_reach(inventory, confident.used.repeat(text.lengths), rules.min_phrase_count)
+        inventories.append((yield from as_part(counting, _TASK, side / 4, (side + 1) / 4)))
+        reach = _frequent_reach(
+            inventories[side], confident.used.repeat(text.lengths), rules.min_phrase_count
+        )
         reaches.append(reach * tiled.repeat(text.lengths))
         within = [np.diff(offsets_of(r)[text.offsets]) for r in (reach_of(text, rules.max_length), reach)]
         spans.append(np.stack((text.lengths * (text.lengths + 1) // 2, *within)) * tiled)
     finder = BoxFinder(confident.tokens, (reaches[0], reaches[1]), rules.linked)
-    boxes, shards, done = finder.count(_BYTES_A_BOX, memory), [], 0
-    for shard in in_parallel(lambda work: work(), finder.shards(inventory)):  # That is the target's.
-        shards.append(shard)
-        yield Progress(_TASK, 0.5 + 0.5 * (done := done + len(shard.boxes)) / max(boxes, 1))
-    found = Occurrences.joined(shards)
+    boxes, tokens = finder.count(_BYTES_A_BOX, memory), np.arange(len(texts[0].ids), dtype=np.int32)
+    yield Progress(_TASK, 0.6)
+    found = Occurrences.of(finder.starting_at(tokens, boxes), tokens, *inventories)
     if rules.min_pair_count > 1:
         is_words = np.zeros(len(found), np.bool_)
         is_words[found.entries] = (found.boxes[:, 1::2] - found.boxes[:, ::2] == 1).all(axis=1)

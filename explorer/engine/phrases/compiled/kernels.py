@@ -6,6 +6,8 @@ from explorer.engine.kernels import kernel
 Ends = tuple[Int32, Int32]  # for each side, (tokens, 2) a word's first and last partner; the last may be -1
 Reaches = tuple[UInt8, UInt8]  # for each side, (tokens,) the longest phrase that may start there
 
+_MULTIPLIER = 0x2545F4914F6CDD1D
+
 
 @kernel
 def sort_by_key(keys: Int32, places: Int32, order: Int32, result: Int32) -> None:
@@ -28,8 +30,11 @@ def number_prefixes(words: Int32, starts: Int32, reach: UInt8, order: Int32, ids
         shared, here, there = True, starts[n], starts[previous]
         for extra in range(reach[n]):
             shared = shared and extra < previous_reach and words[here + extra] == words[there + extra]
-            ids[n, extra] = ids[previous, extra] if shared else count
-            count += not shared
+            if shared:
+                ids[n, extra] = ids[previous, extra]
+            else:
+                ids[n, extra] = count
+                count += 1
         previous, previous_reach = n, reach[n]
 
 
@@ -166,3 +171,25 @@ def add_tallies(phrases: Int32, numbers: Int32, tallies: Float32, first: int, su
         if (row >= 0) & (row < len(sums)):  # One test is easier to predict than two.
             for column in range(sums.shape[1]):
                 sums[row, column] += tallies[numbers[entry], column]
+
+
+@kernel
+def number_rows(rows: Int32, slots: Int32, firsts: Int32, numbers: Int32) -> int:
+    """Numbers the distinct rows, notes where each first occurs, and counts them.
+
+    `slots` is a hash table of their numbers. Its size is a power of two, and -1 marks a free slot.
+    """
+    count = 0
+    for n in range(len(rows)):
+        slot, same = 0, False
+        for column in range(rows.shape[1]):
+            slot = (slot + rows[n, column]) * _MULTIPLIER
+            slot ^= slot >> 32
+        while not same:
+            slot, same = (slot + 1) & (len(slots) - 1), True
+            if slots[slot] < 0:
+                slots[slot], firsts[count], count = count, n, count + 1
+            for column in range(rows.shape[1]):
+                same &= rows[firsts[slots[slot]], column] == rows[n, column]
+        numbers[n] = slots[slot]
+    return count

@@ -1,6 +1,6 @@
-"""The boxes of a corpus are found a shard at a time, and grouped by the pair of phrases that they hold."""
+"""The boxes of a corpus are found, and grouped by the pair of phrases that they hold."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -40,14 +40,12 @@ class Occurrences:
         return len(self.sources)
 
     @staticmethod
-    def joined(shards: Sequence["Occurrences"]) -> "Occurrences":
-        firsts = offsets_of([len(shard) for shard in shards]).tolist()
-        parts = (
-            (s.boxes, s.entries + n, s.sources + n, s.targets) for s, n in zip(shards, firsts, strict=False)
-        )
-        boxes, entries, sources, targets = map(np.concatenate, zip(*parts, strict=True))
-        order = sorted_by(boxes[:, 0].copy())
-        return Occurrences(boxes.take(order, axis=0), entries[order], sources, targets)
+    def of(boxes: Int32, starts: Int32, sources: Int32, targets: Int32) -> "Occurrences":
+        """Groups boxes by the two sides' inventories. The source's has a row for each of the `starts`."""
+        write_pair_keys(boxes, starts, sources, targets, keys := np.empty(len(boxes), np.int64))
+        keys, entries = np.unique(keys, return_inverse=True)
+        sources = np.cumsum(np.diff(keys >> 32, prepend=-1) > 0, dtype=np.int32) - 1
+        return Occurrences(boxes, entries.astype(np.int32), sources, keys.astype(np.int32))
 
     def totals(self, weights: ArrayLike = 1.0) -> Float64:
         """Sums the occurrences' weights into (entries,)."""
@@ -87,9 +85,9 @@ class BoxFinder:
             )
         return count
 
-    def starting_at(self, starts: Int32) -> Int32:
-        """Lists, as (boxes, 4), those that start at some source positions."""
-        boxes = np.empty((_USUAL_ROOM * len(starts), 4), np.int32)
+    def starting_at(self, starts: Int32, room: int | None = None) -> Int32:
+        """Lists, as (boxes, 4), those that start at some source positions. `room` is a guess at how many."""
+        boxes = np.empty((_USUAL_ROOM * len(starts) if room is None else room, 4), np.int32)
         if (size := self._write(starts, boxes)) > len(boxes):
             self._write(starts, boxes := np.empty((size, 4), np.int32))
         return boxes[:size]
@@ -102,12 +100,8 @@ class BoxFinder:
         text = self.links.source.text
 
         def group(starts: Int32) -> Occurrences:
-            boxes = self.starting_at(starts)
             sources = drain(number_phrases(text.ids, starts, self.reaches[0][starts]))
-            write_pair_keys(boxes, starts, sources, targets, keys := np.empty(len(boxes), np.int64))
-            keys, entries = np.unique(keys, return_inverse=True)
-            sources = np.cumsum(np.diff(keys >> 32, prepend=-1) > 0, dtype=np.int32) - 1
-            return Occurrences(boxes, entries.astype(np.int32), sources, keys.astype(np.int32))
+            return Occurrences.of(self.starting_at(starts), starts, sources, targets)
 
         shard_of = (offsets_of(text.frequencies) // _TOKENS_A_SHARD).astype(np.int32)[text.ids]
         sizes = np.bincount(shard_of)

@@ -52,16 +52,12 @@ def score_phrases(
         yield Progress(_TASK, 0.8 * done / max(boxes, 1))
     for array in (starts, lengths):
         array.resize((size, 2), refcheck=False)
-    pairs = Tallies.joined(by_pair)
-    by_target = yield from as_part(_margins(targets[:size], pairs), _TASK, 0.8, 1)
+    pairs, sources = Tallies.joined(by_pair), Tallies.joined(by_source)
+    del by_pair, by_source
+    tallies = pairs, sources, (yield from as_part(_margins(targets[:size], pairs), _TASK, 0.8, 1))
     unlinked = tuple(offsets_of(ends[:-1, 1] < 0).astype(np.uint8) for ends in links.ends)
-    tallies, corpus = (
-        (pairs, Tallies.joined(by_source), by_target),
-        CorpusLinks(links.links, factors, unlinked),
-    )
-    return PhraseTable(
-        source.text, target.text, starts, lengths, *tallies, corpus, None, link_counts, lexical
-    )
+    texts, corpus = (source.text, target.text), CorpusLinks(links.links, factors, unlinked)
+    return PhraseTable(*texts, starts, lengths, *tallies, corpus, None, link_counts, lexical)
 
 
 def _margins(phrases: Int32, pairs: Tallies) -> Steps[Tallies]:
@@ -74,9 +70,8 @@ def _margins(phrases: Int32, pairs: Tallies) -> Steps[Tallies]:
         return Tallies.of(sums.astype(np.float32))
 
     step = max(size // _PASSES + 1, _FEWEST_PHRASES)
-    by_phrase = Tallies.joined(
-        (yield from over_chunks(_TASK, add_up, size, step, 2))
-    )  # Each thread holds its sums.
+    parts = yield from over_chunks(_TASK, add_up, size, step, threads=2)  # Each holds a pass's sums.
+    by_phrase = Tallies.joined(parts)
     return Tallies(by_phrase.numbers[phrases], by_phrase.rows)
 
 
@@ -84,8 +79,8 @@ def count_links(links: TokenLinks) -> LinkCounts:
     source, target = links.source, links.target
     keys = (
         word_pair_keys(source.text.ids[source.positions], target.text.ids[target.positions]),
-        word_pair_keys(source.text.ids[_unlinked(source)], NULL),
-        word_pair_keys(NULL, target.text.ids[_unlinked(target)]),
+        word_pair_keys(source.text.ids[_unlinked(links, source)], NULL),
+        word_pair_keys(NULL, target.text.ids[_unlinked(links, target)]),
     )
     distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
     return LinkCounts(np.column_stack(np.divmod(distinct, 1 << 32)).astype(np.int32) - 1, counts)
@@ -98,11 +93,11 @@ def log_factors(links: TokenLinks, counts: LinkCounts, side: int) -> Float32:
     weights = counts.weight(side, words[own.positions], other.text.ids[own.partners])
     partners = np.bincount(own.positions, minlength=size)
     factors = np.where(partners, np.bincount(own.positions, weights, size) / np.maximum(partners, 1), 1.0)
-    unlinked = _unlinked(own)
+    unlinked = _unlinked(links, own)
     factors[unlinked] = counts.weight(side, words[unlinked], np.full(len(unlinked), NULL))
     return np.log(factors).astype(np.float32)
 
 
-def _unlinked(side: LinkedText) -> Int64:
+def _unlinked(links: TokenLinks, side: LinkedText) -> Int64:
     """Finds the words that count as linked to NULL: the unlinked ones of pairs that have any link."""
-    return np.flatnonzero((side.ends[:-1, 1] < 0) & (side.neighbours >= 0).any(axis=1))
+    return np.flatnonzero((side.ends[:-1, 1] < 0) & (links.links.lengths > 0).repeat(side.text.lengths))
