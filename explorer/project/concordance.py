@@ -33,9 +33,8 @@ def query_of(source: str | None, target: str | None) -> tuple[str, int]:
 
 def translations_in(concordance: Concordance, examples: int) -> list[Found]:
     """Lists the translations, each with some different sentence pairs."""
-    source, target = concordance.corpus.source.lines, concordance.corpus.target.lines
     found = []
     for each in concordance.translations:
-        pairs = dict.fromkeys((source[n], target[n]) for n in concordance.pairs[each.rows].tolist())
+        pairs = dict.fromkeys(map(concordance.corpus.lines, concordance.pairs[each.rows].tolist()))
         found.append(Found(each.text, len(each.rows), list(islice(pairs, examples))))
     return found

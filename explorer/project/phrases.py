@@ -54,8 +54,7 @@ def load_phrase_table(path: Path, corpus: Corpus) -> Steps[PhraseTable]:
 
 def untiled_report(project: Project) -> str:
     """Names the pairs that are too long for the joint model. It is empty if there are none."""
-    corpus = project.corpus
-    too_long = np.maximum(corpus.source.tokens.lengths, corpus.target.tokens.lengths) > LONGEST_SENTENCE
+    too_long = project.corpus.lengths.max(axis=0) > LONGEST_SENTENCE
     too_long[list(project[EXCLUDED])] = False
     what = f"Left out of the joint model. Pairs with a side longer than {LONGEST_SENTENCE} tokens"
     return Tally.of((np.flatnonzero(too_long) + 1).tolist()).describe(what, "pair") if too_long.any() else ""

@@ -60,10 +60,9 @@ def concordance_of(
 
     If `open_ended`, a last word that is not known stands for all the words that begin with it.
     """
-    sides = corpus.source, corpus.target
-    found = {n: find_typed(sides[n], typed, open_ended) for n in (0, 1) if side in (n, None)}
+    found = {n: find_typed(corpus.sides[n], typed, open_ended) for n in (0, 1) if side in (n, None)}
     side = max(found, key=lambda n: len(found[n]))
-    own, other = sides[side], sides[1 - side]
+    own, other = corpus.sides[side], corpus.sides[1 - side]
     pairs = own.words.sentences_of(found[side][:, 0])
     phrases, before = found[side] - own.words.offsets[pairs, None], other.words.offsets[pairs, None]
     with_marks = not all(map(is_word, own.tokenizer.split(typed)))

@@ -185,8 +185,7 @@ def _rows_to_hold_out(project: Project) -> Sequence[int]:
     corpus, excluded = project.corpus, set(project[EXCLUDED])
     sources = [line.casefold() for line in corpus.source.lines]
     times = Counter(sources)
-    lengths = np.stack((corpus.source.tokens.lengths, corpus.target.tokens.lengths))
-    usable = np.flatnonzero(((lengths > 0) & (lengths <= MOST_TOKENS)).all(axis=0)).tolist()
+    usable = np.flatnonzero(((corpus.lengths > 0) & (corpus.lengths <= MOST_TOKENS)).all(axis=0)).tolist()
     rows = [n for n in usable if times[sources[n]] == 1 and n not in excluded]
     if len(rows) // 10 < FEWEST:
         raise InputError(
@@ -201,6 +200,5 @@ def _spread(rows: Sequence[int], most: int) -> Sequence[int]:
 
 
 def _part(corpus: Corpus, rows: Sequence[int]) -> Steps[Corpus]:
-    source, target = ([side.lines[row] for row in rows] for side in (corpus.source, corpus.target))
-    languages = corpus.source.language, corpus.target.language
-    return tokenize_corpus(source, target, languages, corpus.target.tokenizer.tokenized, corpus.name)
+    source, target = ([side.lines[row] for row in rows] for side in corpus.sides)
+    return tokenize_corpus(source, target, corpus.languages, corpus.target.tokenizer.tokenized, corpus.name)

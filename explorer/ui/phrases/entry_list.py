@@ -114,8 +114,8 @@ class EntryList(QWidget):
         links = self._links.ask(partial(table_links, project, model, sources), basis)
         rated = self.confidences.ask(links and partial(confidences, table, links.own, links.holding), links)
         if rated is not None or not (self.least or self._sort[0] == "confidence"):
-            sides, typed = (project.corpus.source, project.corpus.target), self._search.text()
-            source, target = (tuple(map(s.tokenizer.classed, s.tokenizer.split(typed))) for s in sides)
+            tokenizers, typed = (side.tokenizer for side in project.corpus.sides), self._search.text()
+            source, target = (tuple(map(each.classed, each.split(typed))) for each in tokenizers)
             wanted = replace(self._wanted, words=(source, target), min_confidence=self.least)
             self.listed.ask(partial(_list, self._listing_of(table), wanted, *self._sort, rated))
         if self._links.problem:

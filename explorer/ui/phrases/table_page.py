@@ -121,7 +121,7 @@ class TablePage(MatrixPage[BoxScene]):
             return Column(name, p.__getitem__, about, short, 6, lambda n: p[n] or 0)
 
         targets = Column.of_text("Translation", lambda n: " ".join(rivals.targets[n]))
-        self._rivals.update_rows([targets, *map(chances, rivals.chances)], range(len(rivals.targets)))
+        self._rivals.show_rows([targets, *map(chances, rivals.chances)], range(len(rivals.targets)))
         self._rivals.choose(rivals.own)
         self._comparison.show_sum(rivals.comparison, ["This pair", *rivals.chances] * bool(rivals.chances))
 

@@ -188,7 +188,7 @@ class TermsPage(Page[None]):
         corpus, ticked = self.session.project.corpus, self._ticked
 
         def write(path: Path) -> Steps[None]:
-            check_term_list(path, (corpus.source.language, corpus.target.language))
+            check_term_list(path, corpus.languages)
             return write_terms(path, ticked, corpus)
 
         export(self, self.session, "Export the ticked terms", f"terms.{kind.lower()}", write, _KINDS[kind])
