@@ -41,7 +41,7 @@ class TranslationSystem:
         self.project, self.path = project, path
 
     def __repr__(self) -> str:
-        return f"<{SYSTEMS[self.project[SYSTEM]]}, from {len(self.project.corpus):,} pairs>"
+        return f"<{SYSTEMS[self.project[SYSTEM]].title}, from {len(self.project.corpus):,} pairs>"
 
     @property
     def pairs(self) -> AlignedPairs:

@@ -22,7 +22,6 @@ from explorer.project.translation import (
     decoder_of,
     table_of,
     weights_of,
-    weights_with,
 )
 from explorer.project.translation.language_model import (
     CASING,
@@ -52,7 +51,7 @@ def translated(project, line):
 @pytest.mark.parametrize("system", ["phrases", "ibm1", "ibm2"])
 def test_a_saved_system_translates_as_before_without_training(project, tmp_path, system):
     project = drain(project.with_input(SYSTEM, system).build(TRANSLATOR))
-    project = project.with_input(WEIGHTS, weights_with(project, {"distortion": 0.75}))
+    project = project.with_input(WEIGHTS, {system: {"distortion": 0.75}})
     drain(save_project(project, tmp_path / "saved"))
     opened = drain(open_project(tmp_path / "saved"))
     assert all(stage.derived for stage in opened.to_build(TRANSLATOR))
@@ -64,7 +63,7 @@ def test_a_saved_system_translates_as_before_without_training(project, tmp_path,
 
 def test_each_system_keeps_its_own_weights(project):
     project = drain(project.build(TRANSLATOR, TRANSLATORS["ibm1"]))
-    project = project.with_input(WEIGHTS, weights_with(project, {"words": 9.0}, "ibm1"))
+    project = project.with_input(WEIGHTS, {"ibm1": {"words": 9.0}})
     assert weights_of(project, "ibm1")["words"] == 9 != weights_of(project)["words"]
     assert project.status(TRANSLATOR) is Status.READY
 

@@ -51,6 +51,7 @@ CONTEXT_JUMPS = Feature(
 # These features depend on an option's neighbours, and have a lattice's first columns. From FIXED on, none do.
 CONTEXTUAL = ("language_model", "word_classes", *(f.name for f in (DISTORTION, CONTEXT_JUMPS, *ORIENTATIONS)))
 FLUENCY, BY_CLASS, JUMPS, APART, TO_PREVIOUS, TO_NEXT, FIXED = 0, 1, 2, 3, 4, 7, 10
+IN_ORDER = TO_PREVIOUS, TO_NEXT  # Monotone is the first of each side's orientations.
 
 # What people see, by the names that files keep: each group's title, and the titles of its features.
 GROUPS = {

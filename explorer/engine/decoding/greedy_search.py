@@ -7,7 +7,7 @@ from itertools import accumulate, zip_longest
 import numpy as np
 
 from explorer.engine.arrays import Float64, Int64
-from explorer.engine.decoding.carrying.slots import is_reordered, order_bound
+from explorer.engine.decoding.carrying.restoring import is_reordered, order_bound
 from explorer.engine.decoding.compiled.search import CompiledSearch, GreedyClimb, mutations_of
 from explorer.engine.decoding.compiled.varying import variations
 from explorer.engine.decoding.gloss import GLOSS, likeliest_options, longest_phrases, word_by_word

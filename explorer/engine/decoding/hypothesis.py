@@ -41,10 +41,8 @@ class Hypothesis:
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
         """Gives the options in order. A deletion has no words, and an insertion no source."""
-        segments = ((self.lattice.segment(n), n in self.locked) for n in self.options)
-        return tuple(
-            replace(segment, locked=True) if is_locked else segment for segment, is_locked in segments
-        )
+        free = self.lattice.segment
+        return tuple(replace(free(n), locked=True) if n in self.locked else free(n) for n in self.options)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

@@ -36,15 +36,15 @@ class PartialScorer:
 
     def __init__(self, lattice: Lattice, weights: ByFeature, off: frozenset[str]) -> None:
         self.lattice, self.weights, self.choices = lattice, weights, choices_of(lattice, weights, off)
-        self._own, self.estimates = (each.tolist() for each in option_scores(self.lattice, weights))
+        self.own, self.estimates = (each.tolist() for each in option_scores(self.lattice, weights))
         self._alone = (self.lattice.features[:, FLUENCY] * weights[LANGUAGE_MODEL.name]).tolist()
-        self._placed, self._read, self.ahead = cache(self._place), cache(self._fluency), cache(self._ahead)
+        self.placed, self._read, self.ahead = cache(self._place), cache(self._fluency), cache(self._ahead)
         self._is_lexicalised = any(weights.get(feature.name) for feature in ORIENTATIONS)
 
     def extended(self, old: Partial, option: int) -> Partial:
         span = self.lattice.span(option)
         fluency, history = self._read(old.history, option)
-        score = old.score + (self._placed(old.previous, option) + fluency)
+        score = old.score + (self.placed(old.previous, option) + fluency)
         left, previous = tuple(n for n in old.left if n not in span), option if span else old.previous
         inserted, promise = old.inserted + (not span), score + self.ahead(left, previous)
         return Partial(left, (*old.options, option), history, previous, inserted, score, promise)
@@ -71,14 +71,14 @@ class PartialScorer:
     def _ahead(self, left: Units, previous: int) -> float:
         """Estimates what some units will add: taken in order, by their best options, out of context."""
         if not left:
-            return self._placed(previous, CLOSING)
+            return self.placed(previous, CLOSING)
         ways = ((self.choices.options(span)[0], left[len(span) :]) for span in self._first_spans(left))
-        scores = (self._placed(previous, n) + self._alone[n] + self.ahead(rest, n) for n, rest in ways)
+        scores = (self.placed(previous, n) + self._alone[n] + self.ahead(rest, n) for n, rest in ways)
         return max(scores, default=-inf)
 
     def _place(self, previous: int, option: int) -> float:
         features = order_features(self.lattice, previous, option) if self.lattice.span(option) else {}
-        score: float = self._own[option]
+        score: float = self.own[option]
         for name, value in features.items():
             score += self.weights.get(name, 0) * value
         return score

@@ -13,10 +13,8 @@ from explorer.engine.corpus.own_terms import OwnTerms
 from explorer.engine.corpus.splitter import DOTTED_ORDINALS, MAY_END, sentences_in, shortened
 from explorer.engine.corpus.text import Vocabulary
 from explorer.engine.corpus.tokenizer import Span, Token, Tokenizer
-from explorer.engine.decoding.carrying.enclosures import enclose, mend_marks
-from explorer.engine.decoding.carrying.quantities import with_separators
+from explorer.engine.decoding.carrying.restoring import enclose, fill_slots, mend_marks, with_separators
 from explorer.engine.decoding.carrying.screening import Screen
-from explorer.engine.decoding.carrying.slots import fill_slots
 from explorer.engine.decoding.carrying.typed import TypedSentence, is_plain_text, read_sentence
 from explorer.engine.decoding.carrying.typesetting import between_sentences, capitalised, typeset
 from explorer.engine.decoding.features import CONTEXTUAL, COUNTS, DISTORTION, LANGUAGE_MODEL, WORDS, Feature
@@ -248,9 +246,8 @@ class Translator:
 
 def _copy(analysis: Analysis, n: int) -> Option:
     text = analysis.units[n].text
-    return (
-        Option(n, n + 1, (analysis.words[n],), {}, _CARRIED) if kind_of(text).is_carried else unknown(n, text)
-    )
+    carried = Option(n, n + 1, (analysis.words[n],), {}, _CARRIED)
+    return carried if kind_of(text).is_carried else unknown(n, text)
 
 
 def _carrying(typed: TypedSentence, shown: Sequence[Word]) -> list[Rewrite]:

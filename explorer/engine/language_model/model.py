@@ -98,11 +98,9 @@ class LanguageModel:
         logarithms = self.log_probabilities[: self.offsets[1]].astype(np.float64)
         for start in reversed(range(len(history))):
             if (context := self._find(history[start:])) is not None:
-                seen = self._extensions(context)
                 logarithms += self.backoffs[context]
-                logarithms[self.words[seen.start : seen.stop]] = self.log_probabilities[
-                    seen.start : seen.stop
-                ]
+                seen = slice((longer := self._extensions(context)).start, longer.stop)
+                logarithms[self.words[seen]] = self.log_probabilities[seen]
         return logarithms
 
     def state_after(self, history: WordIds) -> WordIds:
@@ -138,6 +136,12 @@ class LanguageModel:
         rising = np.argsort(self.log_probabilities[first : self.offsets[1]], kind="stable")
         ids = {fold(self.vocabulary.words[n]): n + first for n in rising.tolist()}
         return {unescape(word): n for word, n in ids.items() if "&" in word and ";" in word} | ids
+
+
+def between_markers(ids: Int64, offsets: Int64) -> Int64:
+    """Runs the sentences that have words together (tokens + 2 × sentences,), each with its start and end."""
+    bounds = np.unique(offsets)
+    return np.insert(ids, bounds.repeat(2), np.tile((SENTENCE_END, SENTENCE_START), len(bounds)))[1:-1]
 
 
 _DRAWN = 2000  # to draw, which leaves an error of about 0.1 nats

@@ -107,9 +107,8 @@ def _cluster(stream: Int32, words: int) -> Steps[Int64]:
             fits = np.zeros((size, CLASSES))
             for (own, other, times), table in zip(sides, (pairs, pairs.T), strict=True):
                 some = slice(*own.searchsorted([start, start + size]))
-                company = np.bincount(
-                    (own[some] - start) * CLASSES + before[other[some]], times[some], fits.size
-                )
-                fits += company.reshape(size, -1) @ np.log((table + borrowed) / (totals[:, None] + _PRIOR)).T
+                cells = (own[some] - start) * CLASSES + before[other[some]]
+                company = np.bincount(cells, times[some], fits.size).reshape(size, -1)
+                fits += company @ np.log((table + borrowed) / (totals[:, None] + _PRIOR)).T
             classes[start : start + size] = fits[:, 1:].argmax(axis=1) + 1
     return classes

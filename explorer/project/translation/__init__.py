@@ -1,6 +1,6 @@
 """The translation systems, and the weights that each one decodes with."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from explorer.engine.alignment.alignment import Alignment
@@ -9,10 +9,9 @@ from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.models import MODELS
 from explorer.engine.alignment.settings import AlignmentSettings, Kind
 from explorer.engine.alignment.training import train
-from explorer.engine.corpus.text import Bitext, Text, Vocabulary
+from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation.ngram_counts import NgramCounts
-from explorer.engine.decoding.processing import Source
 from explorer.engine.decoding.sources.phrases import phrase_source
 from explorer.engine.decoding.sources.words import WordSource, aligned_words, linked_words
 from explorer.engine.decoding.translator import Translator
@@ -33,7 +32,6 @@ from explorer.project.translation.lookup import DICTIONARY_SOURCES, LOOKUP, look
 
 Weights = dict[str, dict[str, float]]  # by system, then by feature
 SwitchedOff = dict[str, tuple[str, ...]]  # the names of switches, by system
-_Tables = tuple[list[Source], Vocabulary]  # sources, and the source words that they know
 
 _NO_TABLE = "No phrase table has been imported. The Phrases view imports one in Moses's format."
 
@@ -58,35 +56,25 @@ class System:
     text: Callable[[Project], Steps[Text | None]] = modelled_text
     lacks: Callable[[Project], str] = lambda project: ""  # what the user must first supply
 
-    def __str__(self) -> str:
-        return self.title
 
-
-def _trained(name: str, slot: Slot, tables: Callable[[Project], Steps[_Tables]]) -> Stage[Translator]:
-    """Makes the stage of a translator, whose `tables` come from a slot."""
+def _trained(name: str, slot: Slot) -> Stage[Translator]:
+    """Makes the stage of a translator, whose phrase table or word table comes from a slot."""
 
     def build(project: Project) -> Steps[Translator]:
-        sources, known = yield from tables(project)
+        if name in PHRASE_TABLES:
+            table = table_of(project, name)
+            words = [linked_words(table, table.link_counts)] if table.link_counts else []
+            tables, known = [(yield from phrase_source(table)), *words], table.source.vocabulary
+        else:
+            tables, known = [project[slot]], project[slot].source
         yield Progress("Preparing the decoder", 0)
-        corpus, sources = project.corpus, [*sources, *project[DICTIONARY_SOURCES]]
+        corpus, sources = project.corpus, (*tables, *project[DICTIONARY_SOURCES])
         models, terms = (project[LANGUAGE_MODEL], project[CASING]), terms_of(project[DICTIONARIES], corpus)
         tokenizers = corpus.source.tokenizer, corpus.target.tokenizer
-        return Translator(*tokenizers, tuple(sources), *models, known=known, terms=terms)
+        return Translator(*tokenizers, sources, *models, known=known, terms=terms)
 
     needs = LANGUAGE_MODEL, CASING, DICTIONARY_SOURCES, slot  # The table takes most memory, so it is last.
     return Stage(f"{name}_translator", Translator, "decoder", lambda _: needs, build, derived=True)
-
-
-def _by_phrases(name: str, title: str, slot: Slot, table: Callable[[Project], PhraseTable | None]) -> System:
-    def tables(project: Project) -> Steps[_Tables]:
-        phrases = table_of(project, name)
-        words = [linked_words(phrases, phrases.link_counts)] if phrases.link_counts else []
-        return [(yield from phrase_source(phrases)), *words], phrases.source.vocabulary
-
-    def lacks(project: Project) -> str:
-        return _NO_TABLE if isinstance(slot, Input) and project[slot] is None else ""
-
-    return System(title, _trained(name, slot, tables), table, lacks=lacks)
 
 
 def _textbook(kind: Kind, project: Project) -> Steps[tuple[Alignment, Text]]:
@@ -108,24 +96,25 @@ def _word_table(kind: Kind) -> Stage[WordSource]:
 
 
 def _by_words(kind: Kind, words: Stage[WordSource]) -> System:
-    def tables(project: Project) -> Steps[_Tables]:
-        yield from ()
-        return [project[words]], project[words].source
-
     def model(project: Project) -> Steps[Model]:  # A word table keeps too little of it, so it is rerun.
         return (yield from _textbook(kind, project))[0].model
 
-    return System(f"{MODELS[kind].title} words", _trained(kind, words, tables), word_model=model)
+    return System(f"{MODELS[kind].title} words", _trained(kind, words), word_model=model)
 
 
 IBM1_WORDS, IBM2_WORDS = _word_table("ibm1"), _word_table("ibm2")
 SYSTEMS = {
-    "phrases": _by_phrases("phrases", "Phrases", HEURISTIC_TABLE, lambda p: p[HEURISTIC_TABLE]),
-    "joint": _by_phrases("joint", "Joint phrases", JOINT_MODEL, lambda p: p[JOINT_MODEL].table),
+    "phrases": System("Phrases", _trained("phrases", HEURISTIC_TABLE), lambda p: p[HEURISTIC_TABLE]),
+    "joint": System("Joint phrases", _trained("joint", JOINT_MODEL), lambda p: p[JOINT_MODEL].table),
     "ibm1": _by_words("ibm1", IBM1_WORDS),
     "ibm2": _by_words("ibm2", IBM2_WORDS),
     "lookup": System("Dictionary look-up", LOOKUP, text=lookup_text, lacks=lookup_lacks),
-    "moses": _by_phrases("moses", "Imported phrases", IMPORTED_TABLE, lambda p: p[IMPORTED_TABLE]),
+    "moses": System(
+        "Imported phrases",
+        _trained("moses", IMPORTED_TABLE),
+        lambda p: p[IMPORTED_TABLE],
+        lacks=lambda p: _NO_TABLE * (p[IMPORTED_TABLE] is None),
+    ),
 }
 TRANSLATORS = {name: system.translator for name, system in SYSTEMS.items()}
 PHRASE_TABLES = {name: system.table for name, system in SYSTEMS.items() if system.table}
@@ -172,8 +161,3 @@ def decoder_of(project: Project, system: str | None = None, off: frozenset[str] 
 def weights_of(project: Project, system: str | None = None) -> dict[str, float]:
     """Gives every feature's weight, the project's or else its default, even if it is switched off."""
     return dict(replace(decoder_of(project, system), off=frozenset()).all_weights)
-
-
-def weights_with(project: Project, weights: Mapping[str, float], system: str | None = None) -> Weights:
-    """Gives the value of WEIGHTS in which a system has these."""
-    return {**project[WEIGHTS], system or project[SYSTEM]: dict(weights)}

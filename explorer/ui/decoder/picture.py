@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter
 from PySide6.QtWidgets import QScrollArea
 
@@ -21,9 +21,9 @@ from explorer.ui.widgets.basics import explain
 _WORD, _CURVE, _CHIP, _CAPTION, _PAD = 26, 28, 32, 24, 7
 _BAND = _WORD + _CURVE + _CHIP + _CAPTION + 4
 _LONGEST_WORD = 40  # letters
+FOCUS = "focus"  # the key of the place to keep in sight; the other keys are segments
 _SAMPLED = 8  # frames, whose heights settle the size of a story's type
 
-Key = tuple[str, int]  # a "word" of the source or a "chip", by its position
 Block = tuple[range, range]  # source words, and the chips under them
 
 
@@ -93,7 +93,7 @@ def sentence_sketch(frame: Frame, places: Places, lit: Collection[int] = ()) -> 
     """Joins each chip to the source words that it stands for. The `lit` segments stand out."""
     curves, words, by_user = list[Mark](), list[Mark](), frame.is_mutation and frame.step.by_user
     inks, accent = dict.fromkeys(range(len(frame.tokens)), "muted"), "reference" if by_user else "gain"
-    for n, (chip, rect) in enumerate(zip(frame.chips, places.chips, strict=True)):
+    for chip, rect in zip(frame.chips, places.chips, strict=True):
         color = "probability" if chip.segment in lit else accent if chip.changed else ""
         inks |= {p: color or "ink" for p in chip.source if color or (chip.words and inks[p] == "muted")}
         curves += _links(chip, rect, places.source, color)
@@ -101,12 +101,13 @@ def sentence_sketch(frame: Frame, places: Places, lit: Collection[int] = ()) -> 
         caption = [Span(_caption(chip), "loss" if chip.replaced else "muted", struck=bool(chip.replaced))]
         words += [
             box(rect, color, is_dashed, "reference" * chip.locked, "window" if chip.words else "paper"),
-            Chalk(rect, _shown(chip.text), "ink" if chip.words else "muted", key=("chip", n)),
+            Chalk(rect, _shown(chip.text), "ink" if chip.words else "muted", key=chip.segment),
             Chalk(QRectF(rect.left(), rect.bottom(), rect.width(), _CAPTION), caption, size=SMALL),
         ]
-    for n, rect in enumerate(places.source):
-        words.append(Chalk(rect, _shown(frame.tokens[n]), inks[n], key=("word", n)))
-    return Sketch(places.width, places.height, curves + words)
+    segments = {position: n for n, segment in enumerate(frame.segments) for position in segment.source}
+    tokens = enumerate(places.source)
+    source = [Chalk(r, _shown(frame.tokens[n]), inks[n], key=segments.get(n)) for n, r in tokens]
+    return Sketch(places.width, places.height, curves + source + words)
 
 
 def still(frame: Frame, width: float, lit: Collection[int] = (), is_centred: bool = False) -> Sketch:
@@ -138,8 +139,7 @@ def reveal(area: QScrollArea, board: Chalkboard, key: Hashable) -> None:
 
 
 class SentencePicture(Chalkboard):
-    picked = Signal(object)  # a segment, or None
-    moved = Signal(int, int)  # a segment, and the index that it is to have
+    """What is `chosen`, `hovered` or `dragged` in it is a segment. Escape chooses None."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, largest=1.45)
@@ -149,9 +149,7 @@ class SentencePicture(Chalkboard):
         self._glide.valueChanged.connect(self.update)
         self.selected: int | None = None
         self._hovered: int | None = None
-        self.chosen.connect(lambda key: self.picked.emit(self._segment_at(key)))
         self.hovered.connect(self._light)
-        self.dragged.connect(self._drop)
         self.stepped.connect(self._step)
         self.show_story(())
 
@@ -178,13 +176,6 @@ class SentencePicture(Chalkboard):
     def is_gliding(self) -> bool:
         return self._glide.state() is QVariantAnimation.State.Running
 
-    @property
-    def focus(self) -> Key:
-        """Finds the selected chip, or else the first that changed."""
-        chips = list(enumerate(self.frame.chips)) if self.frame else []
-        selected = [n for n, chip in chips if self.selected is not None and chip.segment == self.selected]
-        return "chip", next(iter(selected + [n for n, chip in chips if chip.changed]), -1)
-
     def draw_on_screen(self, painter: QPainter) -> None:
         if not (self.frame and self._earlier and self.is_gliding):
             super().draw_on_screen(painter)
@@ -206,7 +197,7 @@ class SentencePicture(Chalkboard):
         count = len(self.frame.segments) if self.frame else 0
         jumps = {Qt.Key.Key_Home: 0, Qt.Key.Key_End: count - 1, Qt.Key.Key_Escape: None}
         if count and event.key() in jumps:
-            self.picked.emit(jumps[Qt.Key(event.key())])
+            self.chosen.emit(jumps[Qt.Key(event.key())])
         else:
             super().keyPressEvent(event)
 
@@ -216,30 +207,22 @@ class SentencePicture(Chalkboard):
 
     def _sketch(self, frame: Frame, room: float) -> Sketch:
         sketch = sentence_sketch(frame, self._places(frame, room), self._lit)
+        chips = list(zip(frame.chips, self._places(frame, room).chips, strict=True))
+        selected = [rect for chip, rect in chips if chip.segment in {self.selected} - {None}]
+        for rect in [*selected, *(rect for chip, rect in chips if chip.changed)][:1]:
+            sketch.marks.append(Chalk(QRectF(rect.center(), rect.center()), key=FOCUS))
         sketch.height = max([sketch.height, *(self._places(each, room).height for each in self._samples)])
         return sketch
 
-    def _segment_at(self, key: Key | None) -> int | None:
-        if not (key and self.frame):
-            return None
-        if key[0] == "chip":
-            return self.frame.chips[key[1]].segment
-        return next((n for n, segment in enumerate(self.frame.segments) if key[1] in segment.source), None)
-
-    def _light(self, key: Key | None) -> None:
+    def _light(self, segment: int | None) -> None:
         if self.frame:
-            self._hovered = self._segment_at(key)
+            self._hovered = segment
             self.show_frame(self.frame, self.selected)
-
-    def _drop(self, held: Key, onto: Key) -> None:
-        segment, to = self._segment_at(held), self._segment_at(onto)
-        if segment is not None and to not in (None, segment):
-            self.moved.emit(segment, to)
 
     def _step(self, by: int) -> None:
         if self.frame and (count := len(self.frame.segments)):
             start = (-1 if by > 0 else count) if self.selected is None else self.selected
-            self.picked.emit(min(max(start + by, 0), count - 1))
+            self.chosen.emit(min(max(start + by, 0), count - 1))
 
 
 def _closed_blocks(words: int, links: Sequence[Sequence[int]]) -> Iterator[Block]:

@@ -14,7 +14,7 @@ from explorer.project.translation import TRANSLATORS
 from explorer.project.translation.steering import RESUME, TYPED, Intervention, intervention_of
 from explorer.ui.decoder.field import SentenceField
 from explorer.ui.decoder.frames import Frame, Phase, gain_color, is_unknown, signed
-from explorer.ui.decoder.picture import SentencePicture, reveal, still
+from explorer.ui.decoder.picture import FOCUS, SentencePicture, reveal, still
 from explorer.ui.decoder.state import DecoderScene, DecoderState
 from explorer.ui.decoder.why import StepPane, WantedPane
 from explorer.ui.decoder.word_pane import WordPane
@@ -86,8 +86,8 @@ class StoryPage(Page[DecoderScene]):
         self._steps.chosen.connect(self.timeline.go)
         self._steps.stepped.connect(lambda by: self.timeline.go(state.position + by))
         self._plot.clicked.connect(lambda step: self.timeline.go(state.position_of(max(round(step), 0))))
-        self._sentence.picked.connect(self._select)
-        self._sentence.moved.connect(self._drag)
+        self._sentence.chosen.connect(self._select)
+        self._sentence.dragged.connect(self._drag)
 
     def subject(self) -> object:
         return self.state.decoder, self.state.request, self.state.interventions
@@ -139,10 +139,8 @@ class StoryPage(Page[DecoderScene]):
         self._plot.setVisible(scene is not None and len(scene.story.steps) > 1)
         if scene and (frame := state.frame):
             self._sentence.show_frame(frame, state.selected)
-            self._plot_scores(
-                scene.story.steps, 0 if frame.phase is Phase.ANALYSIS else frame.step.number + 1
-            )
-            reveal(self._area, self._sentence, self._sentence.focus)
+            self._plot_scores(scene.story.steps, frame)
+            reveal(self._area, self._sentence, FOCUS)
             reveal(self._steps_area, self._steps, state.position)
         self._describe(scene)
         self._step.redraw()
@@ -229,7 +227,8 @@ class StoryPage(Page[DecoderScene]):
         ]
         return [part for remark in remarks if remark for part in ("\n", *remark)][1:]
 
-    def _plot_scores(self, steps: Sequence[Step], reached: int) -> None:
+    def _plot_scores(self, steps: Sequence[Step], frame: Frame) -> None:
+        reached = 0 if frame.phase is Phase.ANALYSIS else frame.step.number + 1
         scores, own = [step.score for step in steps], [n for n, step in enumerate(steps) if step.by_user]
         self._plot.show_series(
             Series(scores, color="line"),
@@ -252,8 +251,7 @@ class StoryPage(Page[DecoderScene]):
 
         def add(pairs: list[tuple[str, str]]) -> None:
             if pairs:
-                languages = session.project.corpus.source.language, session.project.corpus.target.language
-                added = with_titles(session.project[DICTIONARIES], languages, pairs)
+                added = with_titles(session.project[DICTIONARIES], session.project.corpus.languages, pairs)
                 session.edit(DICTIONARIES, added, "Add Wikipedia's titles")
                 session.build(TRANSLATORS[self.state.system])
 

@@ -9,16 +9,7 @@ from typing import Self
 import numpy as np
 
 from explorer.engine.decoding.explanation.ngram_counts import NgramCounts
-from explorer.engine.decoding.features import (
-    CONTEXTUAL,
-    LANGUAGE_MODEL,
-    LEXICAL_SOURCE,
-    LEXICAL_TARGET,
-    PHRASE_SOURCE,
-    PHRASE_TARGET,
-    Feature,
-    title_of,
-)
+from explorer.engine.decoding.features import CONTEXTUAL, LANGUAGE_MODEL, Feature, title_of
 from explorer.engine.decoding.lattice import CLOSING, OPENING
 from explorer.engine.decoding.processing import Segment
 from explorer.engine.decoding.refinements.reordering import order_features
@@ -36,12 +27,10 @@ from explorer.ui.pictures.numbers import number
 from explorer.ui.pictures.words import Row
 
 # The side whose probability a feature is, given the other.
-_SIDES = {PHRASE_SOURCE.name: 0, PHRASE_TARGET.name: 1, LEXICAL_SOURCE.name: 0, LEXICAL_TARGET.name: 1}
+_SIDES = {"phrase_source": 0, "phrase_target": 1, "lexical_source": 0, "lexical_target": 1}
 _MOST_RIVALS = 8
 _MEMBERS = 4  # that stand for a class
-_BACKING_OFF = (
-    "Each word takes the longest known n-gram that ends in it, and pays to back off from longer ones."
-)
+_NGRAMS = "Each word takes the longest known n-gram that ends in it, and pays to back off from longer ones."
 _KNESER_NEY = (
     "Kneser-Ney: p = (count − discount) / total + back-off × the p above. "
     "A shorter n-gram's count is the number of different words seen before it."
@@ -49,6 +38,7 @@ _KNESER_NEY = (
 
 _Pair = tuple[list[str], list[str]]  # source and target words
 _Links = Sequence[tuple[int, int]]
+Cell = str | float
 Opens = Callable[[], "WorkedSum"] | None
 
 
@@ -67,13 +57,11 @@ class WorkedSum:
         self.title, self.caption, self.headings, self.texts = title, caption, headings, texts
         self.rows: list[Row] = []
 
-    def term(
-        self, *cells: str | float, opens: Opens = None, name: Hashable = None, own: bool = False
-    ) -> None:
+    def term(self, *cells: Cell, opens: Opens = None, name: Hashable = None, own: bool = False) -> None:
         """Adds a row. `own` marks the translation that is being explained, among its rivals."""
         self.rows.append(Row(_written(*cells), is_current=own, key=opens and Opening(name, opens)))
 
-    def total(self, name: str, *last: str | float) -> Self:
+    def total(self, name: str, *last: Cell) -> Self:
         blanks = [""] * (len(self.headings) - 1 - len(last))
         self.rows.append(Row(_written(name, *blanks, *last), is_total=True))
         return self
@@ -82,7 +70,7 @@ class WorkedSum:
         return self.total(f"ln {number(probability)}", number(log(probability), 3))
 
 
-def _written(*cells: str | float) -> tuple[str, ...]:
+def _written(*cells: Cell) -> tuple[str, ...]:
     return tuple(cell if isinstance(cell, str) else number(cell) for cell in cells)
 
 
@@ -128,7 +116,7 @@ def _joins(step: Step, feature: Feature) -> WorkedSum:
 
 def _ngrams(step: Step, counts: NgramCounts | None) -> WorkedSum:
     model = step.hypothesis.lattice.language_model
-    caption = _BACKING_OFF if counts else f"{_BACKING_OFF} Counts need the text that the model was made from."
+    caption = _NGRAMS if counts else f"{_NGRAMS} Counts need the text that the model was made from."
     headings = "Longest n-gram", "Times seen" if counts else "", "ln p", "+ back-offs", "="
     worked = WorkedSum("Language model", caption, *headings)
     predictions = model.predictions(step.hypothesis.word_ids)
@@ -183,7 +171,7 @@ def _counts_behind(step: Step, segment: Segment, feature: str) -> Opens:
     if feature not in _SIDES or feature not in option.features:
         return None
     side, p, sources = _SIDES[feature], exp(option.features[feature]), step.decoder.translator.sources
-    is_lexical = feature in (LEXICAL_SOURCE.name, LEXICAL_TARGET.name)
+    is_lexical = feature.startswith("lexical")
     table = next((each.table for each in sources if isinstance(each, PhraseSource)), None)
     words = next((each for each in sources if isinstance(each, WordSource)), None)
     pair = list(step.hypothesis.analysis.words[option.start : option.end]), list(option.words)

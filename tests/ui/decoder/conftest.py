@@ -13,6 +13,7 @@ from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR
 from explorer.project.tuning import DEVELOPMENT
 from explorer.ui.decoder.view import DecoderView
+from explorer.ui.pictures.sketch import Chalk
 from explorer.ui.widgets.method import MethodChooser
 from tests.ui.driver import click, find, settle
 
@@ -108,9 +109,11 @@ class User:
 
     def centre_of(self, text):
         """Finds the first chip that holds a word, or else that source word."""
-        keys = [("chip", n) for n, chip in enumerate(self.state.frame.chips) if text in chip.words]
-        key = keys[0] if keys else ("word", self.state.scene.story.analysis.tokens.index(text))
-        return self["Sentence and translation"].centre_of(key)
+        picture = self["Sentence and translation"]
+        keyed = [mark for mark in picture.sketch.marks if isinstance(mark, Chalk) and mark.key is not None]
+        holding = [mark.rect for mark in keyed if text in mark.text.split(" ")]
+        chips = [rect for rect in holding if rect.height() == max(each.height() for each in holding)]
+        return picture.fitting.map(chips[0].center()).toPoint()
 
     def word(self, text):
         click(self["Sentence and translation"], self.centre_of(text))

@@ -6,7 +6,7 @@ from explorer.engine.decoding.explanation.steering import alternatives
 from explorer.engine.steps import drain
 from explorer.project.file import open_project, save_project
 from explorer.project.place import PLACE
-from explorer.project.translation import WEIGHTS, weights_of, weights_with
+from explorer.project.translation import WEIGHTS
 from explorer.project.translation.steering import (
     STEERING,
     TYPED,
@@ -60,7 +60,7 @@ def test_a_locked_word_survives_the_search(user):
 
 def test_a_word_is_dragged_to_the_end(user):
     picture, left = user[PICTURE], Qt.MouseButton.LeftButton
-    end = picture.centre_of(("chip", len(user.state.frame.chips) - 1))
+    end = picture.centre_of(len(user.state.frame.segments) - 1)
     QTest.mousePress(picture, left, pos=user.centre_of("zébu"))
     QTest.mouseMove(picture, end)
     picture.grab()
@@ -115,8 +115,7 @@ def test_steering_outlasts_another_sentence_other_weights_and_another_system(use
     user.type("the dog")
     user.type("the zebu is small")
     assert user.translation == steered
-    project = user.session.project
-    user.session.edit(WEIGHTS, weights_with(project, weights_of(project) | {"distortion": 1.0}), "Weigh")
+    user.session.edit(WEIGHTS, {"phrases": {"distortion": 1.0}}, "Weigh")
     user.wait()
     assert "zébu" not in words(user) and user.state.scene.story.steps[-1].kind == "delete"
     user.pick("System", "IBM 1")

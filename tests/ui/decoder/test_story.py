@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QScrollArea
 from explorer.engine.decoding.story import tell
 from explorer.engine.steps import drain
 from explorer.project.state import Project
-from explorer.project.translation import TRANSLATOR, WEIGHTS, decoder_of, weights_of, weights_with
+from explorer.project.translation import TRANSLATOR, WEIGHTS, decoder_of
 from explorer.project.translation.steering import TYPED
 from explorer.project.tuning import DEVELOPMENT
+from explorer.ui.decoder.picture import FOCUS
 from explorer.ui.pictures.words import plain
 from explorer.ui.window.exports import write_figure
 from tests.ui.driver import cells, click_row, type_into, wait_until
@@ -76,8 +77,8 @@ def test_it_translates_while_the_user_types(user):
 
 def test_weights_apply_at_once(user):
     user.type(SENTENCE)
-    before, project = user.translation, user.session.project
-    user.session.edit(WEIGHTS, weights_with(project, weights_of(project) | {"words": -20}), "Shorten")
+    before = user.translation
+    user.session.edit(WEIGHTS, {"phrases": {"words": -20}}, "Shorten")
     user.wait()
     assert len(user.translation) < len(before)
     assert user.translation == tell(decoder_of(user.session.project), SENTENCE).translation
@@ -104,7 +105,7 @@ def test_a_hundred_words_wrap_and_the_change_is_scrolled_into_sight(user, tmp_pa
     for position in (1, 12, 25):
         user.workspace.transport.slider.setValue(position)
         user.wait()
-        assert picture.visibleRegion().contains(picture.centre_of(picture.focus))
+        assert picture.visibleRegion().contains(picture.centre_of(FOCUS))
     assert user.workspace.size() == size
     assert not any(area.horizontalScrollBar().maximum() for area in user.workspace.findChildren(QScrollArea))
     write_figure(user["Story"], tmp_path / "story.svg")

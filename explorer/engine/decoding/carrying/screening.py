@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from explorer.engine.arrays import Bool, Int64
 from explorer.engine.corpus.kinds import kind_of
+from explorer.engine.corpus.own_terms import TermMatch
 from explorer.engine.corpus.text import Text, Vocabulary
 from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.decoding.options import Option, Options, Origin
@@ -22,14 +22,6 @@ _UNSIGNED = -1
 _SIGNATURES: WeakKeyDictionary[Vocabulary, Int64] = WeakKeyDictionary()
 
 
-class TermUnits(NamedTuple):
-    """Holds a term's place among the units that the search translates."""
-
-    start: int
-    end: int
-    translations: tuple[tuple[str, ...], ...]
-
-
 class Screen:
     def __init__(self, analysis: Analysis, target: Tokenizer) -> None:
         self._target = target
@@ -37,14 +29,14 @@ class Screen:
         self.terms = list(_term_units(analysis))
         self.in_term = np.zeros(len(analysis.units), bool)
         for term in self.terms:
-            self.in_term[term.start : term.end] = True
+            self.in_term[term.start : term.stop] = True
 
     def passed(self, options: Options) -> Options:
         starts, ends = options.spans.T
         kept: Bool = _signatures(options.targets) == self._totals[ends] - self._totals[starts]
         for term in self.terms:
-            for n in np.flatnonzero(kept & (starts < term.end) & (ends > term.start)).tolist():
-                kept[n] = starts[n] <= term.start and ends[n] >= term.end and self._has(options, n, term)
+            for n in np.flatnonzero(kept & (starts < term.stop) & (ends > term.start)).tolist():
+                kept[n] = starts[n] <= term.start and ends[n] >= term.stop and self._has(options, n, term)
         return options if kept.all() else options.select(np.flatnonzero(kept))
 
     def term_options(self, offered: Sequence[Options]) -> Iterator[Option]:
@@ -57,22 +49,20 @@ class Screen:
                 yield Option(start, start + 1, translations[0], {}, _TERM)
                 yield from (Option(n, n + 1, (), {}, _REST_OF_TERM) for n in range(start + 1, end))
 
-    def _has(self, options: Options, n: int, term: TermUnits) -> bool:
+    def _has(self, options: Options, n: int, term: TermMatch) -> bool:
         words = self._target.fold(f" {' '.join(options.targets.words(n))} ")
         has_it = any(self._target.fold(f" {' '.join(each)} ") in words for each in term.translations)
         return has_it or options.origin(n).is_own_term
 
 
-def _term_units(analysis: Analysis) -> Iterator[TermUnits]:
-    """Finds each term's units. One that look-up's analysis has parted is left to its dictionaries."""
+def _term_units(analysis: Analysis) -> Iterator[TermMatch]:
+    """Gives each term its place among the units. One that look-up has parted is left to its dictionaries."""
     for match in analysis.typed.terms if analysis.typed else ():
         positions = set(range(match.start, match.stop))
         units = [n for n, unit in enumerate(analysis.units) if positions.intersection(unit.source)]
-        if (
-            units
-            and {p for unit in analysis.units[units[0] : units[-1] + 1] for p in unit.source} == positions
-        ):
-            yield TermUnits(units[0], units[-1] + 1, match.translations)
+        run = analysis.units[units[0] : units[-1] + 1] if units else ()
+        if {position for unit in run for position in unit.source} == positions:
+            yield match._replace(start=units[0], stop=units[-1] + 1)
 
 
 @lru_cache(maxsize=1 << 16)

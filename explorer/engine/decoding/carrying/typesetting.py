@@ -9,7 +9,7 @@ from explorer.engine.corpus.kinds import UNSPACED, TokenKind, kind_of
 from explorer.engine.corpus.paired_marks import QUOTES
 from explorer.engine.corpus.spacing import FULL_WIDTH, spaces_before
 from explorer.engine.corpus.tokenizer import Tokenizer
-from explorer.engine.decoding.carrying.enclosures import CLOSES, OPENS
+from explorer.engine.decoding.carrying.restoring import CLOSES, OPENS
 from explorer.engine.decoding.carrying.typed import TypedSentence
 from explorer.engine.decoding.processing import Word
 
@@ -18,20 +18,15 @@ _SILENT = (TokenKind.PUNCTUATION, TokenKind.MARKUP, TokenKind.EMOJI)  # A senten
 
 def capitalised(words: Sequence[Word], typed: TypedSentence, casing: Casing, target: Tokenizer) -> list[str]:
     """Gives words their usual capitals, and then those that follow the source."""
-    kinds = [kind_of(word.text) for word in words]
+    carried = {n: kind for n, word in enumerate(words) if (kind := kind_of(word.text)).is_carried}
     # Stand-ins keep carried tokens as they are.
-    masked = [
-        ("*" if kind in _SILENT else "0") if kind.is_carried else word.text
-        for word, kind in zip(words, kinds, strict=True)
-    ]
-    capital = _begins_with_capital(typed)
+    stand_ins = {n: "*" if kind in _SILENT else "0" for n, kind in carried.items()}
+    masked = [stand_ins.get(n, word.text) for n, word in enumerate(words)]
     is_folded = target.tokenized and not casing.capitalises_sentences  # So is the rest of that pipeline.
-    cased = casing.restore(masked, target, False if is_folded else capital)
+    cased = casing.restore(masked, target, False if is_folded else _begins_with_capital(typed))
     if not is_folded and not all(text[1:] == text[1:].lower() for text in typed.texts):
         cased = _following(cased, words, typed, casing, target)
-    return [
-        word.text if kind.is_carried else text for word, kind, text in zip(words, kinds, cased, strict=True)
-    ]
+    return [words[n].text if n in carried else text for n, text in enumerate(cased)]
 
 
 def _begins_with_capital(typed: TypedSentence) -> bool | None:
@@ -71,10 +66,9 @@ _FULL_WIDTH = regex.compile(FULL_WIDTH)
 
 
 def typeset(words: Sequence[Word], typed: TypedSentence, target: Tokenizer) -> str:
+    before, after = typed.margins
     if target.tokenized:
-        return " ".join(
-            filter(None, [typed.margins[0].strip(), *(w.text for w in words), typed.margins[1].strip()])
-        )
+        return " ".join(filter(None, [before.strip(), *(word.text for word in words), after.strip()]))
     inner = [word for word in words if word.tag not in (OPENS, CLOSES)]
     spaces = spaces_before([word.text for word in inner], target.base_language)
     kept = [] if typed.is_plain else [_kept(word, typed) for word in inner]
@@ -91,7 +85,7 @@ def typeset(words: Sequence[Word], typed: TypedSentence, target: Tokenizer) -> s
         is_french = target.base_language == "fr" and word.tag in (OPENS, CLOSES)
         pieces.append({"«": "« ", "»": " »"}.get(word.text, word.text) if is_french else word.text)
         is_due = is_due if word.tag == CLOSES else word.tag != OPENS
-    return "".join([typed.margins[0], *pieces, typed.margins[1]])
+    return "".join([before, *pieces, after])
 
 
 def between_sentences(typed_before: str, gap: str, translated_before: str) -> str:
@@ -125,19 +119,16 @@ def _typed_space(typed: TypedSentence, left: int | None, right: int | None) -> s
 
 def _gap(typed: TypedSentence, left: int) -> str | None:
     """Gives what stood after a token, unless a script without spaces or a tag decided that."""
-    if not 0 <= left < len(typed.tokens) - 1 or _UNSPACED.search(
-        typed.texts[left][-1] + typed.texts[left + 1][0]
-    ):
+    texts = typed.texts
+    if not 0 <= left < len(texts) - 1 or _UNSPACED.search(texts[left][-1] + texts[left + 1][0]):
         return None
     gap = typed.line[typed.tokens[left].stop : typed.tokens[left + 1].start]
     return None if any(map(str.isalnum, gap)) else gap
 
 
 def _is_symbol(typed: TypedSentence, position: int) -> bool:
-    token = typed.tokens[position]
-    return (
-        token.kind is TokenKind.PUNCTUATION and token.text not in "()[]" and not _PROSE.fullmatch(token.text)
-    )
+    kind, text = typed.tokens[position].kind, typed.texts[position]
+    return kind is TokenKind.PUNCTUATION and text not in "()[]" and not _PROSE.fullmatch(text)
 
 
 def _is_prose(typed: TypedSentence, position: int) -> bool:

@@ -25,7 +25,7 @@ def _record(integers: str, reals: str = "", *more: tuple[str, type, int]) -> np.
     return np.dtype([*numbers, *more])
 
 
-# `start` and `end` bound its source units, and `first` and `last` its words. The scores are `OptionScores`,
+# `start` and `end` bound its source units, and `first` and `last` its words. Scores are `option_scores`,
 # and what it adds if its source does not follow the previous one's.
 OPTION = _record("start end first last locked", "score estimate apart")
 # A place on a path: its option, and the language model's state, the last option with a source

@@ -1,7 +1,6 @@
 """Forced decoding finds how the model would best produce given words."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -11,9 +10,8 @@ from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import EDGES, OPENING, Lattice
-from explorer.engine.decoding.refinements.likely_options import option_scores
-from explorer.engine.decoding.refinements.reordering import order_features
-from explorer.engine.decoding.scoring import ByFeature, scored
+from explorer.engine.decoding.left_to_right import PartialScorer
+from explorer.engine.decoding.scoring import scored
 from explorer.engine.errors import InputError
 
 _WORK = 3000  # partial translations to keep, over all positions
@@ -33,17 +31,14 @@ class _Prefix(NamedTuple):
 
 def force(decoder: Decoder, lattice: Lattice, words: Sequence[str]) -> Hypothesis:
     """Runs a beam search along the words, without the language model, whose score all ways share."""
-    weights = decoder.all_weights
-    own, estimates = option_scores(lattice, weights)
-    ordering = cache(partial(_order_score, lattice, weights))
+    scorer, span = PartialScorer(lattice, decoder.all_weights, decoder.off), lattice.span
     # Each unit where deletions start gets the shortest, and of those the best.
-    ranked = sorted(lattice.deletions, key=lambda option: (-lattice.span(option).stop, own[option]))
-    deletions = {lattice.span(option).start: option for option in ranked}
+    ranked = sorted(lattice.deletions, key=lambda option: (-span(option).stop, scorer.own[option]))
+    deletions = {span(option).start: option for option in ranked}
     # Every unit starts out deleted, so that partial translations which cover different units compare fairly.
     dropped = np.full(len(lattice.analysis.units), _UNDELETABLE * (np.abs(decoder.vector).sum() or 1))
     for option in deletions.values():
-        start, end = lattice.spans[option]
-        dropped[start:end] = estimates[option] / (end - start)
+        dropped[span(option)] = scorer.estimates[option] / len(span(option))
 
     width = max(_LEAST_BEAM, _WORK // (len(words) + 1))
     beams: list[dict[tuple[int, int], _Prefix]] = [{} for _ in range(len(words) + 1)]
@@ -51,32 +46,25 @@ def force(decoder: Decoder, lattice: Lattice, words: Sequence[str]) -> Hypothesi
     for position, options in enumerate(_matches(lattice, words)):
         prefixes = nlargest(width, beams[position].values())
         for option in options:
-            start, end = lattice.spans[option].tolist()
-            units, gain = (1 << end) - (1 << start), float(own[option] - dropped[start:end].sum())
+            units, spared = sum(1 << unit for unit in span(option)), float(dropped[span(option)].sum())
             beam = beams[position + len(lattice.words_of(option))]
             for score, covered, previous, path in prefixes:
                 if not covered & units:
-                    order, last = (ordering(previous, option), option) if units else (0.0, previous)
-                    new = _Prefix(score + gain + order, covered | units, last, (*path, option))
+                    gain, last = scorer.placed(previous, option) - spared, option if units else previous
+                    new = _Prefix(score + gain, covered | units, last, (*path, option))
                     beam[new.covered, last] = max(new, beam.get((new.covered, last), new))
     doubt = " Only the likeliest ways were tried." if max(map(len, beams)) > width else ""
     if not beams[-1]:
         stuck = words[max(position for position, beam in enumerate(beams) if beam)]
-        raise InputError(
-            f"No source word is left for “{stuck}”: those that give it are needed earlier.{doubt}"
-        )
+        why = "those that give it are needed earlier"
+        raise InputError(f"No source word is left for “{stuck}”: {why}.{doubt}")
 
     finished = [_with_deletions(lattice, path, deletions) for *_, path in nlargest(width, beams[-1].values())]
     whole = [hypothesis for hypothesis, kept in finished if not kept]
     if not whole:
         listed = ", ".join(f"“{lattice.analysis.units[unit].text}”" for unit in finished[0][1])
         raise InputError(f"Nothing in it translates {listed}, which the model cannot leave out.{doubt}")
-    return max(whole, key=lambda hypothesis: scored(hypothesis, weights).score)
-
-
-def _order_score(lattice: Lattice, weights: ByFeature, previous: int, option: int) -> float:
-    features = order_features(lattice, previous, option)
-    return sum(weights.get(name, 0) * value for name, value in features.items())
+    return max(whole, key=lambda hypothesis: scored(hypothesis, scorer.weights).score)
 
 
 def _compared(words: Sequence[str]) -> tuple[str, ...]:

@@ -7,23 +7,17 @@ from explorer.engine.corpus.text import Text
 from explorer.engine.language_model.kneser_ney import Interpolation
 from explorer.engine.language_model.model import (
     MARKERS,
-    SENTENCE_END,
     SENTENCE_START,
     UNKNOWN_WORD,
     LanguageModel,
     WordIds,
+    between_markers,
 )
 
 
 class NgramCounts:
     def __init__(self, model: LanguageModel, text: Text) -> None:
-        self.model, text = model, text.select(np.flatnonzero(text.lengths))
-        ends = text.offsets[1:] + 2 * np.arange(len(text)) + 1
-        # (tokens + 2 sentences,) each sentence between its markers
-        self._ids = np.full(len(text.ids) + 2 * len(text), SENTENCE_START, np.int64)
-        self._ids[ends] = SENTENCE_END
-        places = np.arange(len(text.ids)) + np.repeat(2 * np.arange(len(text)) + 1, text.lengths)
-        self._ids[places] = model.ids_of(text)
+        self.model, self._ids = model, between_markers(model.ids_of(text), text.offsets)
         self._size = len(model.vocabulary) + len(MARKERS)
         self._by_word = np.argsort(self._ids, kind="stable")
         self._offsets = offsets_of(np.bincount(self._ids, minlength=self._size))

@@ -2,22 +2,13 @@
 
 from collections.abc import Mapping
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 
 from explorer.engine.arrays import Float64
-from explorer.engine.decoding.features import (
-    FIXED,
-    FLUENCY,
-    LANGUAGE_MODEL,
-    PHRASE_SOURCE,
-    TO_NEXT,
-    TO_PREVIOUS,
-)
+from explorer.engine.decoding.features import FIXED, FLUENCY, IN_ORDER, LANGUAGE_MODEL, PHRASE_SOURCE
 from explorer.engine.decoding.lattice import EDGES, Lattice
 from explorer.engine.decoding.mutations import DELETE, Choices
-from explorer.engine.decoding.refinements.reordering import MONOTONE
 from explorer.engine.switches import Switch
 
 LIKELY_OPTIONS = Switch("likely options", "Saves time by not trying a phrase's least promising translations.")
@@ -31,23 +22,19 @@ def margin_of(weights: Mapping[str, float], off: frozenset[str]) -> float:
     return MARGIN * abs(weights[LANGUAGE_MODEL.name]) if is_on else inf
 
 
-class OptionScores(NamedTuple):
-    """What each option is worth before its neighbours are known."""
+def option_scores(lattice: Lattice, weights: Mapping[str, float]) -> tuple[Float64, Float64]:
+    """Gives what the features that each option brings alone are worth (options,), and an estimate (options,).
 
-    own: Float64  # (options,) from the features that it brings alone
-    estimates: Float64  # (options,) with its words scored by themselves, and its source taken in order
-
-
-def option_scores(lattice: Lattice, weights: Mapping[str, float]) -> OptionScores:
+    The estimate adds its words as scored by themselves, and its source as taken in order.
+    """
     features, vector = lattice.features, lattice.by_column(weights)
     own = np.einsum("of,f->o", features[:, FIXED:], vector[FIXED:])
-    guessed = (FLUENCY, TO_PREVIOUS + MONOTONE, TO_NEXT + MONOTONE)
-    return OptionScores(own, sum((features[:, column] * vector[column] for column in guessed), own))
+    return own, sum((features[:, column] * vector[column] for column in (FLUENCY, *IN_ORDER)), own)
 
 
 def choices_of(lattice: Lattice, weights: Mapping[str, float], off: frozenset[str]) -> Choices:
     """Ranks each span's options by their estimates, and leaves out those far behind the best."""
-    estimates, margin = option_scores(lattice, weights).estimates, margin_of(weights, off)
+    estimates, margin = option_scores(lattice, weights)[1], margin_of(weights, off)
     by_span: dict[range, list[int]] = {}
     for option in (np.argsort(-estimates[EDGES : lattice.offered], kind="stable") + EDGES).tolist():
         if not (lattice.is_deletion[option] and DELETE.name in off):

@@ -16,6 +16,7 @@ from explorer.engine.language_model.model import (
     SENTENCE_END,
     SENTENCE_START,
     LanguageModel,
+    between_markers,
 )
 from explorer.engine.steps import Progress, Steps
 
@@ -65,9 +66,7 @@ def estimate_all(text: Text, order: int, discounts: Callable[[Int64], Float64]) 
     return LanguageModel(
         text.vocabulary,
         offsets,
-        np.concatenate(
-            [lv.contexts + start for lv, start in zip(levels, starts, strict=True)], dtype=np.int32
-        ),
+        np.concatenate([level.contexts + starts[n] for n, level in enumerate(levels)], dtype=np.int32),
         np.concatenate([level.words for level in levels], dtype=np.int32),
         log_probabilities,
         np.log10(np.concatenate([*backoffs[1:], np.ones(len(lower))])).astype(np.float32),
@@ -82,13 +81,7 @@ def _share(part: NDArray[Any], whole: NDArray[Any], otherwise: Float64 | float =
 def _count(text: Text, order: int) -> Steps[list[_Level]]:
     """Counts the n-grams of each length, sorted by context and then by word."""
     size = len(text.vocabulary) + len(MARKERS)
-    lengths = text.lengths[text.lengths > 0]
-    stream = np.full(len(text.ids) + 2 * len(lengths), SENTENCE_END)
-    stream[np.cumsum(lengths + 2) - lengths - 2] = SENTENCE_START
-    stream[np.arange(len(text.ids)) + np.repeat(2 * np.arange(len(lengths)) + 1, lengths)] = text.ids + len(
-        MARKERS
-    )
-
+    stream = between_markers(text.ids + np.int64(len(MARKERS)), text.offsets)
     words, root = np.arange(size), np.zeros(size, np.int64)
     counts = np.bincount(stream[stream != SENTENCE_START], minlength=size)
     levels = [_Level(root, words, root, counts, words == SENTENCE_START)]
@@ -98,9 +91,8 @@ def _count(text: Text, order: int) -> Steps[list[_Level]]:
         ends = ends[stream[ends] != SENTENCE_END] + 1
         if not len(ends):
             break
-        keys, found, counts = np.unique(
-            ngrams[ends - 1] * size + stream[ends], return_inverse=True, return_counts=True
-        )
+        keys = ngrams[ends - 1] * size + stream[ends]
+        keys, found, counts = np.unique(keys, return_inverse=True, return_counts=True)
         suffixes = np.empty(len(keys), np.int64)
         suffixes[found] = ngrams[ends]
         contexts = keys // size

@@ -1,9 +1,10 @@
-"""How language models, word tables and the decoder's weights are stored."""
+"""How language models, word tables, the decoder's weights and the user's steering are stored."""
 
 from explorer.formats.stored.field_types import (
     BOOL,
     FLOAT,
     FLOAT32S,
+    INT,
     INT32S,
     INT64S,
     STR,
@@ -40,6 +41,15 @@ _WORD_TABLE = Record(
     backs_up_phrases=BOOL,
     totals=Maybe(Several(FLOAT32S)),
 ).since(2, adding(totals=None))
+_SEGMENT = Record(source=Several(INT), words=Several(STR), option=INT)
+_INTERVENTION = Record(
+    kind=STR,
+    after=Maybe(INT),
+    old=Several(_SEGMENT),
+    new=Several(_SEGMENT),
+    start=INT,
+    follows=Maybe(_SEGMENT),
+)
 
 SLOTS: dict[str, FieldType] = {
     "language_model_text": Maybe(SIDE),
@@ -52,4 +62,9 @@ SLOTS: dict[str, FieldType] = {
     "ibm2_words": _WORD_TABLE,
     "system": STR,
     "weights": ByName(ByName(FLOAT)),  # by system, then by feature
+    "typed_sentences": Several(STR),
+    "switched_off": ByName(Several(STR)),  # by system
+    "steering": Several(
+        Record(request=Record(sentence=STR, candidate=STR, gloss=STR), interventions=Several(_INTERVENTION))
+    ),
 }
