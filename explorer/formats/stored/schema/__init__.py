@@ -20,7 +20,6 @@ from explorer.formats.stored.schema import (
     lookup,
     phrases,
     project,
-    steering,
     tuning,
 )
 
@@ -33,7 +32,7 @@ class ArchiveKind:
     values: Record
 
 
-_AREAS = corpus, alignment, phrases, lookup, decoding, tuning, checks, project, steering
+_AREAS = corpus, alignment, phrases, lookup, decoding, tuning, checks, project
 _SLOTS = {name: type_ for area in _AREAS for name, type_ in area.SLOTS.items()}
 
 _PROJECT = Values(**_SLOTS).since(2, project.outdated_by_exclusions)
