@@ -3,7 +3,6 @@
 Nothing is dropped but partial translations that provably cannot beat a score already reached.
 """
 
-import numba
 import numpy as np
 
 from explorer.engine.decoding.compiled.layout import START_STATE
@@ -11,6 +10,7 @@ from explorer.engine.decoding.compiled.scoring import fluency, placement
 from explorer.engine.decoding.compiled.search import CompiledSearch
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import CLOSING, EDGES, OPENING
+from explorer.engine.kernels import kernel
 
 
 def exact_search(search: CompiledSearch, reached: float = -np.inf):
@@ -66,28 +66,25 @@ def _tables(scorer, count):
     """Weighted fluency and next state, both (states reached, options); placements (options, options)."""
     numbers, rows = {START_STATE: 0}, []
     for state in (states := [START_STATE]):
-        rows.append(_row(scorer, state, count))
+        rows.append((np.empty(count), np.empty(count, np.int64)))
+        _row(scorer, state, *rows[-1])
         for new in set(rows[-1][1].tolist()) - numbers.keys():
             numbers[new] = len(states)
             states.append(new)
     fluencies, following = map(np.array, zip(*rows, strict=True))
     rising = np.argsort(states)
-    placements = _placements(scorer, count)
+    _placements(scorer, placements := np.empty((count, count)))
     return fluencies, rising[np.searchsorted(states, following, sorter=rising)], placements
 
 
-@numba.njit
-def _row(scorer, state, count):
-    scores, states = np.empty(count), np.empty(count, np.int64)
-    for option in range(count):
+@kernel
+def _row(scorer, state, scores, states):
+    for option in range(len(scores)):
         scores[option], states[option] = fluency(scorer, state, option)
-    return scores, states
 
 
-@numba.njit
-def _placements(scorer, count):
-    scores = np.empty((count, count))
-    for a in range(count):
-        for b in range(count):
+@kernel
+def _placements(scorer, scores):
+    for a in range(len(scores)):
+        for b in range(len(scores)):
             scores[a, b] = placement(scorer.options, scorer.orientations, scorer.jump_weight, a, b)[0]
-    return scores

@@ -91,6 +91,7 @@ GROUPS = {
     "Length": {"words": "Word count", "phrases": "Phrase count"},
 }
 _TITLES = {name: title for titles in GROUPS.values() for name, title in titles.items()}
+_GROUPS = {name: group for group, titles in GROUPS.items() for name in titles}
 
 
 def reweighted(weights: Mapping[str, float]) -> tuple[Feature, ...]:
@@ -106,4 +107,4 @@ def title_of(name: str) -> str:
 
 def group_of(name: str) -> str:
     """Gives the title of a feature's group. A feature that is in none is a group by itself."""
-    return next((group for group, titles in GROUPS.items() if name in titles), title_of(name))
+    return _GROUPS.get(name) or title_of(name)

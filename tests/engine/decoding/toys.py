@@ -1,6 +1,7 @@
 """Small systems, and their scores worked out from the definitions."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise, permutations, product
 from math import log
 
@@ -40,6 +41,7 @@ def translator_of(source, text, order=3):
     return Translator(tokenizer, tokenizer, (source,), model, Casing({}, {}, False))
 
 
+@cache
 def random_decoder(seed, length, more_features=()):
     """A system with any weights, negative ones too, and a sentence for it."""
     random = np.random.default_rng(seed)
@@ -113,6 +115,7 @@ def all_paths(lattice):
     return paths
 
 
+@cache
 def french():
     """A system small enough to foresee."""
     table = {

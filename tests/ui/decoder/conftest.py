@@ -89,7 +89,7 @@ class User:
         for title in titles:
             box = find(chooser.popup, title)
             click(box, QPoint(8, box.height() // 2))
-            self.wait()
+        self.wait()
         chooser.popup.close()
         self.workspace.activateWindow()
         return chooser
@@ -143,5 +143,13 @@ def open_decoder(open_views):
 
 
 @pytest.fixture
-def user(open_decoder, translating_project):
-    return open_decoder(translating_project.with_input(PLACE, Place(sentence="The dog is sleeping.")))
+def sentence():
+    """The one on show at first. A module may choose another."""
+    return "The dog is sleeping."
+
+
+@pytest.fixture
+def user(open_decoder, translating_project, sentence):
+    """Has no development set, on which opening the list of refinements would measure each."""
+    project = translating_project.with_input(DEVELOPMENT, None)
+    return open_decoder(project.with_input(PLACE, Place(sentence=sentence)))

@@ -5,6 +5,7 @@ from sacrebleu import corpus_bleu, sentence_bleu
 from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.steps import drain
 from explorer.project.alignment.model import CORRECTIONS
+from explorer.project.place import PLACE, Place
 from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR, decoder_of
 from explorer.project.tuning import DEVELOPMENT
@@ -13,6 +14,11 @@ from tests.ui.driver import cells, choose_files, click_row
 
 LINES = ["The dog is sleeping.", "", "zebu okra", " The dog is sleeping."]
 REFERENCES = ["Le chien dort.", "", "Un zébu et du gombo.", "Le chien est endormi."]
+
+
+@pytest.fixture
+def with_set(open_decoder, translating_project, sentence):
+    return open_decoder(translating_project.with_input(PLACE, Place(sentence=sentence)))
 
 
 @pytest.fixture
@@ -77,7 +83,8 @@ def test_references_of_another_length_are_refused_with_both_counts(user, give):
     assert len(user["Translated lines"].ids) == 4
 
 
-def test_after_a_corrected_link_the_changed_translations_are_listed(user):
+def test_after_a_corrected_link_the_changed_translations_are_listed(with_set):
+    user = with_set
     user.type("zebu")
     user.type("The cat is sleeping.")
     user.session.edit(CORRECTIONS, (Correction(0, ((0, 1), (1, 0)), ()),), "Correct")
@@ -112,7 +119,8 @@ def test_a_long_file_waits_to_be_translated_again_and_shows_nothing_stale(user, 
     assert LINES[3] in [row[1] for row in cells(user["Translated lines"])]
 
 
-def test_the_file_is_not_translated_until_it_is_on_show(user):
+def test_the_file_is_not_translated_until_it_is_on_show(with_set):
+    user = with_set
     assert user.view.pages["sentences"].computed.latest is None
     user.tab("Sentences")
     assert "BLEU" in user["Caption"].text()

@@ -7,6 +7,12 @@ from explorer.ui.pictures.words import plain
 from tests.ui.driver import click
 
 
+@pytest.fixture(autouse=True)
+def _less_work(monkeypatch):
+    """The exact search of these sentences is refused anyway, and so that happens sooner."""
+    monkeypatch.setattr("explorer.engine.decoding.stack.MOST_WORK", 15_000)
+
+
 def drawn(user):
     return [plain(mark.text) for mark in user["Stacks"].sketch.marks if isinstance(mark, Chalk)]
 
@@ -30,8 +36,8 @@ def test_stacks_fill_step_by_step_and_change_nothing(user):
     assert user.session.project.inputs == inputs
 
 
+@pytest.mark.parametrize("sentence", ["My sister wants a red car."])
 def test_it_says_where_the_climb_stops_lower_and_what_each_search_costs(user):
-    user.type("My sister wants a red car.")
     user.press("The paper's method")
     user.refine("Switch: Retranslate", "Switch: Merge", "Switch: Split")
     user.tab("Stack decoder")
@@ -49,16 +55,16 @@ def test_it_says_where_the_climb_stops_lower_and_what_each_search_costs(user):
     assert page.stack_size == 10
 
 
+@pytest.mark.parametrize("sentence", ["the dog " * 21])
 def test_a_long_sentence_is_refused_and_can_be_left(user):
     user.tab("Stack decoder")
-    user.type("the dog " * 21)
     assert "up to 40 words, and this has 42" in user.view.page.caption.text() and not drawn(user)
     user.type("the dog")
     assert drawn(user)
 
 
+@pytest.mark.parametrize("sentence", ["My sister wants a red car."])
 def test_a_slide_of_a_mutation_lists_those_that_it_beat(user):
-    user.type("My sister wants a red car.")
     user.step(position := user.state.position_of(1))
     step, marks = user.state.scene.frames[position].step, user.view.slide().picture.sketch.marks
     texts = {plain(mark.text) for mark in marks if isinstance(mark, Chalk)}

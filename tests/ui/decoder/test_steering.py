@@ -3,10 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from explorer.engine.decoding.explanation.steering import alternatives
+from explorer.engine.decoding.story import tell
 from explorer.engine.steps import drain
 from explorer.project.file import open_project, save_project
 from explorer.project.place import PLACE
-from explorer.project.translation import WEIGHTS
+from explorer.project.translation import WEIGHTS, decoder_of
 from explorer.project.translation.steering import (
     STEERING,
     TYPED,
@@ -23,9 +24,8 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 @pytest.fixture
-def user(user):
-    user.type("the zebu is small")
-    return user
+def sentence():
+    return "the zebu is small"
 
 
 def words(user):
@@ -94,6 +94,7 @@ def test_a_word_is_inserted_and_can_be_chosen_in_the_finished_sentence(user):
 
 
 def test_steering_switches_and_sentences_are_saved(user, open_decoder, tmp_path):
+    user.type("the zebu is small")
     user.word("zébu")
     user.key(PICTURE, Qt.Key.Key_Left, CONTROL)
     user.type("wapiti", "Word to insert")
@@ -132,9 +133,8 @@ def test_a_step_that_no_longer_applies_is_passed_over_and_counted(user):
     assert user.translation == own and "1 of your steps no longer applies" in user["About this story"].text()
 
 
-def test_every_alternative_is_replayed_as_it_was_made(user):
-    user.type("My sister wants a red car, and the zebu does not.")
-    story = user.state.scene.story
+def test_every_alternative_is_replayed_as_it_was_made(translating_project):
+    story = tell(decoder_of(translating_project), "My sister wants a red car, and the zebu does not.")
     last = story.last
     steps = [step for n in range(len(last.hypothesis.options)) for step in alternatives(last, n)[::7]]
     assert len({step.kind for step in steps}) > 3
@@ -197,9 +197,7 @@ def test_a_rejected_mutation_takes_the_place_of_the_one_that_won(user):
 def test_steering_survives_switching_a_mutation_off(user):
     user.word("zébu")
     user.press("Move earlier")
-    for kind in ("Swap", "Merge", "Delete", "Insert"):
-        user.refine(f"Switch: {kind}")
-    user.refine("Rephrase")
+    user.refine(*(f"Switch: {kind}" for kind in ("Swap", "Merge", "Delete", "Insert")), "Rephrase")
     user.press("Continue the search")
     assert words(user)[0] == "zébu"
 
@@ -222,9 +220,8 @@ def test_a_search_error_is_told_from_the_models(user):
     user.type("The old minister has not seen my black cow.")
     best, steps = user.translation, user.state.scene.story.steps
     assert steps[0].text != steps[-1].text  # Or there is nothing for the search to miss.
-    for kind in ("Retranslate", "Insert", "Delete", "Swap", "Merge", "Split"):
-        user.refine(f"Switch: {kind}")
-    user.refine("Rephrase", "Several starts")
+    kinds = "Retranslate", "Insert", "Delete", "Swap", "Merge", "Split"
+    user.refine(*(f"Switch: {kind}" for kind in kinds), "Rephrase", "Several starts")
     user.tab("Why not")
     user.type(best, "Wanted translation")
     assert user["Verdict"].text() == "A search error"

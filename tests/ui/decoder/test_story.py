@@ -17,6 +17,11 @@ from tests.ui.legibility import WORKSPACE, controls, illegible
 SENTENCE = "My sister wants a red car."
 
 
+@pytest.fixture
+def sentence():
+    return SENTENCE
+
+
 def test_it_opens_on_a_development_sentence_with_a_story(open_decoder, translating_project):
     user = open_decoder(translating_project)
     assert user["Sentence to translate"].text() in user.session.project[DEVELOPMENT].source.lines
@@ -42,6 +47,7 @@ def test_every_page_shows_a_long_sentence_whole(user):
         assert not illegible(user.view)
 
 
+@pytest.mark.parametrize("sentence", ["dog"])
 def test_a_typed_sentence_shows_the_gloss_and_each_mutation_with_its_gain(user):
     user.type(SENTENCE)
     story = tell(decoder_of(user.session.project), SENTENCE)
@@ -62,7 +68,6 @@ def test_a_typed_sentence_shows_the_gloss_and_each_mutation_with_its_gain(user):
 
 
 def test_the_transport_bar_and_the_arrow_keys_step_through_it(user):
-    user.type(SENTENCE)
     user.first_step()
     assert user["Sentence and translation"].accessibleDescription().startswith("Gloss: ")
     user.press("Step forward")
@@ -76,7 +81,6 @@ def test_it_translates_while_the_user_types(user):
 
 
 def test_weights_apply_at_once(user):
-    user.type(SENTENCE)
     before = user.translation
     user.session.edit(WEIGHTS, {"phrases": {"words": -20}}, "Shorten")
     user.wait()
@@ -85,10 +89,8 @@ def test_weights_apply_at_once(user):
 
 
 def test_a_switch_keeps_a_kind_of_mutation_or_a_rule_out_of_the_story(user):
-    user.type(SENTENCE)
     kind = user.titles[1]
-    user.refine(f"Switch: {kind}")
-    user.refine("Switch: Capitals")
+    user.refine(f"Switch: {kind}", "Switch: Capitals")
     assert kind not in user.titles and user.translation.islower()
     assert not decoder_of(user.session.project).off
     user.press("Use for the project")
@@ -122,18 +124,16 @@ def test_a_paragraph_is_told_sentence_by_sentence(user):
 
 
 def test_cancelling_leaves_no_story_of_another_sentence(user):
-    user.session.go(sentence=SENTENCE)
+    user.session.go(sentence="The dog.")
     user.session.cancel()
     assert "cancelled" in user["Caption"].text() and not user.state.scene
     user.session.moved.emit()  # as Resume does
     user.wait()
-    assert user.translation == tell(decoder_of(user.session.project), SENTENCE).translation
+    assert user.translation == tell(decoder_of(user.session.project), "The dog.").translation
 
 
 @pytest.mark.parametrize("sentence", ["<s> &amp; <b>x</b>", "\u200b", "שלום עולם", "x" * 500])
 def test_odd_text_is_drawn_and_stays_text(user, sentence):
-    user.session.go(sentence=sentence)
-    user.wait()
     for position in range(len(user.titles)):
         user.step(position)
         user.key("Sentence and translation", Qt.Key.Key_Right)
