@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from explorer.cli.console import print_lines, report, with_progress
-from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, read_corpus_like
+from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, reported
 from explorer.engine.tuning.bootstrap import SAMPLES
 from explorer.engine.tuning.metrics import Metric
+from explorer.project.importing import ImportOptions, import_like
 from explorer.project.storage.assembly import open_for
 from explorer.project.translation import TRANSLATOR
 from explorer.project.tuning.evaluation import METRICS, Evaluation, evaluate_system, scorer_for
@@ -30,13 +31,11 @@ def evaluate(
 
     A paired bootstrap compares each with the first.
     """
-    test, found = None, list[Evaluation]()
+    test, found, options = None, list[Evaluation](), ImportOptions(langs, encoding, columns, header)
     for path in paths:
         project = with_progress(open_for(TRANSLATOR, path))
         if test is None:
-            test = read_corpus_like(
-                project.corpus, corpus, languages=langs, encoding=encoding, columns=columns, header=header
-            )
+            test = reported(import_like(project.corpus, corpus, options)).corpus
         found.append(with_progress(evaluate_system(str(path), project, test, found[0] if found else None)))
         del project  # Two need not be in memory at once.
     assert test is not None

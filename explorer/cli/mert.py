@@ -1,23 +1,34 @@
-"""The `mert` command."""
+"""The `mert` command, with the options that `tune` shares."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from explorer.cli.console import print_lines, report, with_progress
 from explorer.cli.outputs import check_outputs
-from explorer.cli.tuning_options import Locks, MetricOption, Seed, locked_among
+from explorer.engine.errors import InputError
 from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.metrics.tokenising import Tokenising
 from explorer.engine.tuning.pool import merge
-from explorer.engine.tuning.refinements.combined import refined_optimise
+from explorer.engine.tuning.refinements import refined_optimise
 from explorer.engine.tuning.settings import CAUTIOUS, THOROUGH
 from explorer.formats.moses.nbest import weight_lines
 from explorer.formats.writing import write_lines
 from explorer.project.tuning.imported_lists import import_lists
 
+Seed = Annotated[int | None, typer.Option(metavar="N", min=0, help="The same seed gives the same weights.")]
+MetricOption = Annotated[Metric | None, typer.Option(case_sensitive=False, help="What to optimise.")]
+Locks = Annotated[
+    list[str] | None, typer.Option(metavar="FEATURE", help="Leave this weight as it is. Repeatable.")
+]
+
+_RESTARTS = f"Further ascents, from random starts: {THOROUGH.restarts}, or none if cautious."
+_CAUTIOUS = "Search as `tune` does: lower on this list, but better on other text."
+_TOKENIZED = "Whether BLEU takes the text as tokens. By default, detected."
 _SCORED_AS = {
     Tokenising.AT_SPACES: "tokens",
     Tokenising.WORDS: "raw text",
@@ -36,40 +47,24 @@ def mert(
         Path | None, typer.Option(metavar="FILE", help="Also write each sentence's winning candidate.")
     ] = None,
     metric: MetricOption = None,
-    restarts: Annotated[
-        int | None,
-        typer.Option(
-            min=0, help=f"Further ascents, from random starts: {THOROUGH.restarts}, or none if cautious."
-        ),
-    ] = None,
-    cautious: Annotated[
-        bool,
-        typer.Option(
-            "--cautious", help="Search as `tune` does: lower on this list, but better on other text."
-        ),
-    ] = False,
+    restarts: Annotated[int | None, typer.Option(min=0, help=_RESTARTS)] = None,
+    cautious: Annotated[bool, typer.Option("--cautious", help=_CAUTIOUS)] = False,
     lock: Locks = None,
-    tokenized: Annotated[
-        bool | None,
-        typer.Option(
-            "--tokenized/--raw", help="Whether BLEU takes the text as tokens. By default, detected."
-        ),
-    ] = None,
+    tokenized: Annotated[bool | None, typer.Option("--tokenized/--raw", help=_TOKENIZED)] = None,
 ) -> None:
     """Tunes weights on another decoder's n-best list."""
     check_outputs([best], [nbest, *references])
     imported = with_progress(import_lists(nbest, references, tokenized))
     metric = metric or Metric.BLEU
     file, scorer = imported.file, imported.scorer(metric)
-    locked = locked_among(file.names, lock)
+    locked = np.isin(file.names, known_locks(lock, file.names))
     pool = with_progress(merge(None, file.lists, scorer))
     settings = CAUTIOUS if cautious else THOROUGH
     settings = replace(settings, seed=seed or 0, restarts=settings.restarts if restarts is None else restarts)
     ascent = with_progress(refined_optimise(pool, file.weights, locked, settings))
     weights = ascent.result(locked)
     if best:
-        winners = pool.winners(pool.weigh(weights))
-        with_progress(write_lines(best, (pool.texts[winner] for winner in winners)))
+        with_progress(write_lines(best, (pool.texts[winner] for winner in pool.at(weights).winners)))
     report(
         f"{len(pool):,} sentences, {len(pool.texts):,} candidates, {len(file.names)} features; "
         f"scored as {_SCORED_AS[scorer.tokenising]}, ignoring case."
@@ -83,3 +78,9 @@ def mert(
     before = scorer.corpus_score(file.lists.firsts)
     report(f"{metric.value} {ascent.end.score:.2f}, from {before:.2f} for the first candidates.")
     print_lines(weight_lines(dict(zip(file.names, weights.tolist(), strict=True))))
+
+
+def known_locks(locks: Locks, names: Sequence[str]) -> list[str]:
+    if unknown := [lock for lock in locks or () if lock not in names]:
+        raise InputError(f"There is no feature called “{unknown[0]}”. There are: {', '.join(names)}.")
+    return locks or []

@@ -17,11 +17,10 @@ from explorer.engine.steps import drain
 from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.nbest import NBestLists
 from explorer.engine.tuning.pool import merge
-from explorer.engine.tuning.refinements.combined import refined_optimise
+from explorer.engine.tuning.refinements import refined_optimise
 from explorer.engine.tuning.settings import THOROUGH
 from explorer.project.state import Project
-from explorer.project.tuning.imported_lists import import_lists
-from explorer.project.tuning.imported_tuning import IMPORTED, IMPORTED_TUNING
+from explorer.project.tuning.imported_lists import IMPORTED, IMPORTED_TUNING, import_lists
 from explorer.ui import theme
 from explorer.ui.session import Session
 from explorer.ui.tuning.view import TuningView

@@ -17,7 +17,7 @@ from explorer.engine.steps import drain
 from explorer.engine.switches import switched_on, with_only
 from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.pool import merge
-from explorer.engine.tuning.refinements.combined import refined_optimise
+from explorer.engine.tuning.refinements import refined_optimise
 from explorer.engine.tuning.settings import CAUTIOUS, OCH, THOROUGH
 from explorer.formats.text import read_lines
 from explorer.project.dictionaries import DICTIONARIES, load_dictionary

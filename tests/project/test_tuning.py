@@ -27,8 +27,7 @@ from explorer.project.tuning import (
     tune_project,
     usable_sets,
 )
-from explorer.project.tuning.imported_lists import import_lists
-from explorer.project.tuning.imported_tuning import IMPORTED, IMPORTED_TUNING
+from explorer.project.tuning.imported_lists import IMPORTED, IMPORTED_TUNING, import_lists
 from tests.project.full_project import RELEASED
 from tests.tuning_data import sample_part, trained, write_lists
 
@@ -170,6 +169,7 @@ def test_an_imported_list_keeps_its_run_under_another_metric(tmp_path):
     run = drain(tuner.next_round(tuning.run, tuning.weights(project)))
     project = project.with_built(project.built(IMPORTED_TUNING, replace(tuning, run=run)))
     again = drain(project.with_input(METRIC, Metric.TER).build(IMPORTED_TUNING))[IMPORTED_TUNING].run
-    assert again.pool.metric is Metric.TER and again.rounds[1].score == again.pool.score(
-        run.rounds[1].weights
+    assert (
+        again.pool.metric is Metric.TER
+        and again.rounds[1].score == again.pool.at(run.rounds[1].weights).score
     )

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Float64, Int32, Int64, offsets_of
+from explorer.engine.arrays import Float64, Int64, offsets_of
 from explorer.engine.tuning.error_surface import error_surface
 from explorer.engine.tuning.metrics import Metric, Scorer
-from explorer.engine.tuning.pool import Point, Pool
+from explorer.engine.tuning.pool import Pool
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ class TuningBoard:
         return Pool(Metric.TER, texts, features, statistics, offsets_of(sizes), sizes)
 
 
-def errors_of(statistics: Int32 | Int64) -> Int64:
-    """Reads the counts of words to add, drop, change or move off TER's (..., statistics)."""
-    return statistics[..., 0].astype(np.int64)
+def errors_of(pool: Pool, scores: Float64) -> Int64:
+    """Turns the corpus's TER scores back into counts of words to add, drop, change or move."""
+    return np.asarray(np.rint(scores * pool.statistics[pool.offsets[:-1], 1].sum() / 100), np.int64)
 
 
 def error_map(pool: Pool) -> tuple[Float64, Int64]:
@@ -55,9 +55,9 @@ def error_map(pool: Pool) -> tuple[Float64, Int64]:
     """
     angles, errors = [], []
     for side, turned in ((1.0, 0.0), (-1.0, np.pi)):
-        surface = error_surface(pool, Point.at(pool, np.array([0.0, side])), np.array([-side, 0.0]))
+        surface = error_surface(pool, pool.at(np.array([0.0, side])), np.array([-side, 0.0]))
         angles.append(turned + np.arctan2(1.0, -surface.edges[:-1]))
-        errors.append(errors_of(surface.totals))
+        errors.append(errors_of(pool, surface.scores))
     starts, counts = np.concatenate(angles), np.concatenate(errors)
     is_new = counts != np.roll(counts, 1)
     is_new[0] |= not is_new.any()

@@ -15,23 +15,16 @@ SAME = 1e-9  # Breakpoints this close, for their size, are one breakpoint and it
 
 
 @dataclass(frozen=True, eq=False)
-class StepFunction:
-    """The corpus score is scores[n] between edges[n] and edges[n + 1]."""
+class ErrorSurface:
+    """The corpus score is scores[n] between edges[n] and edges[n + 1]. The rest is its working."""
 
     edges: Float64  # (intervals + 1,) from -∞ to ∞
     scores: Float64  # (intervals,)
-
-
-@dataclass(frozen=True, eq=False)
-class ErrorSurface(StepFunction):
-    """The step function comes with all that it was worked out from."""
-
     origin: Point  # Its model scores are the lines' intercepts.
     slopes: Float64  # (candidates,)
     starts: Float64  # (segments,) the sentences' envelopes, one after another
     winners: Int64  # (segments,)
     offsets: Int64  # (sentences + 1,) where each envelope begins
-    totals: Int64  # (intervals, statistics) the sum of the winners' sufficient statistics
 
     def envelope(self, sentence: int) -> tuple[Float64, Int64]:
         """Gives (segments + 1,) edges from -∞ to ∞, and (segments,) the winner between each two."""
@@ -53,20 +46,14 @@ class ErrorSurface(StepFunction):
 
 
 def error_surface(pool: Pool, origin: Point, direction: Float64) -> ErrorSurface:
-    """Finds each sentence's envelope along origin + γ·direction, and merges them."""
+    """Finds each sentence's envelope along origin + γ·direction, and passes their breakpoints in order."""
     intercepts, slopes = origin.model_scores, pool.weigh(direction)
     lists = [pool.candidates(sentence) for sentence in range(len(pool))]
     envelopes = [upper_envelope(intercepts[own], slopes[own]) for own in lists]
     starts = np.concatenate([envelope.starts for envelope in envelopes])
     winners = np.concatenate([own[envelope.winners] for own, envelope in zip(lists, envelopes, strict=True)])
     offsets = offsets_of([len(envelope.starts) for envelope in envelopes])
-    return merge_envelopes(pool, origin, slopes, starts, winners, offsets)
 
-
-def merge_envelopes(
-    pool: Pool, origin: Point, slopes: Float64, starts: Float64, winners: Int64, offsets: Int64
-) -> ErrorSurface:
-    """Passes all sentences' breakpoints from left to right. The arrays are those of `ErrorSurface`."""
     # At a breakpoint, one sentence's old winner takes its statistics out of the sum, and the new puts its in.
     breakpoints = starts.argsort()[len(pool) :]  # Each sentence's first start is -∞, and is none.
     changes = pool.statistics[winners[breakpoints]] - pool.statistics[winners[breakpoints - 1]]
@@ -77,4 +64,4 @@ def merge_envelopes(
     edges = np.concatenate(([-np.inf], starts[breakpoints], [np.inf]))
     is_interval = np.diff(edges) >= SAME * (np.abs(edges[1:]) + 1e-3)
     edges, totals = np.append(-np.inf, edges[1:][is_interval]), totals[is_interval]
-    return ErrorSurface(edges, pool.metric.scores(totals), origin, slopes, starts, winners, offsets, totals)
+    return ErrorSurface(edges, pool.metric.scores(totals), origin, slopes, starts, winners, offsets)

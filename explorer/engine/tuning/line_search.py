@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.arrays import Float64
-from explorer.engine.tuning.error_surface import StepFunction, error_surface
+from explorer.engine.tuning.error_surface import ErrorSurface, error_surface
 from explorer.engine.tuning.pool import Point, Pool
 
 _MARGIN = 0.1  # how far past its edge an unbounded interval is entered, as a share of the weights' length
@@ -17,7 +17,7 @@ _MARGIN = 0.1  # how far past its edge an unbounded interval is entered, as a sh
 class SearchRules:
     """These parts of a line search can be replaced, by a kernel or a refinement. The defaults are Och's."""
 
-    surface: Callable[[Pool, Point, Float64], StepFunction] = error_surface
+    surface: Callable[[Pool, Point, Float64], ErrorSurface] = error_surface
     length: Callable[[Float64], float] = lambda vector: math.hypot(*vector)
 
 
@@ -37,29 +37,21 @@ class Interval:
         return self.low + margin if math.isinf(self.high) else (self.low + self.high) / 2
 
 
-@dataclass(frozen=True, eq=False)
-class LineOptimum:
-    """A line search saw this surface, chose this interval, and ended at this point."""
-
-    surface: StepFunction
-    best: Interval
-    step: float  # γ; 0 where it stayed
-    point: Point
-
-
-def line_search(pool: Pool, point: Point, direction: Float64, rules: SearchRules = PLAIN) -> LineOptimum:
-    """Goes to the middle of the best interval, if that scores better than the present weights."""
+def line_search(
+    pool: Pool, point: Point, direction: Float64, rules: SearchRules = PLAIN
+) -> tuple[Interval, float, Point]:
+    """Finds the best interval, and the step γ to its middle with the point there. With no gain, it stays."""
     surface, sign = rules.surface(pool, point, direction), pool.metric.sign
     best = best_interval(surface, sign)
     if sign * (best.score - point.score) > 0:
         step = best.inside(_MARGIN * (rules.length(point.weights) or 1.0) / rules.length(direction))
-        moved = Point.at(pool, point.weights + step * direction)
+        moved = pool.at(point.weights + step * direction)
         if sign * (moved.score - point.score) > 0:  # Rounding can miss a very narrow interval.
-            return LineOptimum(surface, best, step, moved)
-    return LineOptimum(surface, best, 0.0, point)
+            return best, step, moved
+    return best, 0.0, point
 
 
-def best_interval(surface: StepFunction, sign: int) -> Interval:
+def best_interval(surface: ErrorSurface, sign: int) -> Interval:
     """Finds the stretch where sign × score is highest; of several, the nearest to γ = 0."""
     edges, merits = surface.edges, sign * surface.scores
     tops = np.flatnonzero(merits == merits.max())

@@ -14,7 +14,7 @@ from explorer.engine.tuning.metrics import Scorer
 from explorer.engine.tuning.nbest import NBestLists
 from explorer.engine.tuning.optimiser import Ascent
 from explorer.engine.tuning.pool import merge
-from explorer.engine.tuning.refinements.combined import refined_optimise
+from explorer.engine.tuning.refinements import refined_optimise
 from explorer.engine.tuning.refinements.stopping import has_settled
 from explorer.engine.tuning.run import Round, Run
 from explorer.engine.tuning.settings import TuningSettings
@@ -53,11 +53,8 @@ class Tuner:
         task, seed = f"Round {len(run.rounds)}", self.settings.seed * 1000 + len(run.rounds)
         optimising = refined_optimise(run.pool, weights, self.locked, replace(self.settings, seed=seed))
         ascent = yield from as_part(optimising, f"{task}: searching", 0, 0.2 if self.decode else 1)
-        found, run = (
-            ascent.result(self.locked),
-            replace(run, refinements=(*sorted(switched_on(self.settings)),)),
-        )
-        if known := run.round_with(found):
+        run = replace(run, refinements=tuple(sorted(switched_on(self.settings))))
+        if known := run.round_with(found := ascent.result(self.locked)):
             return replace(run, rounds=(*run.rounds, replace(known, ascent=ascent, sizes=run.pool.sizes)))
         return (yield from as_part(self.decode_and_merge(run, found, ascent), f"{task}: decoding", 0.2, 1))
 
@@ -66,7 +63,7 @@ class Tuner:
         held_out = None
         if self.decode is None:
             assert run
-            pool, score = run.pool, run.pool.score(weights)
+            pool, score = run.pool, run.pool.at(weights).score
         else:
             lists = yield from as_part(self.decode(weights, self.settings.candidates), "Decoding", 0, 0.8)
             merging = merge(run.pool if run else None, lists.normalised(), self.scorer)

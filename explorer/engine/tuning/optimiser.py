@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.engine.arrays import Bool, Float64
 from explorer.engine.steps import Progress, Steps
-from explorer.engine.tuning.line_search import PLAIN, LineOptimum, SearchRules, line_search
-from explorer.engine.tuning.pool import Point, Pool
+from explorer.engine.tuning.line_search import PLAIN, SearchRules, line_search
+from explorer.engine.tuning.pool import Pool
 
 Kind = Literal["axis", "random", "smoothed", "validated"]
 
@@ -26,11 +26,6 @@ class LineSearch:
     step: float  # γ; 0 where it stayed
     weights: tuple[float, ...]  # (features,) afterwards
     score: float  # afterwards
-
-    @staticmethod
-    def of(sweep: int, kind: Kind, direction: Float64, found: LineOptimum) -> "LineSearch":
-        along, weights = tuple(direction.tolist()), tuple(found.point.weights.tolist())
-        return LineSearch(sweep, kind, along, found.best.score, found.step, weights, found.point.score)
 
     @property
     def feature(self) -> int | None:
@@ -85,16 +80,16 @@ def optimise(
     random_directions: Callable[[], list[Float64]] = list,
 ) -> Steps[Ascent]:
     """Sweeps through the axes of the free features, until a whole sweep brings nothing."""
-    point = start = Point.at(pool, weights)
+    point = start = pool.at(weights)
     axes: list[tuple[Kind, Float64]] = [("axis", np.eye(1, len(weights), n).ravel()) for n in free]
     searches = []
     for sweep in count():
         before = point
         for kind, direction in axes + [("random", each) for each in random_directions()]:
             yield Progress("Searching the lists", 1 - 0.6**sweep)
-            found = line_search(pool, point, direction, rules)
-            searches.append(LineSearch.of(sweep, kind, direction, found))
-            point = found.point
+            best, step, point = line_search(pool, point, direction, rules)
+            along, reached = tuple(direction.tolist()), tuple(point.weights.tolist())
+            searches.append(LineSearch(sweep, kind, along, best.score, step, reached, point.score))
         if point is before:
             break
     return Ascent(tuple(weights.tolist()), start.score, tuple(searches))

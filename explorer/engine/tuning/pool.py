@@ -16,6 +16,16 @@ _TEXTS_A_STEP = 8000
 
 
 @dataclass(frozen=True, eq=False)
+class Point:
+    """A point in weight space comes with what it makes of a pool."""
+
+    weights: Float64  # (features,)
+    model_scores: Float64  # (candidates,)
+    winners: Int64  # (sentences,)
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
 class Pool:
     """A sentence's candidates are in the order of their arrival, and the earlier wins a tie."""
 
@@ -28,6 +38,11 @@ class Pool:
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    @property
+    def sentences(self) -> Int64:
+        """(candidates,) the sentence that each one translates."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
 
     def candidates(self, sentence: int) -> Int64:
         return np.arange(self.offsets[sentence], self.offsets[sentence] + self.sizes[sentence])
@@ -50,8 +65,7 @@ class Pool:
 
     def scored_by(self, scorer: Scorer) -> Steps["Pool"]:
         """Gives the same candidates the statistics of another metric or other references."""
-        sentences = np.repeat(np.arange(len(self)), np.diff(self.offsets))
-        statistics = yield from _statistics(scorer, self.texts, sentences, np.arange(len(self.texts)))
+        statistics = yield from _statistics(scorer, self.texts, self.sentences, np.arange(len(self.texts)))
         return replace(self, metric=scorer.metric, statistics=np.concatenate(statistics))
 
     def weigh(self, weights: Float64) -> Float64:
@@ -60,30 +74,11 @@ class Pool:
         weigh(self.features, np.ascontiguousarray(weights, np.float64), scores)
         return scores
 
-    def winners(self, model_scores: Float64) -> Int64:
-        winners = np.empty(len(self), np.int64)
+    def at(self, weights: Float64) -> Point:
+        """Finds the candidates that win under these weights, and their corpus score."""
+        model_scores, winners = self.weigh(weights), np.empty(len(self), np.int64)
         find_winners(model_scores, self.offsets, self.sizes, winners)
-        return winners
-
-    def score(self, weights: Float64) -> float:
-        """Gives the corpus score of the candidates that win under these weights."""
-        return self.metric.score(self.statistics[self.winners(self.weigh(weights))])
-
-
-@dataclass(frozen=True, eq=False)
-class Point:
-    """A point in weight space comes with what it makes of a pool."""
-
-    weights: Float64  # (features,)
-    model_scores: Float64  # (candidates,)
-    winners: Int64  # (sentences,)
-    score: float
-
-    @staticmethod
-    def at(pool: Pool, weights: Float64) -> "Point":
-        model_scores = pool.weigh(weights)
-        winners = pool.winners(model_scores)
-        return Point(weights, model_scores, winners, pool.metric.score(pool.statistics[winners]))
+        return Point(weights, model_scores, winners, self.metric.score(self.statistics[winners]))
 
 
 def merge(pool: Pool | None, lists: NBestLists, scorer: Scorer) -> Steps[Pool]:
@@ -93,7 +88,7 @@ def merge(pool: Pool | None, lists: NBestLists, scorer: Scorer) -> Steps[Pool]:
     texts, features, sentences = lists.texts, lists.features.T, lists.sentences
     if pool:
         texts, features = pool.texts + texts, np.hstack((pool.features, features))
-        sentences = np.concatenate((np.repeat(np.arange(len(pool)), np.diff(pool.offsets)), sentences))
+        sentences = np.concatenate((pool.sentences, sentences))
     known = len(pool.texts) if pool else 0
 
     keys = _mixed(np.fromiter(map(hash, texts), np.int64, len(texts)), sentences)

@@ -9,7 +9,7 @@ from explorer.project.cleaning import checks, edits, original, terms
 from explorer.project.lessons import tuning_board
 from explorer.project.state import DECLARED, Slot
 from explorer.project.translation import language_model, lookup, steering
-from explorer.project.tuning import imported_tuning, phrase_trials, weight_sets
+from explorer.project.tuning import imported_lists, phrase_trials
 
 # If a slot moves to a module that is not imported above, this fails, so it cannot stop being saved.
 SLOTS: dict[str, Slot] = {

@@ -1,6 +1,5 @@
 """A project's weights are tuned on its development set, and the run is kept."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -34,6 +33,8 @@ METRIC: Input[Metric] = Input("tuning_metric", Metric, Metric.BLEU)
 TUNING_SETTINGS: Input[TuningSettings] = Input("tuning_settings", TuningSettings, CAUTIOUS)
 IMPORTED_SETTINGS: Input[TuningSettings] = Input("imported_settings", TuningSettings, THOROUGH)
 LOCKED: Input[tuple[str, ...]] = Input("locked_weights", tuple[str, ...], ())
+_WeightSets = dict[str, dict[str, dict[str, float]]]  # by system, by the set's name, then by feature
+WEIGHT_SETS: Input[_WeightSets] = Input("weight_sets", _WeightSets, {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ class Tuning:
         return {**project[WEIGHTS], self.system: self.named(vector)}
 
     def locked(self, project: Project) -> Bool:
-        return _locked(project, self.names)
+        return np.isin(self.names, project[LOCKED])
 
     def kept(self, project: Project) -> Round:
         """Gives the round whose weights tuning leaves the project with."""
@@ -157,12 +158,8 @@ def _tuner(project: Project) -> Steps[tuple[Tuner, UsablePairs]]:
         decode = yield from decoding(project, held_out.sources)
         score_held_out = partial(_score, decode, held_out.scorer(metric))
     decode = yield from decoding(project, development.sources)
-    scorer, locked = development.scorer(metric), _locked(project, project[TRANSLATOR].names)
+    scorer, locked = development.scorer(metric), np.isin(project[TRANSLATOR].names, project[LOCKED])
     return Tuner(decode, scorer, project[TUNING_SETTINGS], locked, score_held_out), development
-
-
-def _locked(project: Project, names: Sequence[str]) -> Bool:
-    return np.array([name in project[LOCKED] for name in names])
 
 
 def _weights(project: Project) -> Float64:
@@ -191,9 +188,7 @@ def _earlier_runs(project: Project, tuner: Tuner, pairs: UsablePairs) -> Steps[l
 
 def _build(project: Project) -> Steps[Tuning]:
     tuner, pairs = yield from _tuner(project)
-    runs = []
-    for run in (yield from _earlier_runs(project, tuner, pairs)):
-        runs.append((yield from rescore(run, tuner)))
+    runs = yield from rescore((yield from _earlier_runs(project, tuner, pairs)), tuner)
     runs = runs or [(yield from tuner.decode_and_merge(None, _weights(project)))]
     return Tuning(project[SYSTEM], project[TRANSLATOR].features, pairs.sources, tuner.scorer, *runs)
 

@@ -1,8 +1,8 @@
-"""Any systems are scored on one set, and each is compared with the first."""
+"""Systems, or sets of weights, are scored on one set, and each is compared with the first."""
 
 from dataclasses import dataclass
 
-from explorer.engine.arrays import Int32
+from explorer.engine.arrays import Float64, Int32
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import base_language
 from explorer.engine.errors import InputError
@@ -12,7 +12,7 @@ from explorer.engine.tuning.metrics import Metric, Scorer
 from explorer.project.alignment.model import EXCLUDED
 from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR, decoder_of
-from explorer.project.tuning import DEVELOPMENT
+from explorer.project.tuning import DEVELOPMENT, Tuning, decoding, usable_sets
 from explorer.project.tuning.sets import UsablePairs, rows_also_in
 
 METRICS = (Metric.BLEU, Metric.CHRF)
@@ -43,6 +43,21 @@ def evaluate_system(
     for metric, theirs in first.statistics.items() if first else ():
         comparisons[metric] = yield from paired_bootstrap(metric, theirs, statistics[metric])
     return Evaluation(name, {m: m.score(each) for m, each in statistics.items()}, statistics, comparisons)
+
+
+def compare_weights(project: Project, tuning: Tuning, *both: Float64) -> Steps[tuple[Comparison, str]]:
+    """Compares two sets of weights on the fairest text at hand, and says which that is."""
+    pool, statistics = tuning.run.pool, []
+    if not tuning.has_decoder:
+        statistics = [pool.statistics[pool.at(weights).winners] for weights in both]
+        return (yield from paired_bootstrap(pool.metric, *statistics)), "the n-best lists"
+    development, held_out = usable_sets(project)
+    pairs = held_out if held_out and held_out.rows else development
+    decode = yield from decoding((yield from project.build(TRANSLATOR)), pairs.sources)
+    for weights in both:
+        statistics.append(pairs.scorer(pool.metric).line_statistics((yield from decode(weights, 1)).firsts))
+    where = "the held-out set" if pairs is held_out else "the development set"
+    return (yield from paired_bootstrap(pool.metric, *statistics)), where
 
 
 def _check_languages(name: str, project: Project, test: Corpus) -> None:

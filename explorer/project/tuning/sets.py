@@ -35,11 +35,8 @@ class UsablePairs:
         return len(self.rows) >= max(1, min(ENOUGH_PAIRS, len(self.corpus) / 2))
 
     def scorer(self, metric: Metric) -> Scorer:
-        references, target = (
-            [[lines[row] for row in self.rows] for lines in self.references],
-            self.corpus.target,
-        )
-        return Scorer(metric, references, target.tokenizer.tokenized, target.language)
+        references = [[lines[row] for row in self.rows] for lines in self.references]
+        return Scorer(metric, references, self.corpus.target.tokenizer.tokenized, self.corpus.target.language)
 
     def without(self, rows: Collection[int], reason: str) -> "UsablePairs":
         kept = [row for row in self.rows if row not in rows]
@@ -52,10 +49,8 @@ class UsablePairs:
 def usable_pairs(project: Project, corpus: Corpus, more_references: Sequence[list[str]] = ()) -> UsablePairs:
     """Leaves out the pairs that would mislead tuning, and refuses the set if too few remain."""
     if len(corpus) > MOST_PAIRS:
-        raise InputError(
-            f"{_name(corpus)} has {len(corpus):,} pairs, and tuning takes up to {MOST_PAIRS:,}. "
-            "About 1,000 are enough."
-        )
+        limit = f"tuning takes up to {MOST_PAIRS:,}. About 1,000 are enough."
+        raise InputError(f"{_name(corpus)} has {len(corpus):,} pairs, and {limit}")
     references = [corpus.target.lines, *more_references]
     for lines in references:
         if len(lines) != len(corpus):
@@ -65,10 +60,8 @@ def usable_pairs(project: Project, corpus: Corpus, more_references: Sequence[lis
     pairs = UsablePairs(corpus, references, list(range(len(corpus))))
     pairs = pairs.without({n for n, both in enumerate(lengths) if not min(both)}, "for an empty side")
     overlong = {n for n, both in enumerate(lengths) if max(both) > MOST_TOKENS}
-    for lines in more_references:
-        overlong |= {
-            n for n, line in enumerate(lines) if len(corpus.target.tokenizer.split(line)) > MOST_TOKENS
-        }
+    for tokens in (map(corpus.target.tokenizer.split, lines) for lines in more_references):
+        overlong |= {n for n, each in enumerate(tokens) if len(each) > MOST_TOKENS}
     pairs = pairs.without(overlong, f"for having over {MOST_TOKENS} tokens on a side")
     # A system knows its training pairs by heart, so weights tuned on them suit no other text.
     seen = rows_also_in(pairs, project.corpus, set(project[EXCLUDED]))

@@ -14,8 +14,8 @@ from explorer.engine.steps import Steps
 from explorer.engine.tuning.bootstrap import SAMPLES, Comparison
 from explorer.project.state import Project, Stage
 from explorer.project.translation import TRANSLATOR
-from explorer.project.tuning import TUNING, Tuning
-from explorer.project.tuning.weight_sets import WEIGHT_SETS, compare
+from explorer.project.tuning import TUNING, WEIGHT_SETS, Tuning
+from explorer.project.tuning.evaluation import compare_weights
 from explorer.ui.pages import Page
 from explorer.ui.pictures.plot import Plot, Series, round_ticks
 from explorer.ui.tuning.state import TuningState
@@ -146,7 +146,7 @@ def _compared(
     tuning: Tuning, chosen: list[tuple[str, Float64]], project: Project
 ) -> Steps[tuple[Comparison, str]]:
     (first, one), (second, other) = chosen
-    comparison, where = yield from compare(project, tuning, one, other)
+    comparison, where = yield from compare_weights(project, tuning, one, other)
     (low, high), wins, scores = comparison.interval, comparison.wins, comparison.scores
     luck = "That may be luck." if comparison.could_be_chance else "That is unlikely to be luck."
     outcome = f"“{(first, second)[wins[1] > wins[0]]}” is better in {max(wins):.1%} of the redraws. {luck}"

@@ -23,8 +23,7 @@ from explorer.project.tuning import (
     TUNING,
     TUNING_SETTINGS,
 )
-from explorer.project.tuning.imported_lists import ImportedLists, import_lists, read_references
-from explorer.project.tuning.imported_tuning import IMPORTED
+from explorer.project.tuning.imported_lists import IMPORTED, ImportedLists, import_lists, read_references
 from explorer.project.tuning.sets import UsablePairs, held_out_pairs, references_for, usable_pairs
 from explorer.ui.importing.opening import open_set
 from explorer.ui.pages import Page

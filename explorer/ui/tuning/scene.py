@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.arrays import Float64, Int64
-from explorer.engine.tuning.compiled.envelopes import step_function, traced_surface
+from explorer.engine.tuning.compiled.envelopes import traced_surface
 from explorer.engine.tuning.error_surface import ErrorSurface
 from explorer.engine.tuning.line_search import Interval, best_interval
 from explorer.engine.tuning.metrics import Metric
-from explorer.engine.tuning.pool import Point, Pool
+from explorer.engine.tuning.pool import Pool
 from explorer.ui.pictures.numbers import number
 
 _FRAMED = (0.05, 0.95)  # Breakpoints have long tails, which would squeeze the rest together.
@@ -172,17 +172,17 @@ class TuningScene:
 
 
 def tuning_scene(course: Course) -> TuningScene:
-    origin = Point.at(course.pool, course.weights)
+    origin = course.pool.at(course.weights)
     return TuningScene(course, traced_surface(course.pool, origin, course.direction))
 
 
 def opening_scene(course: Course) -> TuningScene:
     """Takes the first axis with something to gain, as Och's search would, or else the first with a step."""
     pool, weights, sign = course.pool, course.weights, course.pool.metric.sign
-    origin, stepped = Point.at(pool, weights), None
+    origin, stepped = pool.at(weights), None
     for feature in range(len(weights)):
         along = Course.along_axis(pool, weights, course.titles, feature)
-        merits = sign * step_function(pool, origin, along.direction).scores
+        merits = sign * traced_surface(pool, origin, along.direction).scores
         if merits.max() > sign * origin.score:
             return tuning_scene(along)
         stepped = stepped or (along if np.ptp(merits) else None)

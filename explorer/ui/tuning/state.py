@@ -16,7 +16,7 @@ from explorer.engine.tuning.settings import TuningSettings, with_refinements
 from explorer.project.state import Built, Project, Stage, Status
 from explorer.project.translation import WEIGHTS
 from explorer.project.tuning import DEVELOPMENT, LOCKED, TUNING, Tuning, resume, score_of_method
-from explorer.project.tuning.imported_tuning import IMPORTED, IMPORTED_TUNING
+from explorer.project.tuning.imported_lists import IMPORTED, IMPORTED_TUNING
 from explorer.ui.session import Session
 from explorer.ui.timeline import Timeline
 from explorer.ui.tuning.moments import Moment, Stride, course_of, feature_titles, moments_of, unchanging

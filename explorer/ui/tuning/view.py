@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QComboBox
 
 from explorer.project.state import Status
 from explorer.project.translation import WEIGHTS
-from explorer.project.tuning import DEVELOPMENT, HELD_OUT, METRIC, MORE_REFERENCES
-from explorer.project.tuning.imported_tuning import IMPORTED
-from explorer.project.tuning.weight_sets import WEIGHT_SETS
+from explorer.project.tuning import DEVELOPMENT, HELD_OUT, METRIC, MORE_REFERENCES, WEIGHT_SETS
+from explorer.project.tuning.imported_lists import IMPORTED
 from explorer.ui.pages import View
 from explorer.ui.session import Session
 from explorer.ui.tuning.blackboard.page import BoardPage

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.engine.steps import drain
-from explorer.engine.tuning.compiled.envelopes import step_function, traced_surface
+from explorer.engine.tuning.compiled.envelopes import traced_surface
 from explorer.engine.tuning.error_surface import error_surface
 from explorer.engine.tuning.line_search import Interval, best_interval
 from explorer.engine.tuning.metrics import Metric, Scorer
 from explorer.engine.tuning.nbest import NBestLists
-from explorer.engine.tuning.pool import Point, merge
+from explorer.engine.tuning.pool import merge
 from tests.engine.tuning.pools import made_up_pool
 
 vectors = st.lists(st.integers(-3, 3), min_size=4, max_size=4).map(lambda values: np.array(values, float))
@@ -23,7 +23,7 @@ vectors = st.lists(st.integers(-3, 3), min_size=4, max_size=4).map(lambda values
 @given(st.integers(0, 999), st.sampled_from(Metric), st.booleans(), vectors, vectors)
 def test_envelopes_and_steps_agree_with_trying_every_crossing(seed, metric, whole, weights, direction):
     pool, scorer = made_up_pool(seed, sentences=3, candidates=8, metric=metric, whole=whole)
-    surface = error_surface(pool, Point.at(pool, weights), direction)
+    surface = error_surface(pool, pool.at(weights), direction)
     heights, slopes = ([Fraction(x) for x in vector @ pool.features] for vector in (weights, direction))
     lists = [pool.candidates(sentence) for sentence in range(3)]
     pairs = [(a, b) for own in lists for a, b in combinations(own, 2) if slopes[a] != slopes[b]]
@@ -56,16 +56,9 @@ def test_envelopes_and_steps_agree_with_trying_every_crossing(seed, metric, whol
 def test_the_compiled_surface_equals_the_plain_one(seed, metric, whole, candidates, weights, direction):
     pool, _ = made_up_pool(seed, candidates=candidates, metric=metric, whole=whole)
     pool = pool.earlier(np.maximum(pool.sizes - seed % 3, 1))
-    worked, traced = (
-        form(pool, Point.at(pool, weights), direction) for form in (error_surface, traced_surface)
-    )
-    for part in ("starts", "winners", "offsets", "edges", "totals"):
+    worked, traced = (form(pool, pool.at(weights), direction) for form in (error_surface, traced_surface))
+    for part in ("starts", "winners", "offsets", "edges", "scores"):
         assert np.array_equal(getattr(worked, part), getattr(traced, part))
-    plain, compiled = (
-        form(pool, Point.at(pool, weights), direction) for form in (error_surface, step_function)
-    )
-    assert compiled.edges == pytest.approx(plain.edges)
-    assert compiled.scores.tolist() == plain.scores.tolist()
 
 
 def surface_of(*lines):
@@ -73,7 +66,7 @@ def surface_of(*lines):
     features = np.array([line[1:] for line in lines], float)
     lists = NBestLists([line[0] for line in lines], features, np.array([0, len(lines)]))
     pool = drain(merge(None, lists, Scorer(Metric.TER, [["a b"]], True)))
-    return error_surface(pool, Point.at(pool, np.array([1.0, 0.0])), np.array([0.0, 1.0]))
+    return error_surface(pool, pool.at(np.array([1.0, 0.0])), np.array([0.0, 1.0]))
 
 
 def test_of_parallel_lines_the_higher_wins_and_of_equal_ones_the_first():

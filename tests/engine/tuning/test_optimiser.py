@@ -13,11 +13,11 @@ from explorer.engine.tuning.loop import Tuner
 from explorer.engine.tuning.metrics import Metric, Scorer
 from explorer.engine.tuning.nbest import NBestLists
 from explorer.engine.tuning.optimiser import optimise as plain_optimise
-from explorer.engine.tuning.pool import Point, merge
-from explorer.engine.tuning.refinements.combined import refined_optimise as optimise
+from explorer.engine.tuning.pool import merge
+from explorer.engine.tuning.refinements import refined_optimise as optimise
 from explorer.engine.tuning.refinements.cross_validation import cross_validate, paired_gain
 from explorer.engine.tuning.refinements.directions import FeatureSpread
-from explorer.engine.tuning.refinements.smoothed_error import Smoothing, expected_merit
+from explorer.engine.tuning.refinements.smoothed_error import expected_merit, sharpness_for, smoothed_move
 from explorer.engine.tuning.refinements.stopping import best_round
 from explorer.engine.tuning.run import Round, Run
 from explorer.engine.tuning.settings import CAUTIOUS, OCH, THOROUGH
@@ -45,7 +45,7 @@ def test_every_step_taken_gains_what_it_says(seed, metric, settings, lock):
     pool, scorer = made_up_pool(seed, metric=metric)
     start = np.array([1.0, -2.0, 0.5, 0.5])
     ascent = drain(optimise(pool, start, np.array([False, lock, False, False]), replace(settings, seed=seed)))
-    assert metric.sign * (ascent.end.score - pool.score(start)) >= 0
+    assert metric.sign * (ascent.end.score - pool.at(start).score) >= 0
     for before, search in pairwise((ascent, *ascent.searches)):
         if search.step:
             assert metric.sign * (search.score - before.score) > 0
@@ -74,12 +74,13 @@ def test_with_every_refinement_off_it_is_the_plain_optimiser(seed, metric):
 
 def test_the_smoothed_fit_heads_for_a_point_that_no_nearby_one_betters():
     pool, _ = made_up_pool(6, sentences=40)
-    smoothing = Smoothing(pool, FeatureSpread.of(pool, FREE), Point.at(pool, np.ones(4)))
+    spread = FeatureSpread.of(pool, FREE)
+    sharpness = sharpness_for(pool, np.ones(4), spread)
 
     def net(move):
-        return expected_merit(pool, smoothing.sharpness * (1 + move))[0] - smoothing.cost(move)
+        return expected_merit(pool, sharpness * (1 + move))[0] - 2 * 4 / 40 * sharpness**2 * move @ move
 
-    move = smoothing.towards_optimum()
+    move = smoothed_move(pool, np.ones(4), spread)
     assert net(move) > net(0 * move) + 1
     assert all(net(move) > net(move + nudge) for nudge in 0.05 * np.vstack((np.eye(4), -np.eye(4))))
 
@@ -87,7 +88,7 @@ def test_the_smoothed_fit_heads_for_a_point_that_no_nearby_one_betters():
 def test_a_thorough_search_ends_where_no_axis_gains_and_repeats_with_its_seed():
     pool, _ = made_up_pool(1)
     ascent = drain(optimise(pool, np.ones(4), FREE, QUICK))
-    top = Point.at(pool, np.array(ascent.end.weights))
+    top = pool.at(np.array(ascent.end.weights))
     assert max(error_surface(pool, top, axis).scores.max() for axis in np.eye(4)) == top.score
     assert ascent == drain(optimise(pool, np.ones(4), FREE, QUICK))
     assert ascent != drain(optimise(pool, np.ones(4), FREE, replace(QUICK, seed=1)))
@@ -96,7 +97,7 @@ def test_a_thorough_search_ends_where_no_axis_gains_and_repeats_with_its_seed():
 @pytest.mark.parametrize("settings", [QUICK, CAUTIOUS, OCH])
 def test_it_starts_from_zero_and_leaves_alone_what_cannot_move(settings):
     pool, _ = made_up_pool(2, sentences=30)
-    assert drain(optimise(pool, np.zeros(4), FREE, settings)).end.score > pool.score(np.zeros(4))
+    assert drain(optimise(pool, np.zeros(4), FREE, settings)).end.score > pool.at(np.zeros(4)).score
     assert drain(optimise(pool, np.ones(4), ~FREE, settings)).end.weights == (1, 1, 1, 1)
     single, _ = made_up_pool(2, candidates=1)
     assert drain(optimise(single, np.ones(4), FREE, settings)).end.weights == (1, 1, 1, 1)
@@ -135,7 +136,7 @@ def test_merging_keeps_each_way_to_a_text_once_and_scores_each_text_once():
     assert pool.features.tolist() == [[0, 1, 2, 1, 0, 1]]
     assert pool.statistics[:, 0].tolist() == [0, 1, 0, 1, 1, 0]
     assert scored == ["a", "b", "a", "c", "b"]
-    assert (pool.score(np.ones(1)), pool.earlier(earlier.sizes).score(np.ones(1))) == (0, 100)
+    assert (pool.at(np.ones(1)).score, pool.earlier(earlier.sizes).at(np.ones(1)).score) == (0, 100)
 
 
 def decoder_over(everything, calls):
@@ -197,7 +198,7 @@ def test_cross_validation_scores_each_sentence_with_weights_that_never_saw_it():
         own = pool.candidates(sentence)
         (unseen,) = [each for texts, each in seen if not {pool.texts[n] for n in own} <= texts]
         winners.append(own[((start + (found.share or 0.5) * unseen) @ pool.features[:, own]).argmax()])
-    assert found.gain == pytest.approx(pool.metric.score(pool.statistics[winners]) - pool.score(start))
+    assert found.gain == pytest.approx(pool.metric.score(pool.statistics[winners]) - pool.at(start).score)
     assert move.tolist() == [-1, -1, 0, 1.5]
 
 
@@ -209,7 +210,7 @@ def test_our_method_mends_bad_weights_and_hardly_moves_good_ones():
 
     def gains(start, settings):
         tuned = (drain(optimise(part, start, free, settings)).result(free) for part in parts)
-        return np.array([test.score(weights) - test.score(start) for weights in tuned])
+        return np.array([test.at(weights).score - test.at(start).score for weights in tuned])
 
     assert gains(good, CAUTIOUS).mean() > -0.3 and gains(good, replace(OCH, restarts=0)).mean() < -1
     assert gains(np.ones(12), CAUTIOUS).mean() > gains(np.ones(12), replace(OCH, restarts=0)).mean() > 10

@@ -26,11 +26,11 @@ from explorer.project.tuning import (
     METRIC,
     TUNING,
     TUNING_SETTINGS,
+    WEIGHT_SETS,
     score_of_method,
     tune_project,
 )
-from explorer.project.tuning.imported_tuning import IMPORTED, IMPORTED_TUNING
-from explorer.project.tuning.weight_sets import WEIGHT_SETS
+from explorer.project.tuning.imported_lists import IMPORTED, IMPORTED_TUNING
 from explorer.ui.lecture.recording import PdfRecording, steps_of
 from explorer.ui.tuning.line_search.page import with_gaps
 from explorer.ui.tuning.view import TuningView

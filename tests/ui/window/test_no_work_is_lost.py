@@ -19,8 +19,7 @@ from explorer.engine.steps import drain
 from explorer.project.alignment.model import CORRECTIONS
 from explorer.project.file import open_project, save_project
 from explorer.project.state import Project, Status
-from explorer.project.tuning import DEVELOPMENT, METRIC, TUNING
-from explorer.project.tuning.weight_sets import WEIGHT_SETS
+from explorer.project.tuning import DEVELOPMENT, METRIC, TUNING, WEIGHT_SETS
 from explorer.ui.widgets.dialogs import export_lines
 from tests.ui.driver import choose_files, click, dialog
 from tests.ui.window.user import confirm_replacing

@@ -1,1 +1,1 @@
-"""These kernels do the arithmetic of tuning at speed. Tests hold them equal to the plain forms."""
+"""These kernels tune and score at speed. Tests hold them equal to the plain forms."""

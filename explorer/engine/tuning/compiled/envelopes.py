@@ -6,49 +6,32 @@ import numpy as np
 
 from explorer.engine.arrays import Float64, Int32, Int64
 from explorer.engine.kernels import kernel
-from explorer.engine.tuning.error_surface import SAME, ErrorSurface, StepFunction, merge_envelopes
-from explorer.engine.tuning.metrics.compiled.formulas import score_of
+from explorer.engine.tuning.compiled.formulas import score_of
+from explorer.engine.tuning.error_surface import SAME, ErrorSurface
 from explorer.engine.tuning.pool import Point, Pool
 
 
 def traced_surface(pool: Pool, origin: Point, direction: Float64) -> ErrorSurface:
-    """Gives all that `error_surface` does, quickly enough to follow a hand on a slider."""
-    slopes, starts, winners = _envelopes(pool, origin, direction)
-    offsets = np.append(np.flatnonzero(starts == -np.inf), len(starts))
-    return merge_envelopes(pool, origin, slopes, starts.copy(), winners.copy(), offsets)
-
-
-def step_function(pool: Pool, origin: Point, direction: Float64) -> StepFunction:
-    """Gives the edges and scores of `error_surface`, without its working."""
-    _, starts, winners = _envelopes(pool, origin, direction)
-    edges, scores, totals = (
-        np.empty(len(starts) + 1),
-        np.empty(len(starts)),
-        np.zeros(pool.statistics.shape[1]),
-    )
-    count = _sweep(
-        pool.metric.formula, pool.statistics, starts, winners, starts.argsort(), totals, edges, scores
-    )
-    return StepFunction(edges[: count + 1], scores[:count])
-
-
-def _envelopes(pool: Pool, origin: Point, direction: Float64) -> tuple[Float64, Float64, Int64]:
-    slopes = pool.weigh(direction)
+    """Gives what `error_surface` does, quickly enough to follow a hand on a slider."""
+    slopes, offsets = pool.weigh(direction), np.zeros(len(pool) + 1, np.int64)
     starts, (winners, kept) = np.empty(len(slopes)), np.empty((2, len(slopes)), np.int64)
     intercepts, tops = origin.model_scores, origin.winners
-    count = _trace_envelopes(slopes, intercepts, pool.offsets, pool.sizes, tops, kept, starts, winners)
-    return slopes, starts[:count], winners[:count]
+    _trace_envelopes(slopes, intercepts, pool.offsets, pool.sizes, tops, kept, starts, winners, offsets)
+    starts, winners = starts[: offsets[-1]], winners[: offsets[-1]]
+    (edges, scores), totals = np.empty((2, len(starts) + 1)), np.zeros(pool.statistics.shape[1])
+    formula, order = pool.metric.formula, starts.argsort()
+    count = _sweep(formula, pool.statistics, starts, winners, order, totals, edges, scores)
+    return ErrorSurface(edges[: count + 1], scores[:count], origin, slopes, starts, winners, offsets)
 
 
 @kernel
 def _trace_envelopes(
-    slopes: Float64, intercepts: Float64, offsets: Int64, sizes: Int64, tops: Int64, kept: Int64,
-    starts: Float64, winners: Int64,
-) -> int:  # fmt: skip
-    """Writes the envelopes' (segments,) starts and winners, and counts them. `tops` win at γ = 0."""
-    count = 0
+    slopes: Float64, intercepts: Float64, firsts: Int64, sizes: Int64, tops: Int64, kept: Int64,
+    starts: Float64, winners: Int64, offsets: Int64,
+) -> None:  # fmt: skip
+    """Writes the `starts`, `winners` and `offsets` of an `ErrorSurface`. `tops` win at γ = 0."""
     for sentence in range(len(sizes)):
-        first, stop = offsets[sentence], offsets[sentence] + sizes[sentence]
+        first, stop, count = firsts[sentence], firsts[sentence] + sizes[sentence], offsets[sentence]
         slope, intercept = slopes[first:stop], intercepts[first:stop]
         line, left = _prune(slope, intercept, tops[sentence] - first, kept)
         starts[count], winners[count] = -math.inf, first + line
@@ -70,8 +53,7 @@ def _trace_envelopes(
                 count += 1
                 starts[count] = crossing
             winners[count] = first + line
-        count += 1
-    return count
+        offsets[sentence + 1] = count + 1
 
 
 @kernel

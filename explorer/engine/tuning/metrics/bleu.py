@@ -1,6 +1,6 @@
 """BLEU (Papineni et al. 2002) is the mean of four n-gram precisions, with a penalty for being short.
 
-This is the plain form, which defines it. `compiled/` gives the same for many candidates at once.
+This is the plain form, which defines it. `../compiled/` gives the same for many candidates at once.
 """
 
 import math

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.engine.arrays import Float64, Int32
-from explorer.engine.tuning.metrics.compiled import formulas
+from explorer.engine.tuning.compiled import formulas
 
 
 class Metric(Enum):

@@ -10,10 +10,10 @@ import numpy as np
 from explorer.engine.arrays import Float64, Int32, Int64, offsets_of
 from explorer.engine.corpus.text import Text, Vocabulary
 from explorer.engine.errors import InputError
+from explorer.engine.tuning.compiled.edits import count_edits
+from explorer.engine.tuning.compiled.formulas import BLEU_ORDER, CHRF_ORDER
+from explorer.engine.tuning.compiled.ngrams import clipped_matches
 from explorer.engine.tuning.metrics.bleu import NGramMatches, match_ngrams
-from explorer.engine.tuning.metrics.compiled import formulas
-from explorer.engine.tuning.metrics.compiled.edits import count_edits
-from explorer.engine.tuning.metrics.compiled.ngrams import clipped_matches
 from explorer.engine.tuning.metrics.metric import Metric
 from explorer.engine.tuning.metrics.tokenising import Tokenising, choose_tokenising, words_of
 
@@ -83,32 +83,26 @@ class Scorer:
         return words_of(lowered, self.tokenising, self.metric)
 
     def _bleu(self, text: Text, sentences: Int64) -> Int64:
-        matches = clipped_matches(text, sentences, self._references, self._rows, formulas.BLEU_ORDER)
+        matches = clipped_matches(text, sentences, self._references, self._rows, BLEU_ORDER)
         # The reference that is closest in length counts, and the shorter of two that are as close.
         lengths = np.sort(self._references.lengths[self._rows])[sentences]
         closest = lengths[np.arange(len(text)), np.abs(lengths - text.lengths[:, None]).argmin(axis=1)]
-        return np.column_stack((matches, _ngrams(text.lengths, formulas.BLEU_ORDER), closest))
+        return np.column_stack((matches, _ngrams(text.lengths, BLEU_ORDER), closest))
 
     def _chrf(self, text: Text, sentences: Int64) -> Int64:
-        each = []
+        given, each = _ngrams(text.lengths, CHRF_ORDER), []
         for rows in np.ascontiguousarray(self._rows.T):
-            matches = clipped_matches(
-                text, sentences, self._references, rows.reshape(-1, 1), formulas.CHRF_ORDER
-            )
-            wanted = _ngrams(self._references.lengths[rows[sentences]], formulas.CHRF_ORDER)
-            each.append(
-                np.hstack((matches, _ngrams(text.lengths, formulas.CHRF_ORDER) * (wanted > 0), wanted))
-            )
+            matches = clipped_matches(text, sentences, self._references, rows.reshape(-1, 1), CHRF_ORDER)
+            wanted = _ngrams(self._references.lengths[rows[sentences]], CHRF_ORDER)
+            each.append(np.hstack((matches, given * (wanted > 0), wanted)))
         best = np.argmax([self.metric.scores(statistics) for statistics in each], axis=0)
         return np.asarray(np.stack(each)[best, np.arange(len(text))])
 
     def _ter(self, text: Text, sentences: Int64) -> Int64:
-        edits = np.min(
-            [count_edits(text, self._references, rows[sentences]) for rows in self._rows.T], axis=0
-        )
+        edits = [count_edits(text, self._references, rows[sentences]) for rows in self._rows.T]
         # Edits over the mean length, with both multiplied by the number of references to keep them whole.
         lengths = self._references.lengths[self._rows].sum(axis=1)
-        return np.column_stack((edits * len(self.references), lengths[sentences]))
+        return np.column_stack((np.min(edits, axis=0) * len(edits), lengths[sentences]))
 
 
 def _ngrams(lengths: Int64, order: int) -> Int64:

@@ -59,11 +59,9 @@ def words_of(lines: Iterable[str], tokenising: Tokenising, metric: Metric) -> Te
     if tokenising is Tokenising.AT_SPACES or (tokenising is Tokenising.WORDS and metric is Metric.TER):
         return runs
     # 13a never looks across a space, so each distinct run between spaces is tokenised only once.
-    distinct = runs.vocabulary.words
-    split = Text.of(
-        distinct if tokenising is Tokenising.CHARACTERS else (spaced(r).split() for r in distinct)
-    )
-    pieces = split.select(runs.ids)
+    by_letter = tokenising is Tokenising.CHARACTERS
+    split = (run if by_letter else spaced(run).split() for run in runs.vocabulary.words)
+    pieces = Text.of(split).select(runs.ids)
     return Text(pieces.vocabulary, pieces.ids, pieces.offsets[runs.offsets])
 
 

@@ -29,10 +29,10 @@ def cross_validate(
     for fold in range(FOLDS):
         fitting = fit(pool.select(np.flatnonzero(fold_of != fold).tolist()))
         moves.append((yield from as_part(fitting, "Cross-validating", fold / FOLDS, (fold + 1) / FOLDS)))
-    before = pool.statistics[pool.winners(pool.weigh(weights))]
+    before = pool.statistics[pool.at(weights).winners]
 
     def unseen_gain(share: float) -> tuple[float, float]:
-        winners = np.array([pool.winners(pool.weigh(weights + share * move)) for move in moves])
+        winners = np.array([pool.at(weights + share * move).winners for move in moves])
         return paired_gain(pool.metric, before, pool.statistics[winners[fold_of, np.arange(len(pool))]])
 
     # A whole move overshoots, and flips many winners by chance, so half of it shows its worth more clearly.

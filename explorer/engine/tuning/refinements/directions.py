@@ -33,7 +33,7 @@ class FeatureSpread:
 
     @staticmethod
     def of(pool: Pool, locked: Bool) -> "FeatureSpread":
-        firsts = np.repeat(pool.offsets[:-1], np.diff(pool.offsets))
+        firsts = pool.offsets[pool.sentences]
         covariance = np.zeros((len(locked), len(locked)))
         for start in range(0, len(firsts), _BLOCK):
             rows = slice(start, start + _BLOCK)

@@ -5,14 +5,11 @@ often the higher their model score, the score is smooth, and rises only where ma
 Och's smoothed error count (2003, equation 7). We smooth the sufficient statistics, and add a cost for moving.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 
 from explorer.engine.arrays import Float64
 from explorer.engine.tuning.compiled.weighing import add_expected, add_gradient, softmax
-from explorer.engine.tuning.pool import Point, Pool
+from explorer.engine.tuning.pool import Pool
 from explorer.engine.tuning.refinements.directions import FeatureSpread
 
 _WINNERS_SHARE = 0.5  # the mean probability of a sentence's winner, which sets how smooth the objective is
@@ -22,53 +19,37 @@ _NUDGE = 1e-3  # of a statistic, to find what it is worth
 _LIMITS = {"gtol": 0.01, "maxfun": 40}
 
 
-@dataclass(frozen=True, eq=False)
-class Smoothing:
-    """The score is smoothed around a point, and moving away from that point has a cost."""
+def smoothed_move(pool: Pool, weights: Float64, spread: FeatureSpread) -> Float64:
+    """Finds the (features,) move that gains most, less its cost, by L-BFGS."""
+    from scipy.optimize import minimize  # slow to import
 
-    pool: Pool
-    spread: FeatureSpread
-    origin: Point
+    free, sharpness = spread.free, sharpness_for(pool, weights, spread)
+    stiffness = _STIFFNESS * len(weights) / len(pool)  # the cost of moving the sharpened weights by 1
+    # The search takes far fewer steps in coordinates that make this guess at the curvature the identity.
+    curvature = 0.1 * spread.covariance[np.ix_(free, free)] + 2 * stiffness * np.eye(len(free))
+    values, vectors = np.linalg.eigh(curvature)
+    basis = np.zeros((len(weights), len(free)))  # from those to moves of sharpened weights
+    basis[free] = vectors / np.sqrt(np.maximum(values, stiffness))
 
-    @cached_property
-    def sharpness(self) -> float:
-        """This times a model score is a log probability. The weights' own scale means nothing."""
-        pool, scores = self.pool, self.origin.model_scores
-        shares, length = np.empty(len(scores)), self.spread.length(self.origin.weights) or 1.0
-        low, high = 0.5 / length, 500 / length
-        for _ in range(7):
-            middle = float(np.sqrt(low * high))
-            is_sharp = softmax(scores, middle, pool.offsets, pool.sizes, shares) > _WINNERS_SHARE
-            low, high = (low, middle) if is_sharp else (middle, high)
-        return high
+    def loss(coordinates: Float64) -> tuple[float, Float64]:
+        move = basis @ coordinates
+        merit, gradient = expected_merit(pool, sharpness * weights + move)
+        cost = stiffness * sharpness**2 * float((move / sharpness) @ (move / sharpness))
+        return cost - merit, (2 * stiffness * move - gradient) @ basis
 
-    @property
-    def stiffness(self) -> float:
-        """Moving the sharpened weights by δ costs this times |δ|²."""
-        return _STIFFNESS * len(self.origin.weights) / len(self.pool)
+    optimum = minimize(loss, np.zeros(len(free)), jac=True, method="L-BFGS-B", options=_LIMITS)
+    return np.asarray(basis @ optimum.x / sharpness)
 
-    def cost(self, move: Float64) -> float:
-        """Says what a move of the weights costs, in points of the metric."""
-        return self.stiffness * self.sharpness**2 * float(move @ move)
 
-    def towards_optimum(self) -> Float64:
-        """Finds the (features,) move that gains most, less its cost, by L-BFGS."""
-        from scipy.optimize import minimize  # slow to import
-
-        free, stiffness = self.spread.free, self.stiffness
-        # The search takes far fewer steps in coordinates that make this guess at the curvature the identity.
-        curvature = 0.1 * self.spread.covariance[np.ix_(free, free)] + 2 * stiffness * np.eye(len(free))
-        values, vectors = np.linalg.eigh(curvature)
-        basis = np.zeros((len(self.origin.weights), len(free)))  # from those to moves of sharpened weights
-        basis[free] = vectors / np.sqrt(np.maximum(values, stiffness))
-
-        def loss(coordinates: Float64) -> tuple[float, Float64]:
-            move = basis @ coordinates
-            merit, gradient = expected_merit(self.pool, self.sharpness * self.origin.weights + move)
-            return self.cost(move / self.sharpness) - merit, (2 * stiffness * move - gradient) @ basis
-
-        optimum = minimize(loss, np.zeros(len(free)), jac=True, method="L-BFGS-B", options=_LIMITS)
-        return np.asarray(basis @ optimum.x / self.sharpness)
+def sharpness_for(pool: Pool, weights: Float64, spread: FeatureSpread) -> float:
+    """Finds the factor that makes a model score a log probability. The weights' own scale means nothing."""
+    scores, shares, length = pool.weigh(weights), np.empty(len(pool.texts)), spread.length(weights) or 1.0
+    low, high = 0.5 / length, 500 / length
+    for _ in range(7):
+        middle = float(np.sqrt(low * high))
+        is_sharp = softmax(scores, middle, pool.offsets, pool.sizes, shares) > _WINNERS_SHARE
+        low, high = (low, middle) if is_sharp else (middle, high)
+    return high
 
 
 def expected_merit(pool: Pool, weights: Float64) -> tuple[float, Float64]:

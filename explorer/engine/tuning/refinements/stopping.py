@@ -13,7 +13,7 @@ def has_settled(run: Run) -> bool:
     """Says whether the last round moved neither the score on the lists nor the decoded one beyond luck."""
     *_, before, last = run.rounds
     pool = run.pool.earlier(before.sizes)
-    winners = (pool.statistics[pool.winners(pool.weigh(each.weights))] for each in (before, last))
+    winners = (pool.statistics[pool.at(each.weights).winners] for each in (before, last))
     gain, error = paired_gain(pool.metric, *winners)
     return max(abs(gain), abs(last.score - before.score)) <= _LUCK * error
 

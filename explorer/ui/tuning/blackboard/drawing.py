@@ -41,10 +41,10 @@ class BoardDrawing:
         self._symbol, self._frame = SYMBOLS[step.axis], scene.frame(step)
         self._ticks = round_ticks(*self._frame, 6)
         line, reach = step.line, scene.reach
-        self._errors = errors_of(line.pool.statistics)  # (candidates,)
+        self._errors = line.pool.statistics[:, 0].astype(np.int64)  # (candidates,)
         # At a step's own weights, ties are settled as the search settled them.
-        self.winners = line.pool.winners(line.pool.weigh(line.course.weights_at(self.position)))
-        self._totals = errors_of(line.surface.totals)  # (intervals,)
+        self.winners = line.pool.at(line.course.weights_at(self.position)).winners
+        self._totals = errors_of(line.pool, line.surface.scores)  # (intervals,)
         most = self._totals[Axes(BOUNDS, *self._frame, 0, 1).visible(line.edges)].max()
         # All four have one scale, so that their heights add up.
         self.steps = [

@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.engine.arrays import Float64, Int64
 from explorer.engine.steps import drain
-from explorer.engine.tuning.blackboard import TuningBoard, error_map, errors_of
+from explorer.engine.tuning.blackboard import TuningBoard, error_map
 from explorer.engine.tuning.error_surface import error_surface
 from explorer.engine.tuning.optimiser import optimise
-from explorer.engine.tuning.pool import Point, Pool
+from explorer.engine.tuning.pool import Pool
 from explorer.ui.pictures.numbers import number
 from explorer.ui.tuning.scene import Course, TuningScene
 
@@ -103,11 +103,11 @@ def tuning_board_scene(board: TuningBoard) -> TuningBoardScene:
 
 def _line(board: TuningBoard, pool: Pool, weights: Float64, axis: int) -> TuningScene:
     course = Course.along_axis(pool, weights, board.features, axis)
-    return TuningScene(course, error_surface(pool, Point.at(pool, weights), course.direction))
+    return TuningScene(course, error_surface(pool, pool.at(weights), course.direction))
 
 
 def _errors(pool: Pool, weights: Float64) -> int:
-    return int(errors_of(pool.statistics[Point.at(pool, weights).winners]).sum())
+    return int(pool.statistics[pool.at(weights).winners, 0].sum())
 
 
 def _interval(line: TuningScene, symbol: str) -> str:

@@ -16,7 +16,7 @@ from explorer.engine.kernels import kernel
 LONGEST_SENTENCE = 2000  # words
 
 _LONGEST_BLOCK = 10
-_FARTHEST_SHIFT = 50
+_FARTHEST = 50  # that a block is shifted
 _MOST_SHIFTS_TRIED = 1000
 _BEAM = 25
 _UNREACHED = 1 << 28
@@ -56,9 +56,7 @@ def _count(words: Int32, reference: Int32, moves: UInt8, scratch: Int32) -> int:
         _trace(words, reference, moves, gaps, word_is_right, reference_is_met)
         best = (0, 0, 0, 0)  # edits saved, then the longest block, the earliest start and the earliest gap
         for start in range(len(words)):
-            for goal in range(
-                max(0, start - _FARTHEST_SHIFT), min(len(reference), start + _FARTHEST_SHIFT + 1)
-            ):
+            for goal in range(max(0, start - _FARTHEST), min(len(reference), start + _FARTHEST + 1)):
                 is_right, is_met = 1, 1
                 for length in range(1, min(_LONGEST_BLOCK, len(words) - start, len(reference) - goal) + 1):
                     if words[start + length - 1] != reference[goal + length - 1]:

@@ -1,1 +1,0 @@
-"""These kernels count and score the metrics for many candidates at once."""
