@@ -80,7 +80,7 @@ def frame_rows(imported):
     window.show()
     settle(session)
     results = [("the plot", drag(session, find(window, "Line search"), 0.2, 0.9))]
-    find(window, "Line search").set_overlay(True)
+    find(window, "Line search").overlay.trigger()
     results.append(("the plot, with all envelopes", drag(session, find(window, "Line search"), 0.9, 0.2)))
     window.close()
     return [

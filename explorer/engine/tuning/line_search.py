@@ -30,6 +30,9 @@ class Interval:
     high: float
     score: float
 
+    def nearest(self, step: float) -> float:
+        return min(max(step, self.low), self.high)
+
     def inside(self, margin: float) -> float:
         """Gives the middle or, where one side is unbounded, a margin past the other."""
         if math.isinf(self.low):

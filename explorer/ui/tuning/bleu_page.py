@@ -7,16 +7,14 @@ from PySide6.QtCore import QRectF
 
 from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.metrics.bleu import ORDER, BleuSum, NGramMatches, bleu
-from explorer.project.tuning import Tuning
 from explorer.ui.pictures import sketch
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.sketch import LINE, SMALL, Chalk, Sketch, above, flow, paragraph, worked_sum
 from explorer.ui.pictures.words import Row, Span
 from explorer.ui.tuning.candidates import SentenceTable
-from explorer.ui.tuning.page import LinePage
-from explorer.ui.tuning.scene import TuningScene
+from explorer.ui.tuning.page import LinePage, WeightsPane
+from explorer.ui.tuning.scene import Selection
 from explorer.ui.tuning.state import TuningState
-from explorer.ui.tuning.weights import WeightsPane
 from explorer.ui.widgets.basics import column
 
 _BAR = 8  # the pitch of the bars under a word
@@ -28,36 +26,30 @@ _NO_MATCH = " At →, no match would make BLEU 0, so it counts as half a match, 
 class BleuPage(LinePage):
     name, title = "bleu", "BLEU"
 
-    def __init__(self, state: TuningState, sentences: SentenceTable, weights: WeightsPane) -> None:
-        super().__init__(state, sentences, weights)
+    def __init__(self, state: TuningState, weights: WeightsPane, sentences: SentenceTable) -> None:
+        super().__init__(state, weights, sentences)
         self.picture = self._board = Chalkboard("BLEU worked out", largest=1.3)
+        self.clears.append(self._board)
         self.setLayout(column((self._board.scroller(), 1), self.caption))
 
-    def clear(self) -> None:
-        super().clear()
-        self._board.show_sketch(Sketch())
-
-    def show_line(self, tuning: Tuning, line: TuningScene, position: float) -> None:
+    def show_selection(self, shown: Selection) -> None:
         """Works it out for the chosen candidate, or else for the winner."""
-        pool, sentence, winners = line.pool, self.state.sentence, line.winners_at(position)
+        pool, sentence, scorer = shown.line.pool, shown.sentence, shown.tuning.scorer
         if pool.metric is not Metric.BLEU:
-            self._board.show_sketch(Sketch())
+            self._board.clear()
             self.caption.setText("Choose BLEU as the metric, on the Data page, to see it worked out.")
             return
-        candidate = int(winners[sentence]) if self.state.candidate is None else self.state.candidate
-        matches = tuning.scorer.ngram_matches(pool.texts[candidate], sentence)
-        own, others = matches.statistics, pool.statistics[np.delete(winners, sentence)].sum(axis=0).tolist()
-        whole = [a + b for a, b in zip(own, others, strict=True)]
-        rows, references = _rows(own, others, whole), [lines[sentence] for lines in tuning.scorer.references]
-        everyone = f"= all {len(pool):,}" + ", if it won" * bool(candidate != winners[sentence])
+        matches = scorer.ngram_matches(pool.texts[shown.chosen], sentence)
+        own, others = matches.statistics, pool.statistics[np.delete(shown.winners, sentence)].sum(0).tolist()
+        whole = np.add(own, others).tolist()
+        rows, everyone = _rows(own, others, whole), f"= all {len(pool):,}"
+        everyone += ", if it won" * (shown.chosen != shown.winner)
         headings = ["", "This candidate", f"+ {len(pool) - 1:,} other winners", everyone]
+        references = [[Span("Reference:  ", "muted"), lines[sentence]] for lines in scorer.references]
         note = _PENALTY + _NO_MATCH * any("→" in cell for row in rows for cell in row.cells)
         self._board.show_sketch(
             lambda width: above(
-                *(
-                    paragraph([Span("Reference:  ", "muted"), text], width, "reference")
-                    for text in references
-                ),
+                *(paragraph(words, width, "reference") for words in references),
                 flow([sketch.line("Candidate: ", "muted"), *_words(matches)], width, line_gap=2),
                 paragraph(_KEY, width, "muted", size=SMALL),
                 worked_sum(rows, width, headings),
@@ -85,30 +77,19 @@ def _words(matches: NGramMatches) -> list[Sketch]:
 
 def _rows(own: list[int], others: list[int], whole: list[int]) -> list[Row]:
     one, all_ = bleu(own, True), bleu(whole)
+    sums = (own, one), (others, None), (whole, all_)
+    precisions = [[_precision(counts, n, worked) for counts, worked in sums] for n in range(ORDER)]
+    penalties = f"{one.brevity_penalty:.4f}", "", f"{all_.brevity_penalty:.4f}"
     return [
-        *(
-            Row(
-                [
-                    f"Matched {n + 1}-grams",
-                    _precision(own, n, one),
-                    _precision(others, n),
-                    _precision(whole, n, all_),
-                ],
-                key="precisions",
-            )
-            for n in range(ORDER)
-        ),
-        Row(["Lengths c and r", *(f"{each[ORDER]:,} and {each[-1]:,}" for each in (own, others, whole))]),
+        *(Row([f"Matched {n}-grams", *cells], key="precisions") for n, cells in enumerate(precisions, 1)),
+        Row(["Lengths c and r", *(f"{counts[ORDER]:,} and {counts[-1]:,}" for counts, _ in sums)]),
         Row(["Geometric mean", f"{one.mean_precision:.4f}", "", f"{all_.mean_precision:.4f}"]),
-        Row(
-            ["× brevity penalty", f"{one.brevity_penalty:.4f}", "", f"{all_.brevity_penalty:.4f}"],
-            key="penalty",
-        ),
+        Row(["× brevity penalty", *penalties], key="penalty"),
         Row(["× 100 = BLEU", f"{one.score:.2f}", "", f"{all_.score:.2f}"], is_total=True, key="BLEU"),
     ]
 
 
-def _precision(statistics: list[int], n: int, worked: BleuSum | None = None) -> str:
+def _precision(statistics: list[int], n: int, worked: BleuSum | None) -> str:
     fraction = f"{statistics[n]:,} / {statistics[ORDER + n]:,}"
     if not worked or n >= len(worked.precisions):
         return fraction

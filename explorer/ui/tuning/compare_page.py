@@ -6,8 +6,6 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from explorer.engine.arrays import Float64
 from explorer.engine.steps import Steps
@@ -19,38 +17,36 @@ from explorer.project.tuning.evaluation import compare_weights
 from explorer.ui.pages import Page
 from explorer.ui.pictures.plot import Plot, Series, round_ticks
 from explorer.ui.tuning.state import TuningState
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, row
+from explorer.ui.widgets.basics import STRETCH, button, column, label, panel, row
+from explorer.ui.widgets.controls import Choice, text_field
 from explorer.ui.widgets.table import Column, Table
 
 DEFAULT, PRESENT = "Default weights", "Present weights"
 _BINS = 30
 
+Verdict = tuple[Comparison, str]  # with what it means, in words
 
-class ComparePage(Page[tuple[Comparison, str]]):
+
+class ComparePage(Page[Verdict]):
     name, title, activity = "compare", "Compare", "Comparing the weights"
 
     def __init__(self, state: TuningState) -> None:
         super().__init__(state.session)
-        self._state, self._table = state, Table("Weight sets")
-        self._name = QLineEdit(placeholderText="Name", maxLength=80)
-        explain(self._name, "Name of the set", "A name for the present weights.").returnPressed.connect(
-            self._keep
+        self._state, self._table = state, Table("Weight sets", self.redraw, self._use)
+        self._name = text_field(
+            "Name of the set", "A name for the present weights.", "Name", None, self._keep
         )
-        self._table.opened.connect(self._use)
-        self._table.chosen.connect(self.redraw)
+        self._name.setMaxLength(80)
         keep = button("Keep", "Keeps the present weights under this name, in the project.", self._keep)
         self._use_button = button("Use", "Makes the chosen set the present weights.", self._use)
         self._delete_button = button("Delete", "Forgets the chosen set.", self._delete)
         buttons = row(self._use_button, self._delete_button, STRETCH)
         self.left = panel(column(row((self._name, 1), keep), (self._table, 1), buttons))
-        self._choices = [
-            explain(QComboBox(), f"{n} set", "One of the two sets to compare.") for n in ("First", "Second")
-        ]
-        for choice in self._choices:
-            choice.currentIndexChanged.connect(self.follow)
-        self.picture = self._plot = Plot(
-            "Bootstrap differences", y=f"Of {SAMPLES:,} redraws of the sentences"
-        )
+        about = "One of the two sets to compare."
+        self._choices = [Choice(name, about, self.follow, letters=8) for name in ("First set", "Second set")]
+        redraws = f"Of {SAMPLES:,} redraws of the sentences"
+        self.picture = self._plot = Plot("Bootstrap differences", y=redraws)
+        self.clears = [self._plot]
         head = row(label("Compare"), (self._choices[0], 1), label("with"), (self._choices[1], 1))
         self.setLayout(column(head, (self._plot, 1), self.caption))
 
@@ -65,40 +61,26 @@ class ComparePage(Page[tuple[Comparison, str]]):
         names = list(self._sets())
         self._table.show_rows([Column("Weight sets", names.__getitem__)], range(len(names) - 1))
         for choice, usual in zip(self._choices, (DEFAULT, PRESENT), strict=True):
-            with QSignalBlocker(choice):
-                chosen = choice.currentText()
-                choice.clear()
-                choice.addItems(names)
-                choice.setCurrentText(chosen if chosen in names else usual)
+            choice.offer(names, choice.value if choice.value in names else usual)
 
     def scene_call(self) -> partial[Any] | None:
         if not (tuning := self._state.tuning):
             return None
-        sets = self._sets()
-        chosen = [(choice.currentText(), sets[choice.currentText()]) for choice in self._choices]
+        chosen = [(choice.value, self._sets()[choice.value]) for choice in self._choices]
         return partial(_compared, tuning, chosen, project=self.session.project)
 
-    def show_scene(self, scene: tuple[Comparison, str]) -> None:
+    def show_scene(self, scene: Verdict) -> None:
         comparison, verdict = scene
         counts, edges = np.histogram(comparison.differences, _BINS)
         width, middles = edges[1] - edges[0], (edges[1:] + edges[:-1]) / 2
         is_gain = comparison.metric.sign * middles > 0
-        inks = ("gain", "loss") if comparison.differences.any() else ("muted", "muted")
-        ticks = round_ticks(min(edges[0], 0), max(edges[-1], 0), 8)
+        sides = [("gain", is_gain), ("loss", ~is_gain)] if any(comparison.wins) else [("muted", counts >= 0)]
+        low, high = min(edges[0], 0), max(edges[-1], 0)
+        ticks = {value / width: text for value, text in round_ticks(low, high, 8).items()}
         self._plot.titles = f"{comparison.metric.value} of the second, less the first", self._plot.titles[1]
-        self._plot.show_series(
-            *(
-                Series(counts[own], middles[own] / width, ink, "bars")
-                for own, ink in zip((is_gain, ~is_gain), inks, strict=True)
-            ),
-            now=0,
-            x_range=(min(edges[0], 0) / width, max(edges[-1], 0) / width),
-            x_ticks={value / width: text for value, text in ticks.items()},
-        )
+        bars = (Series(counts[own], middles[own] / width, ink, "bars") for ink, own in sides)
+        self._plot.show_series(*bars, now=0, x_range=(low / width, high / width), x_ticks=ticks)
         self.caption.setText(verdict)
-
-    def clear(self) -> None:
-        self._plot.show_series()
 
     def redraw(self) -> None:
         self._use_button.setEnabled(self._table.current is not None)
@@ -112,9 +94,8 @@ class ComparePage(Page[tuple[Comparison, str]]):
         if not (tuning := self._state.tuning):
             return {}
         kept = {DEFAULT: {}, **self.session.project[WEIGHT_SETS].get(tuning.system, {})}
-        return {name: tuning.vector(each) for name, each in kept.items()} | {
-            PRESENT: tuning.weights(self.session.project)
-        }
+        present = tuning.weights(self.session.project)
+        return {name: tuning.vector(each) for name, each in kept.items()} | {PRESENT: present}
 
     def _store(self, name: str, weights: Float64 | None, description: str) -> None:
         if tuning := self._state.tuning:
@@ -142,9 +123,7 @@ class ComparePage(Page[tuple[Comparison, str]]):
             self._store(name, None, f"Delete “{name}”")
 
 
-def _compared(
-    tuning: Tuning, chosen: list[tuple[str, Float64]], project: Project
-) -> Steps[tuple[Comparison, str]]:
+def _compared(tuning: Tuning, chosen: list[tuple[str, Float64]], project: Project) -> Steps[Verdict]:
     (first, one), (second, other) = chosen
     comparison, where = yield from compare_weights(project, tuning, one, other)
     (low, high), wins, scores = comparison.interval, comparison.wins, comparison.scores

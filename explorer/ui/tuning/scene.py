@@ -1,7 +1,7 @@
 """The scene is the error surface along one line through the weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,37 +11,79 @@ from explorer.engine.tuning.compiled.envelopes import traced_surface
 from explorer.engine.tuning.error_surface import ErrorSurface
 from explorer.engine.tuning.line_search import Interval, best_interval
 from explorer.engine.tuning.metrics import Metric
+from explorer.engine.tuning.optimiser import LineSearch
 from explorer.engine.tuning.pool import Pool
+from explorer.project.tuning import Tuning
 from explorer.ui.pictures.numbers import number
+
+Frame = tuple[float, float]  # the first and the last position on show
 
 _FRAMED = (0.05, 0.95)  # Breakpoints have long tails, which would squeeze the rest together.
 _NEAR_THE_TOP = 0.15  # of the range of the scores; far from the top, the weights are absurd
 _READABLE = 50  # characters in an example
+_DIRECTIONS = {
+    "random": "a random direction",
+    "smoothed": "the way to the smoothed optimum",
+    "validated": "the way to the fitted weights",
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
-    """A course is a line through the weights. Along an axis, a position is that feature's weight."""
+class Line:
+    """A line runs through the weights, and has positions. Along an axis, those are that feature's weight."""
 
     pool: Pool
     weights: Float64
-    direction: Float64
-    feature: int | None
-    title: str
     titles: Sequence[str]  # of the features
-    came_from: float | None = None  # the step back to where a line search began
-    is_to_fitted: bool = False  # The weights that were fitted lie at 1.
+    feature: int | None  # None where the search left the axes
+    search: LineSearch | None = None  # that led along the line to these weights
 
-    @staticmethod
-    def along_axis(pool: Pool, weights: Float64, titles: Sequence[str], feature: int) -> "Course":
-        return Course(
-            pool, weights, np.eye(1, len(weights), feature).ravel(), feature, titles[feature], titles
-        )
+    @cached_property
+    def direction(self) -> Float64:
+        axis = np.arange(len(self.weights)) == self.feature
+        return np.array(self.search.direction if self.search else axis, np.float64)
+
+    @property
+    def title(self) -> str:
+        slanting = _DIRECTIONS.get(self.search.kind) if self.search else None
+        return slanting or self.titles[self.feature or 0]
+
+    @property
+    def step(self) -> float:
+        """The search came this far."""
+        return self.search.step if self.search else 0.0
 
     @property
     def zero(self) -> float:
-        """The position of `weights`."""
-        return -(self.came_from or 0.0) if self.feature is None else float(self.weights[self.feature])
+        """The position of `weights`, at which the surface's γ is 0."""
+        return self.step if self.feature is None else float(self.weights[self.feature])
+
+    @cached_property
+    def surface(self) -> ErrorSurface:
+        return traced_surface(self.pool, self.pool.at(self.weights), self.direction)
+
+    @cached_property
+    def edges(self) -> Float64:
+        return self.surface.edges + self.zero
+
+    @cached_property
+    def best(self) -> Interval:
+        best = best_interval(self.surface, self.pool.metric.sign)
+        return Interval(best.low + self.zero, best.high + self.zero, best.score)
+
+    @property
+    def caption(self) -> str:
+        why = f"so {self.pool.metric.value} changes only where lines cross"
+        return self.why_flat() or f"Each candidate is a line and the highest wins, {why}."
+
+    @cached_property
+    def example(self) -> int:
+        """This sentence shows the search best: a short one, whose winner gains most in the best interval."""
+        before, after = self.winners_at(self.zero - self.step), self.winners_at(self.best.inside(1e-6))
+        gains = self.pool.metric.sign * (self.sentence_scores(after) - self.sentence_scores(before))
+        lengths = np.array([len(self.pool.texts[winner]) for winner in after.tolist()])
+        is_flat = np.diff(self.surface.offsets) < 2
+        return int(np.lexsort((lengths, -gains, lengths > _READABLE, gains <= 0, is_flat))[0])
 
     def weights_at(self, position: float) -> Float64:
         weights = self.weights + (position - self.zero) * self.direction
@@ -56,68 +98,28 @@ class Course:
         position = float(self.zero + along if self.feature is None else weights[self.feature])
         return position if np.allclose(self.weights_at(position), weights, rtol=1e-12, atol=1e-15) else None
 
-
-@dataclass(frozen=True, eq=False)
-class TuningScene:
-    """Gives the error surface in positions, rather than in steps from its origin."""
-
-    course: Course
-    surface: ErrorSurface
-
-    @property
-    def pool(self) -> Pool:
-        return self.course.pool
-
-    @property
-    def caption(self) -> str:
-        metric = self.pool.metric.value
-        return self.why_flat() or (
-            f"Each candidate is a line and the highest wins, so {metric} changes only where lines cross."
-        )
-
-    @cached_property
-    def edges(self) -> Float64:
-        return self.surface.edges + self.course.zero
-
-    @cached_property
-    def best(self) -> Interval:
-        best = best_interval(self.surface, self.pool.metric.sign)
-        return Interval(best.low + self.course.zero, best.high + self.course.zero, best.score)
-
-    @cached_property
-    def example(self) -> int:
-        """This sentence shows the search best: a short one, whose winner gains most in the best interval."""
-        pool, start = self.pool, self.course.zero + (self.course.came_from or 0)
-        before, after = self.winners_at(start), self.winners_at(self.best.inside(1e-6))
-        gains = pool.metric.sign * (self.sentence_scores(after) - self.sentence_scores(before))
-        lengths = np.array([len(pool.texts[winner]) for winner in after.tolist()])
-        return int(
-            np.lexsort((lengths, -gains, lengths > _READABLE, gains <= 0, np.diff(self.surface.offsets) < 2))[
-                0
-            ]
-        )
-
     def difference(self, candidate: int, other: int) -> str:
         """Names the features that set two candidates apart most: first by slope, then by model score."""
-        course, own, theirs = self.course, self.pool.features[:, candidate], self.pool.features[:, other]
-        order = np.lexsort(
-            [-np.abs(vector * (own - theirs)) for vector in (course.weights, course.direction)]
-        )
+        own, theirs = self.pool.features[:, candidate], self.pool.features[:, other]
+        order = np.lexsort(-np.abs([self.weights, self.direction] * (own - theirs)))
         differing = [n for n in order if own[n] != theirs[n]][:2]
-        return "; ".join(f"{course.titles[n]} {number(own[n])}, not {number(theirs[n])}" for n in differing)
+        return "; ".join(f"{self.titles[n]} {number(own[n])}, not {number(theirs[n])}" for n in differing)
 
     def winners_at(self, position: float) -> Int64:
-        return self.surface.winners_at(position - self.course.zero)
+        return self.surface.winners_at(position - self.zero)
 
-    def envelope(self, sentence: int) -> tuple[Float64, Int64]:
-        edges, winners = self.surface.envelope(sentence)
-        return edges + self.course.zero, winners
+    def envelope(self, sentence: int, frame: Frame = (-np.inf, np.inf)) -> tuple[Float64, Int64]:
+        """Gives the (segments + 1,) edges and the (segments,) winners within a frame."""
+        steps, winners = self.surface.envelope(sentence)
+        edges = steps + self.zero
+        first, last = int(edges.searchsorted(frame[0], "right")) - 1, int(edges.searchsorted(frame[1]))
+        return edges[first : last + 1].clip(*frame), winners[first:last]
 
-    def model_scores(self, candidates: Int64, position: float | Float64) -> Float64:
-        step = position - self.course.zero
-        return self.surface.origin.model_scores[candidates] + step * self.surface.slopes[candidates]
+    def model_scores(self, candidates: int | Int64, position: float | Float64) -> Float64:
+        surface, step = self.surface, position - self.zero
+        return np.asarray(surface.origin.model_scores[candidates] + step * surface.slopes[candidates])
 
-    def sentence_scores(self, candidates: Int64) -> Float64:
+    def sentence_scores(self, candidates: Int64 | list[int]) -> Float64:
         return self.pool.metric.scores(self.pool.statistics[candidates], of_sentences=True)
 
     def letters(self, sentence: int) -> dict[int, str]:
@@ -125,29 +127,24 @@ class TuningScene:
         winners = self.envelope(sentence)[1].tolist()
         return {winner: chr(65 + n % 26) + "′" * (n // 26) for n, winner in enumerate(winners)}
 
-    def frame(self, sentence: int, position: float) -> tuple[float, float]:
+    def frame(self, sentence: int, position: float) -> Frame:
         """Holds the weight, the breakpoints around the summit, and the sentence's nearest ones.
 
         It reaches only about as far as the weights are large, so that a short drag is a small move.
         """
-        course = self.course
-        shown = [position, course.zero + (course.came_from or 0)]
-        size = max(float(np.abs(course.weights).mean()), abs(position) * (course.feature is not None)) or 1.0
-        far = 1.5 * size / float(np.abs(course.direction).max())
-        if course.is_to_fitted:
-            shown += [0, 1]
+        shown = [position, self.zero - self.step]
+        size = max(float(np.abs(self.weights).mean()), abs(position) * (self.feature is not None)) or 1.0
+        far = 1.5 * size / float(np.abs(self.direction).max())
+        if self.search and self.search.kind in ("smoothed", "validated"):
+            shown += [0, 1]  # The weights that were fitted lie at 1.
         elif len(self.edges) > 2:
             merits, own = self.pool.metric.sign * self.surface.scores, self.envelope(sentence)[0][1:-1]
             is_high = np.maximum(merits[1:], merits[:-1]) >= merits.max() - _NEAR_THE_TOP * np.ptp(merits)
-            wanted = [
-                *np.quantile(self.edges[1:-1][is_high], _FRAMED),
-                *own[np.abs(own - position).argsort()[:2]],
-            ]
-            wanted.append(min(max(position, self.best.low), self.best.high))
+            summit = np.quantile(self.edges[1:-1][is_high], _FRAMED)
+            wanted = [*summit, *own[np.abs(own - position).argsort()[:2]], self.best.nearest(position)]
             shown += np.clip(wanted, position - far, position + far).tolist()
-        low, high = min(shown), max(shown)
-        margin = 0.1 * (high - low) or far
-        return low - margin, high + margin
+        margin = 0.1 * (max(shown) - min(shown)) or far
+        return min(shown) - margin, max(shown) + margin
 
     def why_flat(self) -> str:
         """Says why the whole set's score is the same all along the line; empty where it is not."""
@@ -171,19 +168,44 @@ class TuningScene:
         return "" if np.ptp(self.sentence_scores(winners)) else "Flat: all its winners score the same."
 
 
-def tuning_scene(course: Course) -> TuningScene:
-    origin = course.pool.at(course.weights)
-    return TuningScene(course, traced_surface(course.pool, origin, course.direction))
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The pages and their panes show the weights at this position on a line, and what is chosen there."""
+
+    tuning: Tuning
+    line: Line
+    position: float
+    winners: Int64  # (sentences,)
+    sentence: int
+    candidate: int | None  # one of that sentence's
+    edge: int | None  # a step of the error surface
+
+    @property
+    def winner(self) -> int:
+        return int(self.winners[self.sentence])
+
+    @property
+    def chosen(self) -> int:
+        return self.winner if self.candidate is None else self.candidate
+
+    @property
+    def source(self) -> str:
+        """Empty for an imported list."""
+        return self.tuning.sources[self.sentence] if self.tuning.sources else ""
+
+    @property
+    def score(self) -> float:
+        return self.line.pool.metric.score(self.line.pool.statistics[self.winners])
 
 
-def opening_scene(course: Course) -> TuningScene:
-    """Takes the first axis with something to gain, as Och's search would, or else the first with a step."""
-    pool, weights, sign = course.pool, course.weights, course.pool.metric.sign
-    origin, stepped = pool.at(weights), None
-    for feature in range(len(weights)):
-        along = Course.along_axis(pool, weights, course.titles, feature)
-        merits = sign * traced_surface(pool, origin, along.direction).scores
-        if merits.max() > sign * origin.score:
-            return tuning_scene(along)
-        stepped = stepped or (along if np.ptp(merits) else None)
-    return tuning_scene(stepped or course)
+def traced(line: Line, is_opening: bool) -> Line:
+    """Works a line's surface out.
+
+    The view opens on the first axis with something to gain, as Och's search would, or else with a step.
+    """
+    stepped, sign = None, line.pool.metric.sign
+    for each in (replace(line, feature=n) for n in range(len(line.weights))) if is_opening else [line]:
+        if sign * each.best.score > sign * each.surface.origin.score:
+            return each
+        stepped = stepped or (each if np.ptp(each.surface.scores) else None)
+    return stepped or (traced(line, False) if is_opening else line)

@@ -1,7 +1,8 @@
 """The Tuning view lists its pages, and the commands that they share."""
 
-from PySide6.QtWidgets import QComboBox
+from functools import partial
 
+from explorer.engine.tuning.loop import Tuner
 from explorer.project.state import Status
 from explorer.project.translation import WEIGHTS
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT, METRIC, MORE_REFERENCES, WEIGHT_SETS
@@ -14,10 +15,9 @@ from explorer.ui.tuning.candidates import SentenceTable
 from explorer.ui.tuning.compare_page import ComparePage
 from explorer.ui.tuning.data_page import DataPage
 from explorer.ui.tuning.line_search.page import LineSearchPage
+from explorer.ui.tuning.page import WeightsPane
 from explorer.ui.tuning.run_page import RunPage
 from explorer.ui.tuning.state import TuningState
-from explorer.ui.tuning.weights import WeightsPane
-from explorer.ui.widgets.basics import explain
 from explorer.ui.widgets.dialogs import action
 
 
@@ -30,26 +30,18 @@ class TuningView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.state = state = TuningState(session, self)
-        sentences, weights, data = SentenceTable(state), WeightsPane(state), DataPage(state)
-        pages = (
-            LineSearchPage(state, sentences, weights),
-            BleuPage(state, sentences, weights),
-            RunPage(state, weights),
+        panes = WeightsPane(state), SentenceTable(state)
+        pages = LineSearchPage(state, *panes), BleuPage(state, *panes), RunPage(state, panes[0])
+        data = DataPage(state, lambda: self.turn_to(pages[0]))
+        one_round = action(
+            self, "Tune One Round", partial(state.extend, "Tuning one round", Tuner.next_round)
         )
-        stride = explain(QComboBox(), "Step size", "How far one step of the transport bar goes.")
-        stride.addItems(["Step by line search", "Step by pass through all the weights", "Step by round"])
-        stride.currentIndexChanged.connect(state.set_stride)
-        commands = {"Tune One Round": state.tune_one_round, "Set All Weights to 1": state.level_weights}
-        shared = [action(self, text, command) for text, command in commands.items()]
+        level = action(self, "Set All Weights to 1", state.level_weights)
         for page in pages:
-            page.more += [*shared, stride]
+            page.more += [one_round, level, state.stride]
         self.file_actions, self.model_actions = data.file_actions, [data.settings]
         self.arrange(*pages, ComparePage(state), data, BoardPage(session))
         state.changed.connect(self.follow)
-        data.loaded.connect(lambda: self.turn_to(pages[0]))
 
     def status(self) -> Status:
-        stage = self.state.stage
-        if not stage or stage not in self.session.project.products:
-            return Status.NOT_BUILT
-        return self.session.project.status(stage)
+        return self.session.project.status(self.state.stage) if self.state.stage else Status.NOT_BUILT

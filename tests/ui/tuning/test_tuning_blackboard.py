@@ -37,9 +37,13 @@ def read(window, tmp_path):
     return read_
 
 
-def click_at(window, axes, x, y):
+def click_at(window, plot, x, y=0):
     picture = find(window, "Tuning blackboard")
-    click(picture, picture.fitting.map(QPointF(axes.x(x), axes.y(y))).toPoint())
+    axes = picture.axes_of(plot)
+    click(
+        picture,
+        QPointF(axes.x(x), axes.box.bottom() + axes.box.left() - axes.x(y) if y else axes.y(0.5)).toPoint(),
+    )
 
 
 def test_any_project_has_the_blackboard_and_looking_leaves_it_alone(open_views, corpus_of):
@@ -69,10 +73,9 @@ def test_the_search_takes_the_steps_worked_out_by_hand(window, read):
 
 
 def test_clicking_tries_a_weight_or_moves_the_start(window, read):
-    drawing = find(window, "Tuning blackboard").drawing
-    click_at(window, drawing.steps[1], 2.4, 1)
+    click_at(window, "steps [1]", 2.4)
     assert "All three: 0 + 2 + 4 = 6 errors" in read()
-    click_at(window, drawing.map, 2, 3)
+    click_at(window, "map", 2, 3)
     assert window.session.project[TUNING_BOARD].weights == pytest.approx((2, 3), abs=0.05)
     assert "All three: 0 + 0 + 0 = 0 errors" in read()
 

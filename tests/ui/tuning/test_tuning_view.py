@@ -119,7 +119,7 @@ def winners(window):
 def test_dragging_changes_the_winners_and_the_score_and_undoes_as_one(window):
     picture, before, first_weights = find(window, "Line search"), winners(window), weights(window)
     axes = picture.drawing.whole
-    start = QPoint(round(axes.x(picture.position)), round(axes.box.center().y()))
+    start = QPoint(round(axes.x(picture.shown.position)), round(axes.box.center().y()))
     QTest.mousePress(picture, LEFT, pos=start)
     for x in np.linspace(start.x(), axes.box.left(), 5):
         QTest.mouseMove(picture, QPoint(round(x), start.y()))
@@ -151,7 +151,8 @@ def test_a_number_moves_the_chosen_weight_and_the_axis(window):
     settle(window.session)
     picture = find(window, "Line search")
     assert (
-        picture.line.course.title == "Distortion" and picture.position == weights(window)["distortion"] == -40
+        picture.shown.line.title == "Distortion"
+        and picture.shown.position == weights(window)["distortion"] == -40
     )
     assert picture.frame[0] < -40 < picture.frame[1]
 
@@ -162,7 +163,9 @@ def test_a_short_drag_is_a_small_move_along_any_weight(window):
         choose_weight(window, title)
         settle(window.session)
         axes = picture.drawing.whole
-        assert 22 * (axes.right - axes.left) / axes.box.width() < 0.15 * max(size, abs(picture.position))
+        assert 22 * (axes.right - axes.left) / axes.box.width() < 0.15 * max(
+            size, abs(picture.shown.position)
+        )
 
 
 def test_a_key_goes_to_the_weight_just_chosen_however_slow_the_picture(window, slow_jobs):
@@ -210,7 +213,7 @@ def test_lines_explain_themselves_and_open_in_the_decoder(window, tmp_path):
     settle(window.session)
     picture, winner = find(window, "Line search"), winners(window)[2]
     axes = picture.drawing.lines
-    on_envelope = QPoint(round(axes.x(picture.position)), round(axes.y(0)))
+    on_envelope = QPoint(round(axes.x(picture.shown.position)), round(axes.y(0)))
     QTest.mouseMove(picture, on_envelope)
     assert "model score" in QToolTip.text() and "Language model" in QToolTip.text()
     click(picture, on_envelope)
@@ -237,12 +240,12 @@ def test_a_step_names_the_winners_that_change_there(window):
         row[0] for row in flips
     }
 
-    crossed, axes = picture.edge, picture.drawing.whole
+    crossed, axes = picture.shown.edge, picture.drawing.whole
     click(picture, QPoint(round(axes.box.left()) + 2, round(axes.box.center().y())))
-    assert picture.edge < crossed and cells(find(window, "Changed winners")) != flips
+    assert picture.shown.edge < crossed and cells(find(window, "Changed winners")) != flips
     command(window, "Draw Every")
     press(window, "Go to best")
-    assert shown_score(window) == round(picture.line.surface.scores.max(), 2)
+    assert shown_score(window) == round(picture.shown.line.surface.scores.max(), 2)
 
 
 def test_stepping_and_exporting_change_nothing_until_a_steps_weights_are_used(open_views, tmp_path):
@@ -317,7 +320,7 @@ def test_each_step_of_ochs_method_moves_one_weight(open_views, tmp_path):
             new[0] for old, new in zip(before, cells(find(window, "Weights")), strict=True) if old != new
         ]
         assert f"along {moved}" in transport.caption.text() and shown_score(window) > score
-    view.state.set_stride(2)
+    QTest.keyClick(view.state.stride, Qt.Key.Key_End)
     press(window, "Step forward")
     assert transport.caption.text().startswith("Round 1: BLEU") and "multiplied by" in view.slide().caption
     open_tab(window, "Run")

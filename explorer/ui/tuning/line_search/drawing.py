@@ -2,174 +2,142 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
 from explorer.engine.arrays import Float64, Int64
 from explorer.ui import theme
 from explorer.ui.pictures.numbers import number
 from explorer.ui.pictures.plot import Axes, round_ticks
 from explorer.ui.pictures.text import CENTRE, RIGHT, write
-from explorer.ui.tuning.scene import TuningScene
+from explorer.ui.tuning.scene import Frame, Line, Selection
 
 _SHARES = (0.42, 0.18, 0.4)  # of the height, for the three panels
 _REACH = 5  # pixels within which the pointer is on a line
 
 
 class Drawing:
-    """Lays the panels out. A drag repeats only `draw_weight`, since `draw_still` does not depend on it."""
+    """Lays the panels out. A drag repeats only `draw_choices`, since `draw_still` does not depend on it."""
 
-    def __init__(
-        self, line: TuningScene, sentence: int, frame: tuple[float, float], overlay: bool, size: QSize
-    ) -> None:
-        self.line, self.sentence, self._overlay, self._font = line, sentence, overlay, theme.font(0.88)
+    def __init__(self, line: Line, sentence: int, frame: Frame, overlay: bool, size: QSize) -> None:
+        self._line, self._sentence, self._overlay = line, sentence, overlay
         self._candidates, self._letters = line.pool.candidates(sentence), line.letters(sentence)
-        self._edges, self._winners = line.envelope(sentence)
+        self._corners, self._winners = line.envelope(sentence, frame)
         self._own_scores = line.sentence_scores(self._winners)
+        self._ends = np.array([self._lead(self._candidates, end) for end in frame])  # (2, candidates)
 
-        text, boxes, top = QFontMetrics(self._font).height(), [], 0.0
+        text, boxes, top = QFontMetrics(theme.font(0.88)).height(), [], 0.0
         left, gap = 2.9 * text, text + 8
         room = max(size.height() - 3 * gap - 2 * text - 5, 60)
         for share in _SHARES:
             boxes.append(QRectF(left, top + gap, max(size.width() - left - text, 60), share * room))
             top += gap + share * room
-        placed = Axes(boxes[0], *frame, 0, 1)
-        self._shown = placed.visible(self._edges)
-        self.winners = self._winners[self._shown]  # those in the frame
-        self._ends = [self._lead(self._candidates, sentence, end) for end in frame]
-        highest = float(max(ends.max() for ends in self._ends))
-        depth = float(-np.quantile(np.maximum(*self._ends), 0.5))
-        height = (1.5 if overlay else 1) * highest or depth or 1.0
+        depth = float(-np.median(self._ends.max(axis=0)))
+        height = (1.5 if overlay else 1) * float(self._ends.max()) or depth or 1.0
         self.lines = Axes(boxes[0], *frame, -(0.3 if overlay else 0.8) * height, 1.12 * height)
-        self.own = Axes(boxes[1], *frame, *_padded(self._own_scores[self._shown]))
-        self.whole = Axes(boxes[2], *frame, *_padded(_summit(line, placed)))
+        self.own = Axes(boxes[1], *frame, *_padded(self._own_scores))
+        self.whole = Axes(boxes[2], *frame, *_padded(_summit(line, self.lines)))
 
     def candidate_at(self, point: QPointF) -> int | None:
         """Finds the line under the pointer. Where lines crowd, the envelope is preferred."""
-        if not self.lines.box.contains(point):
-            return None
-        leads = self._lead(self._candidates, self.sentence, self.lines.position(point.x()))
-        slopes = (self.lines.y(self._ends[1]) - self.lines.y(self._ends[0])) / self.lines.box.width()
-        distances = np.abs(self.lines.y(leads) - point.y()) / np.hypot(1, slopes)
+        axes = self.lines
+        leads = self._lead(self._candidates, axes.position(point.x()))
+        slopes = np.diff(axes.y(self._ends), axis=0)[0] / axes.box.width()
+        distances = np.abs(axes.y(leads) - point.y()) / np.hypot(1, slopes)
         distances[leads.argmax()] -= 2
-        return int(self._candidates[distances.argmin()]) if distances.min() <= _REACH else None
+        is_near = axes.box.contains(point) and distances.min() <= _REACH
+        return int(self._candidates[distances.argmin()]) if is_near else None
 
     def edge_at(self, point: QPointF) -> int | None:
         """Finds the step nearest to the pointer, as an index into the line's edges."""
-        edges, is_own = self.line.edges, self.own.box.contains(point)
-        near = self._edges if is_own else edges if self.whole.box.contains(point) else edges[:0]
-        if not len(near := near[(near >= self.whole.left) & (near <= self.whole.right)]):
+        edges, is_own = self._line.edges, self.own.box.contains(point)
+        near = self._corners[1:-1] if is_own else edges[self.whole.visible(edges)][1:]
+        if not (len(near) and (is_own or self.whole.box.contains(point))):
             return None
         nearest = near[np.abs(near - self.whole.position(point.x())).argmin()]
         return int(edges.searchsorted(nearest, "right")) - 1
 
     def draw_still(self, painter: QPainter) -> None:
-        line, course, metric = self.line, self.line.course, self.line.pool.metric.value
-        painter.setFont(self._font)
-        base = self._letters.get(int(line.surface.origin.winners[self.sentence]), "the winner")
+        line, whole, metric, own = self._line, self.whole, self._line.pool.metric, self._own_scores
+        painter.setFont(theme.font(0.88))
+        base = self._letters.get(int(line.surface.origin.winners[self._sentence]), "the winner")
         title = f"How far each of {len(self._candidates):,} candidates scores above or below {base}"
         if self._overlay:
-            title = f"How far each sentence's winner scores above the one at {number(course.zero)}"
+            title = f"How far each sentence's winner scores above the one at {number(line.zero)}"
         self.lines.draw_grid(painter, title)
-        better, own = " (lower is better)" * (line.pool.metric.sign < 0), self._own_scores[self._shown]
-        ticks = {float(score): number(score, 1) for score in (own.min(), own.max())}
-        self.own.draw_grid(painter, f"{metric} of this sentence's winner{better}", ticks)
-        self.whole.draw_grid(
-            painter,
-            f"{metric} of all {len(line.pool):,} winners",
-            round_ticks(self.whole.bottom, self.whole.top, 5),
-        )
-        along = f"Step γ along {course.title}" if course.feature is None else f"Weight of “{course.title}”"
-        self.whole.draw_positions(painter, along)
-        if course.came_from:
-            for axes in (self.lines, self.own, self.whole):
-                x = axes.x(course.zero + course.came_from)
-                axes.draw_segments(
-                    painter, theme.pen("muted", dashed=True), x, axes.box.top(), x, axes.box.bottom()
-                )
-        self._draw_best(painter)
-        self._draw_lines(painter)
-        self.own.draw_steps(painter, theme.pen("probability", 2), self._edges, self._own_scores)
-        self.whole.draw_steps(painter, theme.pen("probability", 1.6), line.edges, line.surface.scores)
-        # A flat curve is kept low, and the reason goes above it.
-        for axes, why in (
-            (self.own, line.why_sentence_is_flat(self.sentence)),
-            (self.whole, line.why_flat()),
-        ):
+        title = f"{metric.value} of this sentence's winner" + " (lower is better)" * (metric.sign < 0)
+        self.own.draw_grid(painter, title, {float(each): number(each, 1) for each in (own.min(), own.max())})
+        title = f"{metric.value} of all {len(line.pool):,} winners"
+        whole.draw_grid(painter, title, round_ticks(whole.bottom, whole.top, 5))
+        along = f"Step γ along {line.title}" if line.feature is None else f"Weight of “{line.title}”"
+        whole.draw_positions(painter, along)
+        for axes in (self.lines, self.own, whole) if line.step else ():
+            draw_uprights(painter, axes, theme.pen("muted", dashed=True), line.zero - line.step)
+        if not line.why_flat():
+            self._draw_best(painter)
+        self._draw_rivals(painter)
+        self._draw_envelope(painter)
+        self.own.draw_steps(painter, theme.pen("probability", 2), self._corners, own)
+        whole.draw_steps(painter, theme.pen("probability", 1.6), line.edges, line.surface.scores)
+        for axes, why in ((self.own, line.why_sentence_is_flat(self._sentence)), (whole, line.why_flat())):
             write(painter, axes.box.adjusted(12, 0, -12, -0.25 * axes.box.height()), why, align=CENTRE)
-        if course.came_from:
-            self._flag(painter, x, 2, "before", "muted", course.came_from > 0)
+        if line.step:
+            self._flag(painter, line.zero - line.step, 2, "before", "muted", line.step < 0)
 
-    def draw_weight(self, painter: QPainter, position: float, marked: list[int], edge: int | None) -> None:
+    def draw_choices(self, painter: QPainter, shown: Selection, pointed_at: int | None) -> None:
         """Draws the weight, the candidates that are chosen or pointed at, and the chosen step."""
-        line = self.line
-        winners = line.winners_at(position)
-        painter.setFont(self._font)
-        for candidate in marked:
-            ends = [self.lines.y(ends[candidate - self._candidates[0]]) for ends in self._ends]
-            box = self.lines.box
-            self.lines.draw_segments(
-                painter, theme.pen("ink", 1.6, dashed=True), box.left(), ends[0], box.right(), ends[1]
-            )
-        if edge is not None and self.whole.left <= line.edges[edge] <= self.whole.right:
+        line, whole, position, edge = self._line, self.whole, shown.position, shown.edge
+        painter.setFont(theme.font(0.88))
+        marked = np.isin(
+            self._candidates, [each for each in (shown.candidate, pointed_at) if each is not None]
+        )
+        draw_lines(painter, self.lines, theme.pen("ink", 1.6, dashed=True), self._ends[:, marked])
+        if edge is not None and whole.left <= line.edges[edge] <= whole.right:
+            middle = np.clip(line.surface.scores[edge - 1 : edge + 1].mean(), whole.bottom, whole.top)
             painter.setPen(theme.pen("ink", 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            middle = self.whole.y(line.surface.scores[edge - 1 : edge + 1].mean())
-            middle = min(max(middle, self.whole.box.top()), self.whole.box.bottom())
-            painter.drawEllipse(QPointF(self.whole.x(line.edges[edge]), middle), 7, 7)
-        if not self.whole.left <= position <= self.whole.right:
-            return
-        winner, score = (
-            winners[self.sentence : self.sentence + 1],
-            line.pool.metric.score(line.pool.statistics[winners]),
-        )
-        values = self._lead(winner, self.sentence, position)[0], line.sentence_scores(winner)[0], score
-        for axes, value in zip((self.lines, self.own, self.whole), values, strict=True):
-            x = axes.x(position)
-            painter.setPen(theme.pen("ink", 2))
-            painter.drawLine(QLineF(x, axes.box.top(), x, axes.box.bottom()))
-            painter.setPen(theme.pen("paper", 1.2))
-            painter.setBrush(theme.color("ink"))
-            if axes.bottom <= value <= axes.top:
-                painter.drawEllipse(QPointF(x, axes.y(value)), 4.5, 4.5)
-        text = f"{score:.2f} at {number(position)}"
-        self._flag(painter, x, 1, text, "ink", (line.course.came_from or 0) <= 0)
-
-    def _lead(self, candidates: Int64, sentences: int | Int64, position: float | Float64) -> Float64:
-        """Gives model scores less one winner's, since a steep common trend would hide their crossings."""
-        base = self.line.surface.origin.winners[sentences]
-        return self.line.model_scores(candidates, position) - self.line.model_scores(base, position)
-
-    def _draw_lines(self, painter: QPainter) -> None:
-        axes, surface = self.lines, self.line.surface
-        if self._overlay:
-            sentences = np.repeat(np.arange(len(self.line.pool)), np.diff(surface.offsets))
-            starts = surface.starts + self.line.course.zero
-            stops = np.append(np.where(np.isinf(starts[1:]), np.inf, starts[1:]), np.inf)
-            seen = (stops > axes.left) & (starts < axes.right)
-            faint = theme.pen("muted", opacity=min(0.5, max(0.08, 3 / np.sqrt(len(self.line.pool)))))
-            axes.draw_segments(
-                painter,
-                faint,
-                *self._pieces(surface.winners[seen], sentences[seen], starts[seen], stops[seen]),
+            painter.drawEllipse(QPointF(whole.x(line.edges[edge]), whole.y(middle)), 7, 7)
+        if whole.left <= position <= whole.right:
+            values = self._lead(shown.winner, position), line.sentence_scores([shown.winner])[0], shown.score
+            for axes, value in zip((self.lines, self.own, whole), values, strict=True):
+                draw_uprights(painter, axes, theme.pen("ink", 2), position)
+                draw_dot(painter, axes, position, float(value), 4.5)
+            self._flag(
+                painter, position, 1, f"{shown.score:.2f} at {number(position)}", "ink", line.step >= 0
             )
-        else:
-            faint = theme.pen("muted", opacity=min(0.6, max(0.1, 3 / np.sqrt(len(self._candidates)))))
-            ends = axes.y(self._ends[0]), axes.y(self._ends[1])
-            axes.draw_segments(painter, faint, axes.box.left(), ends[0], axes.box.right(), ends[1])
 
-        winners, starts, stops = self.winners, self._edges[:-1][self._shown], self._edges[1:][self._shown]
-        x1, y1, x2, y2 = self._pieces(winners, self.sentence, starts, stops)
+    def _lead(self, candidates: int | Int64, position: float | Float64) -> Float64:
+        """Gives model scores less one winner's, since a steep common trend would hide their crossings."""
+        line = self._line
+        base = line.surface.origin.winners[line.pool.offsets.searchsorted(candidates, "right") - 1]
+        return line.model_scores(candidates, position) - line.model_scores(base, position)
+
+    def _draw_rivals(self, painter: QPainter) -> None:
+        """Draws the sentence's candidates or, as an overlay, every sentence's envelope."""
+        axes, surface, count = self.lines, self._line.surface, len(self._candidates)
+        if not self._overlay:
+            faint = theme.pen("muted", opacity=np.clip(3 / np.sqrt(count), 0.1, 0.6))
+            return draw_lines(painter, axes, faint, self._ends)
+        starts = surface.starts + self._line.zero
+        stops = np.append(np.where(np.isinf(starts[1:]), np.inf, starts[1:]), np.inf)
+        seen = (stops > axes.left) & (starts < axes.right)
+        ends = np.clip([starts[seen], stops[seen]], axes.left, axes.right)  # (2, segments)
+        (x1, x2), (y1, y2) = axes.x(ends), axes.y(self._lead(surface.winners[seen], ends))
+        faint = theme.pen("muted", opacity=np.clip(3 / np.sqrt(len(self._line.pool)), 0.08, 0.5))
+        return axes.draw_segments(painter, faint, x1, y1, x2, y2)
+
+    def _draw_envelope(self, painter: QPainter) -> None:
+        axes, winners, size = self.lines, self._winners.tolist(), painter.fontMetrics().height()
+        leads = self._lead(np.append(winners, winners[-1]), self._corners)
         guide = theme.pen("probability", opacity=0.45, dashed=True)
-        for panel, top in ((axes, y1[1:]), (self.own, self.own.box.top())):
-            panel.draw_segments(painter, guide, x1[1:], top, x1[1:], panel.box.bottom())
-        axes.draw_segments(painter, theme.pen("probability", 2.6), x1, y1, x2, y2)
+        draw_uprights(painter, self.own, guide, self._corners[1:-1])
+        xs, ys = draw_envelope(painter, axes, self._corners, leads, 2.6, guide)
         painter.setPen(theme.pen("probability", 1.6))
         painter.setBrush(theme.color("paper"))
-        for x, y in zip(x1[1:], y1[1:], strict=True):
-            painter.drawEllipse(QPointF(x, y), 3.2, 3.2)
-        size = painter.fontMetrics().height()
+        for corner in map(QPointF, xs[1:-1], ys[1:-1]):
+            painter.drawEllipse(corner, 3.2, 3.2)
         last = axes.box.left() - size / 2
-        for n, (winner, x, y) in enumerate(zip(winners.tolist(), (x1 + x2) / 2, (y1 + y2) / 2, strict=True)):
+        for n, winner in enumerate(winners):
+            x, y = xs[n : n + 2].mean(), ys[n : n + 2].mean()
             # The names of narrow intervals make room for each other.
             last = min(max(x, last + size + 1), axes.box.right() - (len(winners) - n - 0.5) * (size + 1))
             centre = QPointF(last, y - size - 2 if y - 1.6 * size > axes.box.top() else y + size + 2)
@@ -177,41 +145,58 @@ class Drawing:
             painter.drawLine(QLineF(centre, QPointF(x, y)))
             draw_badge(painter, centre, self._letters[winner], filled=False)
 
-    def _pieces(
-        self, winners: Int64, sentences: int | Int64, starts: Float64, stops: Float64
-    ) -> list[Float64]:
-        """Gives x1, y1, x2 and y2 of envelope segments, cut to the frame."""
-        axes, ends = self.lines, []
-        for positions in (np.maximum(starts, axes.left), np.minimum(stops, axes.right)):
-            ends += [axes.x(positions), axes.y(self._lead(winners, sentences, positions))]
-        return ends
-
     def _draw_best(self, painter: QPainter) -> None:
         """Marks the best interval, and names it above the panel, where the weight's line never is."""
-        best, axes, height = self.line.best, self.whole, painter.fontMetrics().height()
-        if self.line.why_flat():
-            return
-        place = min(max(self.line.course.zero, best.low), best.high)
+        best, axes, height = self._line.best, self.whole, painter.fontMetrics().height()
         area = QRectF(axes.box.center().x(), axes.box.top() - height - 3, axes.box.width() / 2, height)
-        write(painter, area, f"best: {best.score:.2f} near {number(place)}", "gain", RIGHT)
+        write(
+            painter,
+            area,
+            f"best: {best.score:.2f} near {number(best.nearest(self._line.zero))}",
+            "gain",
+            RIGHT,
+        )
         if best.high >= axes.left and best.low <= axes.right:
             left, right = axes.x(best.low), axes.x(best.high)
             band = QRectF(min(left, right - 4), axes.box.top(), max(right - left, 4), axes.box.height())
             painter.fillRect(band, theme.mix("paper", "gain", 0.4))
 
-    def _flag(self, painter: QPainter, x: float, row: int, text: str, color: str, to_the_right: bool) -> None:
+    def _flag(self, painter: QPainter, at: float, row: int, text: str, color: str, on_right: bool) -> None:
         """Labels an upright line in the lowest panel, in a row counted from where the best scores are not."""
-        box, metrics = self.whole.box, painter.fontMetrics()
+        box, metrics, x = self.whole.box, painter.fontMetrics(), self.whole.x(at)
         width, height = metrics.horizontalAdvance(text) + 8, metrics.height()
-        fits = x + width + 2 < box.right() if to_the_right else x - width - 2 < box.left()
-        top = (
-            box.bottom() - row * height - 2
-            if self.line.pool.metric.sign > 0
-            else box.top() + (row - 1) * height + 2
-        )
-        flag = QRectF(x + 2 if fits else x - width - 2, top, width, height)
+        on_right = x + width + 2 < box.right() if on_right else x - width - 2 < box.left()
+        low, high = box.bottom() - row * height - 2, box.top() + (row - 1) * height + 2
+        top = low if self._line.pool.metric.sign > 0 else high
+        flag = QRectF(x + 2 if on_right else x - width - 2, top, width, height)
         painter.fillRect(flag, theme.color("paper", 0.85))
         write(painter, flag, text, color, CENTRE)
+
+
+def draw_lines(painter: QPainter, axes: Axes, pen: QPen, ends: Float64) -> None:
+    """Draws lines right across a panel, from their (2, lines) values at its sides."""
+    axes.draw_segments(painter, pen, axes.box.left(), axes.y(ends[0]), axes.box.right(), axes.y(ends[1]))
+
+
+def draw_uprights(painter: QPainter, axes: Axes, pen: QPen, at: float | Float64) -> None:
+    axes.draw_segments(painter, pen, axes.x(at), axes.box.top(), axes.x(at), axes.box.bottom())
+
+
+def draw_envelope(
+    painter: QPainter, axes: Axes, corners: Float64, values: Float64, width: float, guide: QPen
+) -> tuple[Float64, Float64]:
+    """Joins the corners, drops a guide from each of the inner ones, and gives them all in pixels."""
+    xs, ys = axes.x(corners), axes.y(values)
+    axes.draw_segments(painter, guide, xs[1:-1], ys[1:-1], xs[1:-1], axes.box.bottom())
+    axes.draw_segments(painter, theme.pen("probability", width), xs[:-1], ys[:-1], xs[1:], ys[1:])
+    return xs, ys
+
+
+def draw_dot(painter: QPainter, axes: Axes, position: float, value: float, radius: float) -> None:
+    if axes.left <= position <= axes.right and axes.bottom <= value <= axes.top:
+        painter.setPen(theme.pen("paper", 1.2))
+        painter.setBrush(theme.color("ink"))
+        painter.drawEllipse(QPointF(axes.x(position), axes.y(value)), radius, radius)
 
 
 def draw_badge(painter: QPainter, centre: QPointF, letter: str, filled: bool) -> None:
@@ -223,23 +208,17 @@ def draw_badge(painter: QPainter, centre: QPointF, letter: str, filled: bool) ->
     write(painter, box, letter, "paper" if filled else "probability", CENTRE)
 
 
-def _summit(line: TuningScene, axes: Axes) -> Float64:
+def _summit(line: Line, axes: Axes) -> Float64:
     """Gives the scores to fit in. A long curve's worst fifth may run out, or it would flatten the rest."""
     scores, sign = line.surface.scores[axes.visible(line.edges)], line.pool.metric.sign
     if len(scores) < 50:
         return scores
-    across = line.surface.scores[
-        line.edges.searchsorted(np.linspace(axes.left, axes.right, 200), "right") - 1
-    ]
-    worst = min(np.quantile(sign * across, 0.2), sign * line.surface.origin.score)
+    across = line.edges.searchsorted(np.linspace(axes.left, axes.right, 200), "right") - 1
+    worst = min(np.quantile(sign * line.surface.scores[across], 0.2), sign * line.surface.origin.score)
     return np.append(scores[sign * scores >= worst], sign * worst)
 
 
 def _padded(values: Float64) -> tuple[float, float]:
-    """Gives the range of an axis. A flat curve is kept low, to leave room for the reason."""
-    low, high = float(values.min()), float(values.max())
-    return (
-        (low - 0.18 * (high - low), high + 0.2 * (high - low))
-        if high - low > 1e-9
-        else (low - 0.5, low + 2.5)
-    )
+    """Gives the range of an axis. A flat curve is kept low, to leave room for the reason above it."""
+    low, high, spread = float(values.min()), float(values.max()), float(np.ptp(values))
+    return (low - 0.18 * spread, high + 0.2 * spread) if spread > 1e-9 else (low - 0.5, low + 2.5)
