@@ -22,7 +22,6 @@ from explorer.cli.corpus_arguments import (
 )
 from explorer.cli.corrections import Corrections, CorrectionsAt, CorrectionsFile
 from explorer.cli.encoder_options import EncoderModel, UseEncoder, chosen_encoder
-from explorer.cli.outputs import check_outputs
 from explorer.engine.alignment.links.pieces import PiecedCorpus, PiecedSide
 from explorer.engine.alignment.links.symmetrize import LinkKind
 from explorer.engine.alignment.settings import (
@@ -47,7 +46,7 @@ from explorer.formats.alignment_exports import (
 )
 from explorer.formats.links.pharaoh import format_links
 from explorer.formats.moses.escaping import is_escaped
-from explorer.formats.writing import replacing, write_lines
+from explorer.formats.writing import check_outputs, replacing, write_lines
 from explorer.project.aligner import Aligner, Guidance
 from explorer.project.dictionaries import load_glossary
 from explorer.project.importing import ImportOptions, LargeCorpus

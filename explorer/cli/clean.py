@@ -8,10 +8,10 @@ import typer
 from explorer.cli.check import Glossaries, Tokenized, count_by_kind, suspect_line
 from explorer.cli.console import print_bytes, report, with_progress
 from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages
-from explorer.cli.outputs import check_outputs
 from explorer.engine.checks.faults import CLEARLY_WRONG, KINDS, SUSPECT, kinds_named
 from explorer.engine.errors import InputError
 from explorer.engine.parallel import share_one_heap
+from explorer.formats.writing import check_outputs
 from explorer.project.cleaning.checks import CHECKS, checked_files, rejected_pairs
 from explorer.project.cleaning.write_back import cleaned_files, output_paths, write_back
 from explorer.project.importing import ImportOptions

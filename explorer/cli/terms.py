@@ -8,10 +8,10 @@ import typer
 from explorer.cli.check import Tokenized, row_line
 from explorer.cli.console import print_lines, report, with_progress
 from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, Sample, reported
-from explorer.cli.outputs import check_outputs
 from explorer.engine.checks.terms.extraction import MOST_TERMS
 from explorer.engine.parallel import share_one_heap
 from explorer.formats.dictionaries.term_lists import check_term_list
+from explorer.formats.writing import check_outputs
 from explorer.project.cleaning.terms import ListedTerm, listed_terms, write_terms
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project

@@ -18,13 +18,13 @@ from explorer.cli.corpus_arguments import (
 )
 from explorer.cli.corrections import Corrections, CorrectionsAt, CorrectionsFile
 from explorer.cli.encoder_options import EncoderModel, UseEncoder, chosen_encoder
-from explorer.cli.outputs import check_output
 from explorer.cli.project_argument import ProjectPath
 from explorer.engine.corpus.text import Text
 from explorer.engine.errors import InputError
 from explorer.engine.language_model.model import UNKNOWN_WORD, LanguageModel
 from explorer.engine.lookup.dictionary import winning_pairs
 from explorer.formats.moses.arpa import read_arpa
+from explorer.formats.writing import check_output
 from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS
 from explorer.project.alignment.teaching import for_retraining, with_encoder
 from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS, load_all, with_dictionary

@@ -8,9 +8,9 @@ import typer
 from explorer.cli.console import print_bytes, with_progress
 from explorer.cli.corpus_arguments import Columns, Encoding, Languages
 from explorer.cli.encoder_options import EncoderModel, UseEncoder, chosen_encoder
-from explorer.cli.outputs import check_outputs
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.formats.corpus.rewriting import write_packed
+from explorer.formats.writing import check_outputs
 from explorer.project.aligner import Aligner
 from explorer.project.transfer import Transfer
 

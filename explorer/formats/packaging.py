@@ -1,18 +1,19 @@
-"""Tells the files that are not text by their content, and lists the files in an archive."""
+"""Tells the files that are not text by their content, and reads and rewrites archives."""
 
+import io
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from enum import Enum, auto
+from copy import copy
 from functools import partial
-from pathlib import Path
-from typing import IO
+from typing import IO, Any, Literal
 
 from explorer.engine.errors import InputError
-from explorer.formats.text import File, VirtualFile, located, unpacked
+from explorer.formats.text import File, VirtualFile, first_bytes, held_bytes, unpacked
 
 MAX_MEMBERS = 100_000
+OLD_OFFICE, ZIP = b"\xd0\xcf\x11\xe0", (b"PK\3\4", b"PK\5\6")  # how such files begin
 
 
 class OutOfStep(InputError):
@@ -25,54 +26,56 @@ class OutOfStep(InputError):
         )
 
 
-class Packaging(Enum):
-    TEXT = auto()
-    ZIP = auto()
-    TAR = auto()
-    XLSX = auto()
-    ODS = auto()
-    PARQUET = auto()
-
-
-def packaging_of(path: File) -> Packaging:
-    if isinstance(path := located(path), Path) and not path.is_file():  # A pipe can be read only once.
-        return Packaging.TEXT
-    with unpacked(path) as file:
-        head = file.read(512)
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
+def packaging_of(path: File) -> Literal["text", "zip", "tar", "xlsx", "ods", "parquet"]:
+    if (head := first_bytes(path)).startswith(OLD_OFFICE):
         raise InputError(
             f"{path}: is an old Office file, or one with a password. Save it as xlsx, with no password."
         )
-    if head.startswith((b"PK\3\4", b"PK\5\6")):
-        return _kind_of_zip(path)
     if head.startswith(b"PAR1\x15"):
-        return Packaging.PARQUET
-    return Packaging.TAR if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head else Packaging.TEXT
+        return "parquet"
+    if not head.startswith(ZIP):
+        return "tar" if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head else "text"
+    with opened_zip(path) as archive:
+        if "xl/workbook.xml" in (names := archive.namelist()):
+            return "xlsx"
+        if "mimetype" in names and b"opendocument.spreadsheet" in archive.open("mimetype").read(100):
+            return "ods"
+    if "[Content_Types].xml" in names or "mimetype" in names:
+        raise OutOfStep(f"{path}: is an office document, and not an xlsx or ods spreadsheet.")
+    return "zip"
 
 
-def members_of(path: File, packaging: Packaging) -> dict[str, VirtualFile]:
+def is_workbook(path: File) -> bool:
+    return packaging_of(path) in ("xlsx", "ods")
+
+
+def members_of(path: File) -> dict[str, VirtualFile]:
     """Lists an archive's files by their paths in it. Nothing is unpacked to the disk."""
-    sizes = {}
-    if packaging is Packaging.ZIP:
-        with opened_zip(path) as archive:
-            if any(entry.flag_bits & 0x41 for entry in archive.infolist()):
-                raise InputError(
-                    f"{path}: is protected by a password. Unpack it, and open the files that it holds."
-                )
-            sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+    members = {}
+    for name, size, entry in _entries(path):
+        if short := name.rpartition("/")[2]:
+            members[name] = VirtualFile(f"{path}/{name}", short, size, partial(_opened_member, path, entry))
+    return members
+
+
+def with_members(path: File, contents: Mapping[str, bytes | None]) -> bytes:
+    """Gives an archive with new contents for some of its files. In a zip, None leaves one out."""
+    written = io.BytesIO()
+    if first_bytes(path).startswith(ZIP):
+        with opened_zip(path) as old, zipfile.ZipFile(written, "w") as new:
+            for entry in old.infolist():
+                name = entry.filename
+                data = contents[name] if name in contents else held_bytes(path, old.open(entry))
+                if data is not None:
+                    new.writestr(copy(entry), data)
     else:
-        with opened_tar(path) as tar:
-            for count, entry in enumerate(tar):
-                if count == MAX_MEMBERS:
-                    raise InputError(f"{path}: holds more than the limit of {MAX_MEMBERS:,} files.")
-                if entry.isfile():
-                    sizes[entry.name] = entry.size
-    opener = _zip_member if packaging is Packaging.ZIP else _tar_member
-    return {
-        name: VirtualFile(f"{path}/{name}", name.rpartition("/")[2], size, partial(opener, path, name))
-        for name, size in sizes.items()
-        if name.rpartition("/")[2]
-    }
+        with _opened_tar(path) as tar, tarfile.open(fileobj=written, mode="w") as new_tar:
+            for member in map(copy, tar):
+                file = tar.extractfile(member) if member.isfile() else None
+                if file and (data := contents.get(member.name)) is not None:
+                    file, member.size = io.BytesIO(data), len(data)
+                new_tar.addfile(member, file)
+    return written.getvalue()
 
 
 @contextmanager
@@ -80,42 +83,40 @@ def opened_zip(path: File) -> Iterator[zipfile.ZipFile]:
     with unpacked(path) as file:
         try:
             archive = zipfile.ZipFile(file)
-        except (NotImplementedError, ValueError) as error:
+        except ValueError as error:
             raise zipfile.BadZipFile(error) from error
         with archive:
             yield archive
 
 
 @contextmanager
-def opened_tar(path: File) -> Iterator[tarfile.TarFile]:
+def _opened_tar(path: File) -> Iterator[tarfile.TarFile]:
     with unpacked(path) as file, tarfile.open(fileobj=file, mode="r:") as tar:
         yield tar
 
 
-def _kind_of_zip(path: File) -> Packaging:
-    with opened_zip(path) as archive:
-        names = archive.namelist()
-        if "xl/workbook.xml" in names:
-            return Packaging.XLSX
-        if "mimetype" in names:
-            with archive.open("mimetype") as file:
-                if b"opendocument.spreadsheet" in file.read(100):
-                    return Packaging.ODS
-    if "[Content_Types].xml" in names or "mimetype" in names:
-        raise OutOfStep(f"{path}: is an office document, and not an xlsx or ods spreadsheet.")
-    return Packaging.ZIP
+def _entries(path: File) -> Iterator[tuple[str, int, Any]]:
+    """Yields the name and the size of each file in an archive, and its entry."""
+    if first_bytes(path).startswith(ZIP):
+        with opened_zip(path) as archive:
+            for entry in archive.infolist():
+                if entry.flag_bits & 0x41:
+                    advice = "Unpack it, and open the files that it holds."
+                    raise InputError(f"{path}: is protected by a password. {advice}")
+                yield entry.filename, entry.file_size, entry
+        return
+    with _opened_tar(path) as tar:
+        for count, member in enumerate(tar):
+            if count == MAX_MEMBERS:
+                raise InputError(f"{path}: holds more than the limit of {MAX_MEMBERS:,} files.")
+            if member.isfile():
+                yield member.name, member.size, member
 
 
 @contextmanager
-def _zip_member(path: File, name: str) -> Iterator[IO[bytes]]:
-    with opened_zip(path) as archive, archive.open(name) as file:
-        yield file
-
-
-@contextmanager
-def _tar_member(path: File, name: str) -> Iterator[IO[bytes]]:
+def _opened_member(path: File, entry: Any) -> Iterator[IO[bytes]]:
     """Opens the archive afresh, since two files that are read side by side cannot share one stream."""
-    with opened_tar(path) as tar:
-        file = tar.extractfile(next(entry for entry in tar if entry.name == name and entry.isfile()))
-        assert file
-        yield file
+    archive: Any
+    is_zip = isinstance(entry, zipfile.ZipInfo)
+    with opened_zip(path) if is_zip else _opened_tar(path) as archive:
+        yield archive.open(entry) if is_zip else archive.extractfile(entry)

@@ -10,7 +10,7 @@ from explorer.engine.alignment.diagnosis.comparison import TTable
 from explorer.engine.corpus.text import Text
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
-from explorer.formats.packaging import Packaging, packaging_of
+from explorer.formats.packaging import is_workbook
 from explorer.formats.table import Row, stream_rows
 from explorer.formats.text import File, line_error, stream_lines
 
@@ -62,7 +62,7 @@ def read_t_table(path: File) -> Steps[TTable]:
 
 def _rows(path: File) -> Iterator[Row]:
     """Words have no spaces, so what `print` writes will do as well as a table."""
-    if packaging_of(path) not in (Packaging.XLSX, Packaging.ODS):
+    if not is_workbook(path):
         first = list(islice(stream_lines(path), 200))
         if sum(bool(_PRINTED.fullmatch(line)) for line in first) >= len(first) / 2:
             return ((number, line.split()) for number, line in enumerate(stream_lines(path), 1))

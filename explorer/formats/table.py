@@ -1,16 +1,15 @@
 """Tables of text, as scripts write them, as spreadsheets save them, and as Markdown draws them."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from explorer.formats.packaging import Packaging, packaging_of
+from explorer.formats.packaging import is_workbook
 from explorer.formats.retyping import retyped_text
-from explorer.formats.spreadsheet import guarded, unguarded
 from explorer.formats.text import MAX_LINE, File, line_error, stream_blocks
 from explorer.formats.workbook import read_sheets, text_rows
 
@@ -20,10 +19,11 @@ _ANNOUNCEMENT = re.compile(r'"?sep=(.)"?')  # a first line that tells Excel the 
 _RULE = re.compile(r"\s*+\|?\s*+:?-++:?\s*+(?:[|+]\s*+:?-++:?\s*+)++\|?\s*+")  # |---|---|, under a header
 _BAR = re.compile(r"(?<!\\)\|")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
+# An apostrophe keeps a spreadsheet from running text as a formula. Text that has one already gets another.
+_FORMULA = re.compile(r"'*+[-=+@\t\r].", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     """How a table's lines are cut into cells."""
 
     delimiter: str
@@ -36,7 +36,7 @@ SHEET = Dialect("", False)  # A spreadsheet's cells need no cutting.
 
 def stream_rows(path: File, encoding: str | None = None) -> Iterator[Row]:
     """Yields the rows of a file that holds a table, in any dialect, or of a spreadsheet's longest sheet."""
-    if packaging_of(path) in (Packaging.XLSX, Packaging.ODS):
+    if is_workbook(path):
         yield from text_rows(path, max(read_sheets(path).values(), key=len, default=[]))
         return
     blocks = stream_blocks(path, encoding)
@@ -124,8 +124,29 @@ def with_cell(dialect: Dialect, column: int, row: Any, text: str) -> Any:
         # A cell that was a formula already is the user's own.
         text = text if guarded(old) != old and unguarded(old) == old else str(guarded(text))
         needs_quotes = was_quoted or '"' in text or dialect.delimiter in text
-        cells[column] = '"' + text.replace('"', '""') + '"' if needs_quotes else text
+        cells[column] = quoted(text) if needs_quotes else text
     return dialect.delimiter.join(cells)
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Writes CSV for spreadsheets, in which text stays text."""
+    for number, row in enumerate(rows):
+        csv.writer(line := io.StringIO()).writerow(map(guarded, row))
+        mark = "" if number else "\ufeff"  # Without it, Excel does not read UTF-8.
+        yield mark + line.getvalue().removesuffix("\r\n")
+
+
+def quoted(cell: object) -> str:
+    return '"' + str(cell).replace('"', '""') + '"'
+
+
+def guarded(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def unguarded(cell: str) -> str:
+    """Removes the apostrophe that keeps a cell from being run as a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _markdown_rows(path: object, lines: Iterable[str]) -> Iterator[Row]:
@@ -174,10 +195,10 @@ def _regularity(lines: list[str], delimiter: str) -> float:
 def _is_quoted(lines: list[str]) -> bool:
     """Tells whether the quotation marks of tab-separated text are a spreadsheet's or the sentences' own."""
     text = "\n".join(lines)
-    quoted, bare = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
-    if not quoted or '"' in bare.rpartition("\n")[0] or ('"' in bare and len(lines) < 100):
+    cells, bare = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    if not cells or '"' in bare.rpartition("\n")[0] or ('"' in bare and len(lines) < 100):
         return False
-    has_escapes = any('""' in cell or "\n" in cell for cell in quoted)
+    has_escapes = any('""' in cell or "\n" in cell for cell in cells)
     is_always = not re.search(r"[^\W\d]", bare)
-    is_for_commas = "," not in bare and all("," in cell for cell in quoted)
-    return has_escapes or (len(quoted) > 2 and (is_always or is_for_commas))
+    is_for_commas = "," not in bare and all("," in cell for cell in cells)
+    return has_escapes or (len(cells) > 2 and (is_always or is_for_commas))

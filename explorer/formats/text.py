@@ -2,22 +2,20 @@
 
 import codecs
 import io
-import lzma
 import re
 import shutil
 import sys
-import tarfile
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, repeat
 from pathlib import Path
+from tarfile import TarError
 from tempfile import TemporaryDirectory
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
+from zipfile import BadZipFile
 
 from xopen import xopen
 
@@ -32,7 +30,8 @@ _HEAD = 2 * _CHUNK  # bytes of a pipe: more than any compression needs to give i
 _DECLARATION = re.compile(
     r"""(?:Content-Type: *text/plain; *charset=|\A<\?xml[^>]* encoding=["'])([\w-]{2,20})""", re.IGNORECASE
 )
-STANDARD_INPUT = Path("-")
+COMPRESSION = re.compile(r"\.t?(gz|bz2|xz|zst)$", re.IGNORECASE)
+STANDARD_INPUT, _INPUT_NAME = Path("-"), "Standard input"
 
 
 @dataclass(frozen=True)
@@ -58,27 +57,29 @@ class VirtualFile:
 File = Path | VirtualFile
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(NamedTuple):
     """A piece of a file's text."""
 
     text: str  # may begin and end within a line
-    fraction: float  # of the file that has been read; 0 for a pipe
-    encoding: str
+    fraction: float = 0.0  # of the file that has been read; 0 for a pipe
+    encoding: str = ""
 
 
-@dataclass(frozen=True)
-class LineBlock:
+class LineBlock(NamedTuple):
     """Consecutive whole lines of a file."""
 
     lines: list[str]
     first: int  # the number of lines[0], counting from 1
     fraction: float
-    encoding: str
 
 
 def line_error(path: object, number: int, cause: str) -> InputError:
-    return InputError(f"{'Standard input' if path == STANDARD_INPUT else path}, line {number}: {cause}")
+    return InputError(f"{_INPUT_NAME if path == STANDARD_INPUT else path}, line {number}: {cause}")
+
+
+def suffix_of(name: str) -> str:
+    """Gives the suffix that names a file's format, which that of its compression may follow."""
+    return Path(COMPRESSION.sub("", name)).suffix.lower()
 
 
 def read_text(path: File, encoding: str | None = None) -> str:
@@ -105,8 +106,7 @@ def lines_as_typed(path: File, encoding: str | None = None) -> list[str]:
 
 
 def stream_lines(path: File, encoding: str | None = None) -> Iterator[str]:
-    for block in stream_blocks(path, encoding):
-        yield from block.lines
+    return chain.from_iterable(block.lines for block in stream_blocks(path, encoding))
 
 
 def stream_blocks(path: File, encoding: str | None = None) -> Iterator[LineBlock]:
@@ -122,6 +122,14 @@ def stream_chunks(path: File, encoding: str | None = None) -> Iterator[Chunk]:
             yield Chunk(text, min(1.0, tell() / (size or 1)), used)
 
 
+def input_blocks(encoding: str | None = None) -> Iterator[list[str]]:
+    """Yields the lines of standard input, as soon as they arrive."""
+    with unpacking(_INPUT_NAME):
+        file: Any = xopen(sys.stdin.buffer, "rb", threads=0)
+        decoded = _decode(_INPUT_NAME, iter(partial(file.read1, _CHUNK), b""), encoding)
+        yield from (block.lines for block in cut_lines(_INPUT_NAME, (Chunk(text) for text, _ in decoded)))
+
+
 @contextmanager
 def unpacked(path: File) -> Iterator[IO[bytes]]:
     """Opens a file's bytes, without their compression."""
@@ -129,24 +137,48 @@ def unpacked(path: File) -> Iterator[IO[bytes]]:
         yield file
 
 
+def first_bytes(path: File) -> bytes:
+    """Gives enough of a file to tell its kind, or nothing of a pipe, which can be read only once."""
+    if isinstance(path := located(path), Path) and not path.is_file():
+        return b""
+    with unpacked(path) as file:
+        return file.read(512)
+
+
+def held_bytes(path: File, opened: AbstractContextManager[IO[bytes]] | None = None) -> bytes:
+    """Reads a file whole: unpacked, or else as it has been `opened`."""
+    held = io.BytesIO()
+    with unpacking(path), opened or unpacked(path) as file:
+        while data := file.read(_CHUNK):
+            if held.tell() + len(data) > MAX_HELD:
+                raise InputError(f"{path}: is larger than the limit of {MAX_HELD / 1e9:g} GB.")
+            held.write(data)
+    return held.getvalue()
+
+
 def located(path: File) -> File:
     """Gives standard input for `-`. It is held in memory, since most readers look at a file twice."""
     return _held_input(sys.stdin) if path == STANDARD_INPUT else path
 
 
+@lru_cache(maxsize=1)
+def _held_input(stream: Any) -> VirtualFile:
+    return VirtualFile.of(_INPUT_NAME, held_bytes(Path(_INPUT_NAME), nullcontext(stream.buffer)))
+
+
 def rereadable(path: Path) -> File:
     """Copies a pipe to a temporary file, which goes when it is no longer used. A file stays as it is."""
-    if path != STANDARD_INPUT and (path.is_file() or not path.exists()):
+    if not (is_input := path == STANDARD_INPUT) and (path.is_file() or not path.exists()):
         return path
-    name, folder = "Standard input" if path == STANDARD_INPUT else str(path), TemporaryDirectory()
+    name, folder = _INPUT_NAME if is_input else str(path), TemporaryDirectory()
     copy, room = Path(folder.name, "input"), shutil.disk_usage(folder.name).free // 2
-    with unpacking(name), _opened_pipe(path) as pipe, copy.open("wb") as file:
+    opener = partial(nullcontext, sys.stdin.buffer) if is_input else partial(path.open, "rb")
+    with unpacking(name), opener() as pipe, copy.open("wb") as file:
         while data := pipe.read(_CHUNK):
             if file.write(data) and file.tell() > room:
                 raise InputError(f"{name}: would take over half the free disk in {copy.parents[1]}.")
-    return VirtualFile(
-        name, Path(name).name, copy.stat().st_size, lambda: Path(folder.name, "input").open("rb")
-    )
+    size = copy.stat().st_size
+    return VirtualFile(name, Path(name).name, size, lambda: Path(folder.name, "input").open("rb"))
 
 
 def streamed(path: File) -> File:
@@ -154,15 +186,9 @@ def streamed(path: File) -> File:
     if path != STANDARD_INPUT:
         return path
     head = sys.stdin.buffer.read(_HEAD)
-    stream = VirtualFile("Standard input", "Standard input", 0, lambda: io.BufferedReader(_Resumed(head)))
-    with unpacked(stream) as file:
-        is_text = b"\0" not in file.read(512)
-    # An archive or a workbook is read out of order.
-    return (
-        stream
-        if is_text
-        else VirtualFile.of(stream.name, held_bytes(stream, io.BufferedReader(_Resumed(head))))
-    )
+    stream = VirtualFile(_INPUT_NAME, _INPUT_NAME, 0, lambda: io.BufferedReader(_Resumed(head)))
+    is_text = b"\0" not in first_bytes(stream)  # An archive or a workbook is read out of order.
+    return stream if is_text else VirtualFile.of(_INPUT_NAME, held_bytes(stream, stream.opener()))
 
 
 class _Resumed(io.RawIOBase):
@@ -176,35 +202,6 @@ class _Resumed(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         return self._head.readinto(buffer) or cast(io.BufferedReader, sys.stdin.buffer).readinto1(buffer)
-
-
-def _opened_pipe(path: Path) -> AbstractContextManager[IO[bytes]]:
-    return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
-
-
-def held_bytes(path: object, file: IO[bytes]) -> bytes:
-    held = io.BytesIO()
-    with unpacking(path):
-        while data := file.read(_CHUNK):
-            if held.tell() + len(data) > MAX_HELD:
-                raise InputError(f"{path}: is larger than the limit of {MAX_HELD / 1e9:g} GB.")
-            held.write(data)
-    return held.getvalue()
-
-
-@lru_cache(maxsize=1)
-def _held_input(stream: Any) -> VirtualFile:
-    return VirtualFile.of("Standard input", held_bytes("Standard input", stream.buffer))
-
-
-def input_blocks(encoding: str | None = None) -> Iterator[list[str]]:
-    """Yields the lines of standard input, as soon as they arrive."""
-    name = "Standard input"
-    with unpacking(name):
-        file: Any = xopen(sys.stdin.buffer, "rb", threads=0)
-        decoded = _decode(name, iter(partial(file.read1, _CHUNK), b""), encoding)
-        for block in cut_lines(name, (Chunk(text, 0.0, used) for text, used in decoded)):
-            yield block.lines
 
 
 def held_size(lines: list[str]) -> int:
@@ -224,11 +221,8 @@ def unpacking(path: object) -> Iterator[None]:
         yield
     except Exception as error:
         # Each of the decompressors that xopen may pick has an error class of its own.
-        damaged = isinstance(
-            error,
-            (EOFError, NotImplementedError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, tarfile.TarError),
-        )
-        if damaged or type(error).__name__ in ("error", "IsalError", "ZstdError"):
+        is_decompressors = type(error).__name__ in ("error", "IsalError", "LZMAError", "ZstdError")
+        if is_decompressors or isinstance(error, EOFError | NotImplementedError | BadZipFile | TarError):
             raise InputError(f"{path}: is damaged or cut short: {error}.") from error
         if isinstance(error, OSError):
             raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from error
@@ -238,7 +232,7 @@ def unpacking(path: object) -> Iterator[None]:
 def cut_lines(path: object, chunks: Iterable[Chunk]) -> Iterator[LineBlock]:
     """Cuts text into lines at LF and CRLF, or at CR in a file with no LF at all."""
     number, rest, newline = 1, "", "\n"
-    chunk = Chunk("", 0.0, "")
+    chunk = Chunk("")
     for chunk in chunks:
         text = rest + chunk.text
         if number == 1 and len(text) > _CHUNK // 4 and "\n" not in text and text.count("\r") > 100:
@@ -247,12 +241,11 @@ def cut_lines(path: object, chunks: Iterable[Chunk]) -> Iterator[LineBlock]:
         if len(text) > MAX_LINE and not 0 <= text.find(newline) <= MAX_LINE:
             raise line_error(path, number, f"is longer than the limit of {MAX_LINE:,} characters.")
         if ended:
-            lines = _split(path, number, whole, newline)
-            yield LineBlock(lines, number, chunk.fraction, chunk.encoding)
+            yield LineBlock(lines := _split(path, number, whole, newline), number, chunk.fraction)
             number += len(lines)
     if rest:
         lines = _split(path, number, rest.removesuffix("\r"), "\r" if number == 1 else newline)
-        yield LineBlock(lines, number, chunk.fraction, chunk.encoding)
+        yield LineBlock(lines, number, chunk.fraction)
 
 
 def compose(path: object, first: int, text: str) -> str:

@@ -12,10 +12,8 @@ from explorer.formats.text import File, compose, unpacked
 MAX_UNPACKED = 1_000_000_000  # bytes of XML
 MAX_CELLS = 30_000_000  # from A1 to the last that has a value
 
-Sheet = Iterator[tuple[int, list[str]]]  # each row's number from 1, and its cells
 
-
-def read_sheets(path: File) -> dict[str, list[list[Any]]]:
+def read_sheets(path: File, hidden_too: bool = False) -> dict[str, list[list[Any]]]:
     """Returns the values of each visible sheet that has any, from the cell A1, by the sheet's name."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -27,7 +25,8 @@ def read_sheets(path: File) -> dict[str, list[list[Any]]]:
             sheets = {
                 each.name: _values(path, book.get_sheet_by_name(each.name, load_merged_cells=False))
                 for each in book.sheets_metadata
-                if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+                if (hidden_too or each.visible == SheetVisibleEnum.Visible)
+                and each.typ == SheetTypeEnum.WorkSheet
             }
     except CalamineError as error:
         raise InputError(f"{path}: cannot be read as a spreadsheet: {error}.") from error
@@ -45,7 +44,7 @@ def _values(path: File, sheet: Any) -> list[list[Any]]:
     return values
 
 
-def text_rows(path: File, values: list[list[Any]]) -> Sheet:
+def text_rows(path: File, values: list[list[Any]]) -> Iterator[tuple[int, list[str]]]:
     for number, row in enumerate(values, 1):
         yield number, [compose(path, number, cell_text(value)) for value in row]
 

@@ -20,6 +20,31 @@ Put = Callable[[Path, Path], None]  # moves a finished draft to its target, if i
 _ABANDONED_SECONDS = 24 * 3600
 
 
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Checks the files for a command's results, so that a slip of the hand costs neither time nor a file."""
+    taken = list(inputs)
+    for path in filter(None, outputs):
+        check_output(path, taken)
+        refuse_project(path)
+        taken.append(path)
+
+
+def check_output(path: Path, others: Iterable[Path | None]) -> None:
+    if path.is_char_device() or path.is_fifo():
+        return
+    target = path.resolve()
+    if target.is_dir():
+        raise InputError(f"{path}: cannot be written: it is a folder.")
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: cannot be written: its folder does not exist.")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"{path}: cannot be written: you may not write to its folder.")
+    if target in {other.resolve() for other in others if other}:
+        raise InputError(f"{path}: is named twice, and would be overwritten.")
+    if target == Path("/dev/stdout").resolve():
+        raise InputError(f"{path}: is where standard output goes too, and one would replace the other.")
+
+
 def refuse_project(path: Path) -> None:
     if archive_kind(path) == "project":
         raise InputError(f"{path}: holds a project, which would be lost. Name another file.")

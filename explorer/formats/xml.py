@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from html import escape
 from html.entities import html5
 from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
-from xml.sax.saxutils import escape
 
 from explorer.engine.errors import InputError
 from explorer.formats.text import MAX_LINE, compose, line_error
@@ -21,9 +21,10 @@ _CONTROL = re.compile(
 )
 _DOCTYPE = '<!DOCTYPE unit SYSTEM "unit">'  # so that entities such as &nbsp; are known
 _UNFINISHED_REFERENCE = re.compile(r"&[#\w]{0,8}\Z")
+_OPENING = re.compile(r"\A\s+(?:<\?xml\s[^>]*>)?")  # The parser allows no space before a declaration.
 _SPACES = re.compile(r"[ \t\r\n]+")
-
-_TAG = re.compile(rb"""<([^\s/>]++|/)(?:[^"'>]++|"[^"]*+"|'[^']*+')*+>""")
+_NAME = re.compile(r"[^\s</>]+")
+_TAG = re.compile(rb"""<(?:[^"'>]++|"[^"]*+"|'[^']*+')*+>""")
 
 
 class XmlUnit(NamedTuple):
@@ -31,7 +32,7 @@ class XmlUnit(NamedTuple):
     around: dict[str, str]  # the attributes of the elements around it
     line: int
     # For it and each element in it, where the start tag and the end tag begin, in bytes of UTF-8.
-    tags: dict[Element, list[int]]
+    tags: dict[Element, tuple[int, int]]
 
 
 def stream_units(path: object, chunks: Iterable[str], tags: Collection[str]) -> Iterator[XmlUnit]:
@@ -40,14 +41,9 @@ def stream_units(path: object, chunks: Iterable[str], tags: Collection[str]) -> 
     parser, rest, fed = collector.parser, "", 0
     try:
         for chunk in chunks:
-            text = rest + (chunk if fed else chunk.lstrip())
-            collector.skipped += 0 if fed else len(chunk.encode()) - len(chunk.lstrip().encode())
+            text = rest + (chunk if fed else _OPENING.sub(_spaces, chunk, 1))
             cut = match.start() if (match := _UNFINISHED_REFERENCE.search(text, len(text) - 9)) else len(text)
-            # The spaces take as many bytes as what they replace, so that every tag keeps its place.
-            data = _CONTROL.sub(lambda m: " " * len(m[0].encode(errors="replace")), text[:cut]).encode(
-                errors="replace"
-            )
-            rest = text[cut:]
+            data, rest = _CONTROL.sub(_spaces, text[:cut]).encode(), text[cut:]
             parser.Parse(data)
             fed += len(data)
             if fed - parser.CurrentByteIndex > MAX_LINE:
@@ -57,9 +53,13 @@ def stream_units(path: object, chunks: Iterable[str], tags: Collection[str]) -> 
     except expat.ExpatError as error:
         is_stray = expat.ErrorString(error.code) == expat.errors.XML_ERROR_INVALID_TOKEN
         fault = "a stray character, such as a bare & or <" if is_stray else expat.ErrorString(error.code)
-        cause = f"is not well-formed XML: {fault}."
-        raise line_error(path, error.lineno, cause) from error
+        raise line_error(path, error.lineno, f"is not well-formed XML: {fault}.") from error
     yield from collector.take()
+
+
+def _spaces(found: re.Match[str]) -> str:
+    """Gives as many bytes as it replaces, so that every tag keeps its place."""
+    return " " * len(found[0].encode(errors="replace"))
 
 
 def one_line(path: object, line: int, text: str) -> str:
@@ -83,7 +83,11 @@ def xml_safe(text: str) -> str:
 
 def xml_text(text: str) -> str:
     """Escapes text for an element's content."""
-    return escape(xml_safe(text))
+    return escape(xml_safe(text), quote=False)
+
+
+def xml_attribute(text: str) -> str:
+    return '"' + xml_text(text).replace('"', "&quot;") + '"'
 
 
 def is_well_formed(content: str) -> bool:
@@ -102,29 +106,21 @@ class Fragment:
         self.root, _, _, self._tags = next(stream_units("The unit", [_DOCTYPE + xml], tags))
 
     def parts(self, element: Element) -> list[str]:
-        """Gives an element's start tag, content and end tag, as the file has them."""
-        return [self._data[start:stop].decode() for start, stop in pairwise(self._extent(element))]
+        """Cuts the unit into what is before an element, its start tag, content and end tag, and the rest."""
+        edges = len(_DOCTYPE), *extent(self._data, *self._tags[element]), len(self._data)
+        return [self._data[start:stop].decode() for start, stop in pairwise(edges)]
 
     def with_content(self, element: Element, xml: str) -> str:
-        _, inner, end, stop = self._extent(element)
-        if inner == stop:  # <target/>
-            return self._spliced(stop - 2, stop, f">{xml}</{self._name(element)}>")
-        return self._spliced(inner, end, xml)
+        before, start, _, end, rest = self.parts(element)
+        if not end:  # <target/>
+            start, end = f"{start[:-2]}>", f"</{_NAME.findall(start)[0]}>"
+        return before + start + xml + end + rest
 
     def with_sibling(self, element: Element, xml: str) -> str:
         """Adds XML after an element. Each {} in a tag becomes the element's namespace prefix."""
-        prefix, stop = self._name(element).removesuffix(element.tag), self._extent(element)[3]
-        return self._spliced(stop, stop, re.sub(r"(</?)\{\}", rf"\g<1>{prefix}", xml))
-
-    def _extent(self, element: Element) -> tuple[int, int, int, int]:
-        return extent(self._data, *self._tags[element])
-
-    def _name(self, element: Element) -> str:
-        tag = _TAG.match(self._data, self._tags[element][0])
-        return tag[1].decode() if tag else element.tag
-
-    def _spliced(self, start: int, stop: int, xml: str) -> str:
-        return (self._data[:start] + xml.encode() + self._data[stop:]).decode().removeprefix(_DOCTYPE)
+        before, start, content, end, rest = self.parts(element)
+        prefix = _NAME.findall(start)[0].removesuffix(element.tag)
+        return before + start + content + end + re.sub(r"(</?)\{\}", rf"\g<1>{prefix}", xml) + rest
 
 
 class _Collector:
@@ -135,10 +131,8 @@ class _Collector:
         self._around: list[dict[str, str]] = [{}]  # for each open element, its attributes over its ancestors'
         self._builder: TreeBuilder | None = None
         self._depth = self._size = self._line = 0  # of the unit that is being built
-        self._units: list[XmlUnit] = []
-        self._held = 0
-        self._places: dict[Element, list[int]] = {}
-        self.skipped = 0  # bytes before the first that the parser saw
+        self._units, self._held = list[XmlUnit](), 0  # those not yet taken, and their size
+        self._places: dict[Element, tuple[int, int]] = {}
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self._start
@@ -162,7 +156,7 @@ class _Collector:
             self._builder, self._size, self._line = TreeBuilder(), 0, self.parser.CurrentLineNumber
             self._places = {}
         if self._builder:
-            self._places[self._builder.start(tag, attributes)] = [self.skipped + self.parser.CurrentByteIndex]
+            self._places[self._builder.start(tag, attributes)] = self.parser.CurrentByteIndex, 0
             self._depth += 1
             self._grow(20 + sum(map(len, attributes.values())))
         else:
@@ -173,7 +167,7 @@ class _Collector:
             self._around.pop()
             return
         element = self._builder.end(name.rpartition(":")[2])
-        self._places[element].append(self.skipped + self.parser.CurrentByteIndex)
+        self._places[element] = self._places[element][0], self.parser.CurrentByteIndex
         self._depth -= 1
         if not self._depth:
             self._units.append(XmlUnit(self._builder.close(), self._around[-1], self._line, self._places))

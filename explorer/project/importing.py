@@ -8,7 +8,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -19,27 +19,17 @@ import numpy as np
 from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.arrays import Int64
 from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
-from explorer.engine.corpus.drift import find_drift
 from explorer.engine.corpus.held_out import set_aside
 from explorer.engine.corpus.languages import language_code
 from explorer.engine.corpus.sampling import JUDGED_LINES, looks_tokenized, seems_swapped
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Remark, Steps
-from explorer.formats.corpus.detection.partners import in_order
-from explorer.formats.corpus.findings import Findings, Pair, ReadOptions, Tally
-from explorer.formats.corpus.readers.two_files import moved
+from explorer.formats.corpus.detection.sides import in_order
+from explorer.formats.corpus.findings import Findings, Pair, ReadOptions
+from explorer.formats.corpus.readers.lines import drifts_in
 from explorer.formats.corpus.reading import read_pairs
 from explorer.formats.moses.escaping import is_escaped, unescape
-from explorer.formats.text import (
-    MAX_HELD,
-    MAX_SIZE,
-    STANDARD_INPUT,
-    File,
-    is_too_large,
-    located,
-    rereadable,
-    streamed,
-)
+from explorer.formats.text import MAX_HELD, MAX_SIZE, File, is_too_large, located, rereadable, streamed
 from explorer.project.cleaning.original import FileCopy, Original, readable
 from explorer.project.memory import TooLarge, check_memory, machine_memory
 
@@ -72,10 +62,10 @@ class Imported:
     """A corpus, the pairs that were set aside from it, and what the user should be told."""
 
     corpus: Corpus
-    development: Corpus | None = None
-    held_out: Corpus | None = None
-    report: list[str] = field(default_factory=list)
-    original: Original | None = None
+    development: Corpus | None
+    held_out: Corpus | None
+    report: list[str]
+    original: Original | None
 
 
 def import_corpus(paths: Sequence[File], options: ImportOptions = ImportOptions()) -> Steps[Imported]:
@@ -84,31 +74,31 @@ def import_corpus(paths: Sequence[File], options: ImportOptions = ImportOptions(
     copies = _copies(cast(list[Path], paths), options, findings) if options.keeps_original else ()
     files: Sequence[File] = readable(copies, list(map(located, paths))) if copies else paths
     with closing(read_pairs(files, findings)) as pairs:
-        source, target, rows, report = yield from _take(paths[0], pairs, options, findings)
-    report += _file_report(findings)
-    report += [] if options.limit and options.at_random else _drift(source, target, findings)
+        source, target, rows = yield from _take(paths[0], pairs, options, findings)
+    if not (options.limit and options.at_random):
+        findings.remarks += _drift(source, target, findings)
     _check_filled(paths[0], source, target)
     corpus = yield from _tokenize(paths[0], source, target, options, findings)
     check_memory(Path(str(paths[0])), corpus, options.memory)
-    development = held_out = None
     was_escaped = (corpus.source.lines, corpus.target.lines) != (source, target)
-    if options.development or options.held_out:
-        total, sources = len(corpus), corpus.source.lines
-        corpus, development, held_out = yield from set_aside(
-            corpus, options.development, options.held_out, options.seed
-        )
+    development = held_out = original = None
+    if any(sizes := (options.development, options.held_out)):
+        sources = corpus.source.lines
+        corpus, development, held_out = yield from set_aside(corpus, *sizes, options.seed)
         staying = set(corpus.source.lines)  # Pairs with one source stay or go together.
         rows = rows[[line in staying for line in sources]]
-        report.append(f"Set aside: {options.development:,} for tuning and {options.held_out:,} for testing.")
-        if twins := total - len(corpus) - options.development - options.held_out:
-            report.append(f"Left out. Pairs with the same source as one that was set aside: {twins:,}.")
-    chosen = ReadOptions(options.languages, options.encoding, options.columns, options.header)
-    awaiting = np.flatnonzero(np.isin(rows, findings.awaiting))
-    forms = {form.pair: form for form in findings.plural_forms}
-    plurals = tuple(replace(forms[row], pair=n) for n, row in enumerate(rows.tolist()) if row in forms)
-    original = Original(copies, chosen, rows, awaiting, was_escaped, plurals) if copies else None
-    report += [Tally.of(pairs).describe(why, "pair") for why, pairs in _unusable(corpus).items() if pairs]
-    return Imported(corpus, development, held_out, report, original)
+        findings.remarks.append(f"Set aside: {sizes[0]:,} for tuning and {sizes[1]:,} for testing.")
+        if twins := len(sources) - len(corpus) - sum(sizes):
+            what = "Pairs with the same source as one that was set aside"
+            findings.remarks.append(f"Left out. {what}: {twins:,}.")
+    if copies:
+        chosen = ReadOptions(options.languages, options.encoding, options.columns, options.header)
+        awaiting = np.flatnonzero(np.isin(rows, findings.awaiting))
+        forms = {form.pair: form for form in findings.plural_forms}
+        plurals = tuple(replace(forms[row], pair=n) for n, row in enumerate(rows.tolist()) if row in forms)
+        original = Original(copies, chosen, rows, awaiting, was_escaped, plurals)
+    _note_unused(corpus, findings)
+    return Imported(corpus, development, held_out, findings.report(), original)
 
 
 class LargeCorpus:
@@ -116,7 +106,7 @@ class LargeCorpus:
 
     def __init__(self, paths: Sequence[Path], options: ImportOptions) -> None:
         self._paths, self._files, self._options = paths, list[File](paths), options
-        self._findings, self._report, self._unusable = Findings(options), list[str](), dict[str, Tally]()
+        self._findings, self._drift = Findings(options), list[str]()
         self._pairs: Iterator[Pair] = iter(())
         self._ahead: Pair | None = None
         self.count, self.is_done = 0, False  # of the pairs that have come in blocks; whether all have come
@@ -152,14 +142,12 @@ class LargeCorpus:
         if self.is_done and not self.count:
             _check_filled(self._paths[0], source, target)
         corpus = yield from _tokenize(self._files[0], source, target, options, findings)
-        self._report = self._report or _drift(source, target, findings, self.count)
-        for why, pairs in _unusable(corpus).items():
-            for number in pairs:
-                self._unusable.setdefault(why, Tally()).add(self.count + number)
+        self._drift = self._drift or _drift(source, target, findings, self.count)
+        _note_unused(corpus, findings, self.count)
         self.count += len(corpus)
         if self.is_done:
-            unusable = [tally.describe(why, "pair") for why, tally in self._unusable.items()]
-            yield from map(Remark, [*_file_report(findings), *self._report, *unusable])
+            findings.remarks += self._drift
+            yield from map(Remark, findings.report())
         return corpus
 
     def _begin(self) -> Steps[None]:
@@ -190,11 +178,9 @@ def preview_corpus(
 
 def import_like(corpus: Corpus, paths: Sequence[Path], chosen: ReadOptions = _AS_FOUND) -> Steps[Imported]:
     """Reads a development or test set with the languages and the tokenising of a corpus."""
-    options = options_like(corpus, chosen)
-    imported = yield from import_corpus(
-        paths if chosen.columns else in_order(paths, options.languages), options
-    )
-    vocabularies = corpus.source.words.vocabulary, corpus.target.words.vocabulary
+    options, vocabularies = options_like(corpus, chosen), [side.words.vocabulary for side in corpus.sides]
+    ordered = paths if chosen.columns else in_order(paths, options.languages)
+    imported = yield from import_corpus(ordered, options)
     if not chosen.columns and seems_swapped(imported.corpus, *vocabularies):
         raise InputError(
             f"{paths[0]}: its source seems to be in the project's target language. Swap its sides "
@@ -225,19 +211,10 @@ def _copies(paths: Sequence[Path], options: ImportOptions, findings: Findings) -
     return ()
 
 
-def _file_report(findings: Findings) -> list[str]:
-    report = [tally.describe(f"Left out. {why}", "line") for why, tally in findings.left_out.items()]
-    for name, encoding in findings.encodings.items():
-        if not findings.options.encoding and not encoding.startswith("utf"):
-            report.append(f"{Path(name).name} is not Unicode, and was read as {encoding}.")
-    return report + findings.remarks
-
-
-def _drift(source: list[str], target: list[str], findings: Findings, first: int = 0) -> list[str]:
+def _drift(source: list[str], target: list[str], findings: Findings, done: int = 0) -> list[str]:
     """Where each pair was written as one, drift is a fault in the text, which is the user's to judge."""
-    lengths = (np.fromiter(map(len, side), np.int32) for side in (source, target))
-    drift = None if findings.checked_at_the_end else find_drift(next(lengths), next(lengths))
-    return [moved(drift, first).describe("pair")] if drift else []
+    drifts = [] if findings.checked_at_the_end else drifts_in(map(len, source), map(len, target), done)
+    return [drift.describe("pair") for drift in drifts]
 
 
 def _check_filled(path: File, source: list[str], target: list[str]) -> None:
@@ -254,47 +231,41 @@ def _tokenize(
         tokenized = findings.is_tokenized or looks_tokenized(source, target)
     if tokenized and not options.keeps_escapes and is_escaped(source, target):
         source, target = list(map(unescape, source)), list(map(unescape, target))
-    name = _SUFFIXES.sub("", "Standard input" if path == STANDARD_INPUT else path.name) or path.name
+    name = _SUFFIXES.sub("", "Standard input" if path == Path("-") else path.name) or path.name
     return tokenize_corpus(source, target, (first, second), tokenized, name)
 
 
 def _take(
     path: File, pairs: Iterator[Pair], options: ImportOptions, findings: Findings
-) -> Steps[tuple[list[str], list[str], Int64, list[str]]]:
+) -> Steps[tuple[list[str], list[str], Int64]]:
     """Takes all the pairs, the first, or a reservoir sample, in order, with their places in the file."""
-    source: list[str] = []
-    target: list[str] = []
-    places: list[int] = []
+    source, target, places = list[str](), list[str](), list[int]()
     limit, random = options.limit, Random(options.seed)
     count = size = unreported = 0
-    for first, second in pairs:
+    for count, (first, second) in enumerate(pairs, 1):
         weight = len(first) + len(second) + _PAIR_SIZE
-        if limit is None or count < limit:
+        if limit is None or count <= limit:
             source.append(first)
             target.append(second)
             size += weight
         elif options.at_random:
             places = places or list(range(limit))
-            if (slot := random.randrange(count + 1)) < limit:
-                source[slot], target[slot], places[slot] = first, second, count
+            if (slot := random.randrange(count)) < limit:
+                source[slot], target[slot], places[slot] = first, second, count - 1
         elif not findings.checked_at_the_end:
-            return (
-                source,
-                target,
-                np.arange(limit),
-                [f"Left out. Everything after the first {limit:,} pairs."],
-            )
-        count += 1
+            findings.remarks.append(f"Left out. Everything after the first {limit:,} pairs.")
+            return source, target, np.arange(limit)
         if (unreported := unreported + weight) > _SIZE_A_STEP:
             unreported = 0
             _check_size(path, size, len(source), 0.0 if limit else findings.fraction, options.memory)
             yield Progress("Reading", findings.fraction)
-    if places:
-        order = np.argsort(places).tolist()
-        source, target = [source[n] for n in order], [target[n] for n in order]
-    how = "Taken at random" if options.at_random else "Taken from the start"
-    report = [f"{how}: {len(source):,} of {count:,} pairs."] if count > len(source) else []
-    return source, target, np.sort(places) if places else np.arange(len(source)), report
+    if count > len(source):
+        how = "Taken at random" if options.at_random else "Taken from the start"
+        findings.remarks.append(f"{how}: {len(source):,} of {count:,} pairs.")
+    if not places:
+        return source, target, np.arange(len(source))
+    order = np.argsort(places).tolist()
+    return [source[n] for n in order], [target[n] for n in order], np.sort(places)
 
 
 def _check_size(path: File, size: int, pairs: int, fraction: float, memory: int | None) -> None:
@@ -307,16 +278,10 @@ def _check_size(path: File, size: int, pairs: int, fraction: float, memory: int 
         raise TooLarge(cause, pairs * limit // size // 4)
 
 
-def _unusable(corpus: Corpus) -> dict[str, list[int]]:
-    """Numbers the pairs that cannot be aligned, from 1, by the reason."""
-    lengths = np.stack([corpus.source.tokens.lengths, corpus.target.tokens.lengths])  # (2, pairs)
-    is_empty = lengths.min(axis=0) == 0
-    reasons = {
-        "Pairs with an empty side": is_empty,
-        f"Pairs with a side longer than {MAX_LENGTH:,} tokens": ~is_empty
-        & (lengths.max(axis=0) > MAX_LENGTH),
-    }
-    return {
-        f"Not used, but still numbered. {why}": (np.flatnonzero(rows) + 1).tolist()
-        for why, rows in reasons.items()
-    }
+def _note_unused(corpus: Corpus, findings: Findings, done: int = 0) -> None:
+    """Notes the pairs that cannot be aligned, which come after the first `done`."""
+    is_empty, is_long = corpus.lengths.min(axis=0) == 0, corpus.lengths.max(axis=0) > MAX_LENGTH
+    reasons = {"an empty side": is_empty, f"a side longer than {MAX_LENGTH:,} tokens": is_long & ~is_empty}
+    for why, rows in reasons.items():
+        for pair in np.flatnonzero(rows).tolist():
+            findings.unused[f"Pairs with {why}"].add(done + pair + 1)

@@ -21,10 +21,9 @@ from explorer.engine.transfer.lines import TaggedPair, cut_at_tags, parts_of
 from explorer.engine.transfer.spans import LinkedWords, carried_labels, overruled
 from explorer.formats.corpus.detection.file_format import BIO_LABEL
 from explorer.formats.corpus.findings import Findings, Pair, ReadOptions
-from explorer.formats.corpus.layout import Retyping
 from explorer.formats.corpus.readers.conll import NEW_DOCUMENT, conll_sentences
 from explorer.formats.corpus.reading import read_pairs
-from explorer.formats.corpus.rewriting import survey
+from explorer.formats.corpus.rewriting import Retyping, survey
 from explorer.formats.text import File, line_error, lines_as_typed, rereadable
 from explorer.project.aligner import Aligner, Guidance, without_advice
 from explorer.project.memory import machine_memory, memory_needed
@@ -61,7 +60,7 @@ class Transfer:
         if found:
             # A segment that awaits its translator has no place for codes yet.
             pairs = [(source * bool(target.strip()), target) for source, target in pairs]
-            results = yield from transfer.of_tags(pairs, found.layout.is_xml)
+            results = yield from transfer.of_tags(pairs, found.findings.is_xml)
             changed = (n for n, each in enumerate(results) if each.text != pairs[n][1])
             return results, found.kept((), [Retyping(n, 1, results[n].text) for n in changed])[0]
         source, target = (lines_as_typed(file, options.encoding) for file in findings.files)

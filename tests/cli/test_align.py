@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explorer.formats.corpus.readers import two_files
+from explorer.formats.corpus.readers import lines as line_readers
 from explorer.project import importing
 from explorer.project.memory import TooLarge
 from tests.engine.alignment.conventions import particle_pairs
@@ -199,7 +199,7 @@ def test_a_pipe_is_answered_before_it_ends(cli, tmp_path, monkeypatch, kept):
 
 def test_long_files_that_slip_are_refused_before_any_link(cli, tmp_path, monkeypatch, kept):
     monkeypatch.setattr(importing, "_BLOCK_SIZE", 5000)
-    monkeypatch.setattr(two_files, "_WINDOW", 300)
+    monkeypatch.setattr(line_readers, "_WINDOW", 300)
     monkeypatch.setattr("explorer.formats.text._CHUNK", 4000)
     lines = ["word " * n for n in np.random.default_rng(0).integers(1, 30, 2000)]
     for lost in (450, 1900):

@@ -5,7 +5,7 @@ import pytest
 
 from explorer import pair
 from explorer.engine.steps import drain
-from explorer.formats.documents.writing import write_pairs
+from explorer.formats.corpus.writing import write_pairs
 from explorer.project.importing import import_corpus
 from tests.benchmarks.pairing import beads_in
 from tests.documents import invented, strict_f1, write_docx

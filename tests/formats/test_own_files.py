@@ -11,7 +11,7 @@ from explorer.engine.corpus.corpus import tokenize_corpus
 from explorer.engine.lookup.dictionary import Dictionary, Entry
 from explorer.engine.steps import drain
 from explorer.formats.alignment_exports import token_lines
-from explorer.formats.corpus.writing import corpus_lines
+from explorer.formats.corpus.writing import tsv_lines
 from explorer.formats.dictionaries.glossary import glossary_lines
 from explorer.formats.dictionaries.reading import read_dictionary
 from explorer.formats.links.pharaoh import gold_lines
@@ -61,7 +61,7 @@ def test_gold_for_any_share_of_the_pairs(written, annotated):
 )
 def test_a_clean_corpus(written, pairs, languages):
     pairs = [pair for pair in pairs if pair != languages] + [("é", "é")]  # not a repeat of the header
-    path = written("clean.tsv", corpus_lines(corpus_of(pairs, languages), range(len(pairs))))
+    path = written("clean.tsv", tsv_lines(corpus_of(pairs, languages)))
     corpus = drain(import_corpus([path], ImportOptions(tokenized=True))).corpus
     assert list(zip(corpus.source.lines, corpus.target.lines, strict=True)) == pairs
     assert (corpus.source.language, corpus.target.language) == languages

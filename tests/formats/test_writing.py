@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
-from explorer.formats.spreadsheet import csv_lines
+from explorer.formats.table import csv_lines
 from explorer.formats.writing import write_lines
 from tests.project.full_project import RELEASED
 

@@ -1,8 +1,10 @@
 """Edits train, and writing back neither loses the user's rows nor shares their files."""
 
 import io
+import os
 import shutil
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -11,6 +13,7 @@ import pytest
 import explorer
 from explorer.engine.alignment.links.corrections import Correction, as_corrections, as_gold
 from explorer.engine.corpus.corpus import tokenize_corpus
+from explorer.engine.corpus.inline_codes import without_codes
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Remark, drain
 from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS, EXCLUDED, GOLD
@@ -162,6 +165,37 @@ def test_a_project_of_format_2_writes_back_before_and_after_it_is_saved(tmp_path
         lines = (tmp_path / "clean.tsv").read_text().splitlines()
         assert lines == [f"{a}\t{b}" for a, b in zip(*edited_lines(project), strict=True)][1:]
     assert again[ORIGINAL].files[0].data is None
+
+
+def test_codes_are_stripped_only_from_pairs_that_were_read_without_them(tmp_path, monkeypatch):
+    unit = '<tu><tuv lang="en"><seg>{}</seg></tuv><tuv lang="fr"><seg><hi>{}</hi></seg></tuv></tu>'.format
+    (path := tmp_path / "m.tmx").write_text(f"<tmx>{''.join(unit(*pair) for pair in PAIRS)}</tmx>")
+    project, stripped = opened(path), []
+    monkeypatch.setattr(
+        "explorer.project.cleaning.write_back.without_codes",
+        lambda line: stripped.append(line) or without_codes(line),
+    )
+    as_in_format_2 = replace(project, corpus=project.corpus.retyped({1: PAIRS[1]}))
+    for each, count in ((project, 0), (as_in_format_2, 4)):
+        assert drain(write_back(each, [1], [tmp_path / "clean.tmx"])) == [1]
+        assert (tmp_path / "clean.tmx").read_text() == path.read_text().replace(unit(*PAIRS[1]), "")
+        assert len(stripped) == count
+
+
+def test_projects_share_one_private_copy_that_outlives_their_names_and_the_original(table, tmp_path, shelf):
+    for name in ("a", "b"):
+        drain(save_project(opened(table), tmp_path / name))
+    assert [each.read_bytes() for each in shelf.glob("originals/*") if not each.suffix] == [
+        table.read_bytes()
+    ]
+    assert os.name == "nt" or not (shelf / "originals").stat().st_mode & 0o077
+    (tmp_path / "a").unlink()
+    moved = (tmp_path / "b").rename(tmp_path / "moved")
+    table.write_text("en\tfr\na hat\tun chapeau\n")
+    reopened(opened(table), tmp_path)  # It looks like a later version, and must not displace the first.
+    table.unlink()
+    drain(write_back(drain(open_project(moved)), [], [tmp_path / "clean.tsv"]))
+    assert (tmp_path / "clean.tsv").read_text() == "".join(ROWS)
 
 
 def test_a_suffix_that_names_another_format_gets_that_format(table, tmp_path):

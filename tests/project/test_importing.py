@@ -6,7 +6,7 @@ import pytest
 from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
-from explorer.formats.corpus.detection.partners import with_partner
+from explorer.formats.corpus.detection.sides import with_partner
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.project import importing
 from explorer.project.importing import ImportOptions, import_corpus, import_like

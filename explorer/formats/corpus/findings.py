@@ -1,15 +1,19 @@
 """What the user chose about a corpus's files, and what was found while reading them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from explorer.engine.checks.placeholders import PluralForm
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.sides import SideCandidate, sides_by_language, sides_by_name
-from explorer.formats.corpus.layout import FileLayout
 from explorer.formats.text import Chunk, File, stream_chunks
 
 Pair = tuple[str, str]
+# From a unit as the file has it, and new text for one of its sides, to the unit with that text.
+Editor = Callable[[Any, str], Any]
 
 MAX_GAP = 200_000_000  # characters from one pair to the next, with 60 more for each line or tag
 _EXAMPLES = 5
@@ -46,6 +50,20 @@ class Tally:
         return f"{what}: {self.count:,} ({unit}{'s' if self.count > 1 else ''} {places})."
 
 
+class Unit(NamedTuple):
+    """Where a row, a line, an entry or an element lies. It holds one pair, several, or none that is usable.
+
+    Whatever lies outside the units, such as a header, belongs to the kept file and to the rejected one.
+    """
+
+    start: int  # lines or rows, from 1; in XML, the bytes at which its two tags begin
+    stop: int
+    sheet: str = ""
+
+
+Changes = Mapping[Unit, Callable[[Any], Any] | None]  # what edits each unit, or None for one that is dropped
+
+
 @dataclass
 class Findings:
     """What is known about the files so far, which the import dialog shows even when reading fails."""
@@ -54,19 +72,29 @@ class Findings:
     format: str = ""
     encodings: dict[str, str] = field(default_factory=dict)  # by file
     fraction: float = 0.0
-    gap: int = 0  # what has been read since the last pair
+    count: int = 0  # of the pairs so far
+    gap: int = 0  # what has been read since the last
+    named: tuple[str, str] = ("", "")  # the languages that the file's name suggests
     columns: list[SideCandidate] = field(default_factory=list)
     chosen: tuple[int, int] | None = None
     has_header: bool | None = None  # None where the format has no such thing
     is_tokenized: bool = False  # by the format itself
     checked_at_the_end: bool = False  # so it must be read to the end, however few pairs are wanted
-    left_out: dict[str, Tally] = field(default_factory=dict)  # lines, by reason
+    left_out: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))  # lines, by reason
+    unused: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))  # pairs that train nothing
     remarks: list[str] = field(default_factory=list)
     # Pairs in which an empty side is no fault: they await a translator, or are there for other languages.
     awaiting: list[int] = field(default_factory=list)
     plural_forms: list[PluralForm] = field(default_factory=list)
     files: list[File] = field(default_factory=list)  # that hold the text, source first, perhaps in an archive
-    layout: FileLayout | None = None  # is filled in if it is given
+    is_survey: bool = False  # The rest is then noted, so that the files can be written back.
+    units: set[Unit] = field(default_factory=set)
+    locked: set[Unit] = field(default_factory=set)  # with a locked segment, and so never removed
+    places: list[tuple[Unit, Sequence[Editor]]] = field(default_factory=list)  # (pairs,) an editor a side
+
+    @property
+    def is_xml(self) -> bool:
+        return self.format in ("TMX", "XLIFF")
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -83,13 +111,28 @@ class Findings:
             self.gap += len(chunk.text) + 60 * sum(map(chunk.text.count, "\n\r<"))
             yield chunk
 
-    def leave_out(self, reason: str, line: int) -> None:
-        self.left_out.setdefault(reason, Tally()).add(line)
+    def note(self, unit: Unit, editors: Sequence[Editor] = ()) -> None:
+        """Notes a unit, which with `editors` is that of the next pair."""
+        if self.is_survey:
+            self.units.add(unit)
+            self.places += [(unit, editors)] if editors else []
 
-    def choose(
-        self, path: object, columns: list[SideCandidate], usual: tuple[int, int] | None
-    ) -> tuple[int, int]:
-        """Settles the source's and the target's column. `usual` is what the file suggests, if anything."""
+    def leave_out(self, reason: str, line: int) -> None:
+        self.left_out[reason].add(line)
+
+    def report(self) -> list[str]:
+        """Says what the user should be told."""
+        report = [tally.describe(f"Left out. {why}", "line") for why, tally in self.left_out.items()]
+        for name, encoding in self.encodings.items():
+            if not self.options.encoding and not encoding.startswith("utf"):
+                report.append(f"{Path(name).name} is not Unicode, and was read as {encoding}.")
+        unused = (
+            t.describe(f"Not used, but still numbered. {why}", "pair") for why, t in self.unused.items()
+        )
+        return [*report, *self.remarks, *unused]
+
+    def choose(self, path: object, columns: list[SideCandidate], usual: Sequence[int]) -> tuple[int, int]:
+        """Settles the source's and the target's column. `usual` is those that the file suggests."""
         self.columns = columns
         if self.options.columns:
             self.chosen = sides_by_name(path, columns, self.options.columns)

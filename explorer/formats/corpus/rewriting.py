@@ -3,29 +3,37 @@
 The files are read again, and their reader notes where each unit lies. Nothing else in them is touched.
 """
 
+import codecs
 import io
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from xopen import xopen
 
+from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
-from explorer.formats.corpus.findings import Findings, Pair, ReadOptions
-from explorer.formats.corpus.layout import Cut, FileLayout, Retyping
+from explorer.formats.corpus.findings import Changes, Findings, Pair, ReadOptions, Unit
 from explorer.formats.corpus.reading import read_pairs
-from explorer.formats.corpus.writers.archives import tar_with, zip_with
-from explorer.formats.corpus.writers.ods import cut_ods
-from explorer.formats.corpus.writers.splicing import line_starts, spliced
-from explorer.formats.packaging import Packaging, members_of, packaging_of
-from explorer.formats.text import File, held_bytes, unpacked
+from explorer.formats.packaging import members_of, packaging_of, with_members
+from explorer.formats.text import COMPRESSION, File, declared_encoding, held_bytes
 from explorer.formats.writing import replacing
+from explorer.formats.xml import extent
 
-COMPRESSION = re.compile(r"\.t?(gz|bz2|xz|zst)$", re.IGNORECASE)
 _PAIRS_A_STEP = 5000
+_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")  # longest mark first
+
+
+class Retyping(NamedTuple):
+    """New text for one side of one of a file's pairs."""
+
+    pair: int
+    side: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -35,63 +43,71 @@ class Surveyed:
     paths: Sequence[File]
     pairs: list[Pair]
     findings: Findings
-    layout: FileLayout
 
-    def units_of(self, pairs: Iterable[int]) -> set[int]:
-        return {self.layout.units[pair] for pair in pairs} - self.layout.locked
+    def units_of(self, pairs: Iterable[int]) -> set[Unit]:
+        return {self.findings.places[pair][0] for pair in pairs} - self.findings.locked
 
-    def kept(self, rejected: Collection[int], retypings: Iterable[Retyping] = ()) -> list[bytes]:
+    def kept(self, rejected: Collection[int], retypings: Sequence[Retyping] = ()) -> list[bytes]:
         """Gives each file, uncompressed, without the units that hold a rejected pair."""
         return self._without(self.units_of(rejected), retypings)
 
-    def rejected(self, rejected: Collection[int], retypings: Iterable[Retyping] = ()) -> list[bytes]:
+    def rejected(self, rejected: Collection[int], retypings: Sequence[Retyping] = ()) -> list[bytes]:
         """Gives each file with just the units that `kept` leaves out."""
-        return self._without(set(range(len(self.layout.starts))) - self.units_of(rejected), retypings)
+        return self._without(self.findings.units - self.units_of(rejected), retypings)
 
-    def _without(self, dropped: set[int], retypings: Iterable[Retyping]) -> list[bytes]:
-        files, changes = self.findings.files, list(retypings)
-        written = {}
+    def _without(self, units: set[Unit], retypings: Sequence[Retyping]) -> list[bytes]:
+        files, dropped, written = self.findings.files, dict.fromkeys(units), {}
         for side, file in enumerate(files):
             by_unit = defaultdict(list)
-            for each in changes:
+            for each in retypings:
                 if len(files) == 1 or each.side == side:
-                    by_unit[self.layout.units[each.pair]].append(each)
-            written[str(file)] = self._cut(file, Cut(self.layout, dropped, dict(by_unit)))
+                    by_unit[self.findings.places[each.pair][0]].append(each)
+            edits = {unit: partial(self._edited, own) for unit, own in by_unit.items()}
+            written[str(file)] = self._changed(file, edits | dropped)
         if str(self.paths[0]) in written:
             return [written[str(path)] for path in self.paths]
 
-        packaging = packaging_of(self.paths[0])
         contents = {}
-        for name, member in members_of(self.paths[0], packaging).items():
+        for name, member in members_of(self.paths[0]).items():
             if str(member) in written:
                 contents[name] = packed(name, written[str(member)])
-            elif len(files) == 2 and len(line_starts(data := _bytes_of(member))) - 1 == len(self.pairs):
+            elif len(files) == 2 and len(_line_starts(data := held_bytes(member))) - 1 == len(self.pairs):
                 # Ids, scores or a third language must stay in step with the two sides.
-                contents[name] = packed(name, spliced(data, "latin-1", Cut(self.layout, dropped, {})))
-        return [(zip_with if packaging is Packaging.ZIP else tar_with)(self.paths[0], contents)]
+                contents[name] = packed(name, _spliced(data, "latin-1", dropped, False))
+        return [with_members(self.paths[0], contents)]
 
-    def _cut(self, file: File, cut: Cut) -> bytes:
-        match packaging_of(file):
-            case Packaging.XLSX:
-                from explorer.formats.corpus.writers.xlsx import cut_xlsx  # openpyxl is slow to import
+    def _edited(self, retypings: list[Retyping], unit: Any) -> Any:
+        """Makes the changes to a unit, which is given in the form that its format's editors take."""
+        for pair, side, text in retypings:
+            try:
+                unit = self.findings.places[pair][1][side](unit, text)
+            except InputError as error:
+                raise InputError(f"The edit “{text[:60]}” cannot be written: {error}") from error
+        return unit
 
-                return cut_xlsx(file, cut)
-            case Packaging.ODS:
-                return cut_ods(file, cut)
-            case Packaging.PARQUET:
-                return _cut_parquet(_bytes_of(file), cut)
-        return spliced(_bytes_of(file), self.findings.encodings.get(str(file), "utf-8"), cut)
+    def _changed(self, file: File, changes: Changes) -> bytes:
+        if (packaging := packaging_of(file)) == "xlsx":
+            from explorer.formats.corpus.workbooks.xlsx import changed_xlsx  # openpyxl is slow to import
+
+            return changed_xlsx(file, changes)
+        if packaging == "ods":
+            from explorer.formats.corpus.workbooks.ods import changed_ods
+
+            return changed_ods(file, changes)
+        data, encoding = held_bytes(file), self.findings.encodings.get(str(file), "utf-8")
+        if packaging == "parquet":
+            return _changed_parquet(data, changes)
+        return _spliced(data, encoding, changes, self.findings.is_xml)
 
 
 def survey(paths: Sequence[File], options: ReadOptions) -> Steps[Surveyed]:
     """Reads files that can be read twice, and that have different names."""
-    layout, pairs = FileLayout(), []
-    findings = Findings(options, layout=layout)
-    for pair in read_pairs(paths, findings):
-        pairs.append(pair)
-        if len(pairs) % _PAIRS_A_STEP == 0:
-            yield Progress("Reading the original", findings.fraction)
-    return Surveyed(paths, pairs, findings, layout)
+    found = Surveyed(paths, [], Findings(options, is_survey=True))
+    for pair in read_pairs(paths, found.findings):
+        found.pairs.append(pair)
+        if len(found.pairs) % _PAIRS_A_STEP == 0:
+            yield Progress("Reading the original", found.findings.fraction)
+    return found
 
 
 def packed(name: str, data: bytes) -> bytes:
@@ -99,8 +115,7 @@ def packed(name: str, data: bytes) -> bytes:
     if not (suffix := COMPRESSION.search(name)):
         return data
     compression: Any = suffix[1].lower()
-    written = io.BytesIO()
-    with xopen(written, "wb", format=compression, threads=0) as file:
+    with xopen(written := io.BytesIO(), "wb", format=compression, threads=0) as file:
         file.write(data)
     return written.getvalue()
 
@@ -110,20 +125,58 @@ def write_packed(path: Path, data: bytes) -> None:
         draft.write_bytes(packed(path.name, data))
 
 
-def _cut_parquet(original: bytes, cut: Cut) -> bytes:
-    import pyarrow
+def _spliced(original: bytes, encoding: str, changes: Changes, is_xml: bool) -> bytes:
+    """Changes any format that is text, in its own encoding and with its own line ends."""
+    mark, encoding = _mark_and_encoding(original, encoding)
+    data = original[len(mark) :].decode(encoding).encode()
+    lines, pieces, done = [] if is_xml else _line_starts(data), [], 0
+    for unit in sorted(changes):
+        if is_xml:
+            start, _, _, stop = extent(data, unit.start, unit.stop)
+            while data[start - 1] in b" \t\r\n":  # so that no empty line is left in its place
+                start -= 1
+        else:
+            start, stop = lines[min(unit.start, len(lines)) - 1], lines[min(unit.stop, len(lines)) - 1]
+        pieces.append(data[done:start])
+        if edit := changes[unit]:
+            body = (old := data[start:stop].decode()).rstrip("\r\n")
+            pieces.append((edit(body) + old[len(body) :]).encode())
+        done = stop
+    text = b"".join([*pieces, data[done:]]).decode()
+    try:
+        return mark + text.encode(encoding, "xmlcharrefreplace" if is_xml else "strict")
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"An edit has “{text[error.start]}”, which the file's encoding, {encoding}, cannot hold."
+        ) from error
+
+
+def _line_starts(data: bytes) -> list[int]:
+    """Finds where each line starts, and then where the last one stops."""
+    starts = [0, *(match.end() for match in re.finditer(b"\n" if b"\n" in data else b"\r", data))]
+    return starts if starts[-1] == len(data) else [*starts, len(data)]
+
+
+def _mark_and_encoding(original: bytes, encoding: str) -> tuple[bytes, str]:
+    """Finds the byte-order mark, and an encoding that neither adds one nor changes the order."""
+    name = codecs.lookup(encoding).name
+    for marked in _MARKED:
+        if name[:6].rstrip("-") == marked[:6].rstrip("-") and original.startswith("\ufeff".encode(marked)):
+            return "\ufeff".encode(marked), marked
+    if name in ("utf-8", "utf-8-sig"):  # ASCII reads as UTF-8, but an edit must be in what the file declares.
+        declared = declared_encoding(original[:20_000].decode("latin-1")) if original.isascii() else None
+        return b"", declared if declared and not declared.startswith("utf") else "utf-8"
+    return b"", name
+
+
+def _changed_parquet(original: bytes, changes: Changes) -> bytes:
     import pyarrow.parquet
 
     table = pyarrow.parquet.ParquetFile(io.BytesIO(original)).read(use_threads=False)
-    edited = [cut.edited(row, table.slice(row, 1).to_pylist()[0]) for row in cut.retypings]
-    moved = {row: len(table) + n for n, row in enumerate(cut.retypings)}
-    rows = [moved.get(row, row) for row in range(len(table)) if row not in cut.dropped]
-    table = pyarrow.concat_tables([table, pyarrow.Table.from_pylist(edited, table.schema)])
-    written = io.BytesIO()
-    pyarrow.parquet.write_table(table.take(pyarrow.array(rows, pyarrow.int64())), written)
+    edits = {unit.start - 1: edit for unit, edit in changes.items()}
+    edited = {row: edit(table.slice(row, 1).to_pylist()[0]) for row, edit in edits.items() if edit}
+    moved = {row: len(table) + n for n, row in enumerate(edited)}
+    rows = [moved.get(row, row) for row in range(len(table)) if row in moved or row not in edits]
+    table = pyarrow.concat_tables([table, pyarrow.Table.from_pylist(list(edited.values()), table.schema)])
+    pyarrow.parquet.write_table(table.take(pyarrow.array(rows, pyarrow.int64())), written := io.BytesIO())
     return written.getvalue()
-
-
-def _bytes_of(path: File) -> bytes:
-    with unpacked(path) as file:
-        return held_bytes(path, file)

@@ -12,8 +12,7 @@ from explorer.engine.steps import Progress, Steps
 from explorer.formats.corpus.detection.headings import could_be_words, has_mixed_codes, headings, lower_header
 from explorer.formats.corpus.detection.sides import in_language
 from explorer.formats.dictionaries.wiktionary import PART_OF_SPEECH
-from explorer.formats.spreadsheet import csv_lines
-from explorer.formats.table import stream_rows
+from explorer.formats.table import csv_lines, stream_rows
 from explorer.formats.text import line_error
 
 _HEADINGS = {

@@ -20,7 +20,7 @@ from explorer.engine.steps import Progress, Steps
 from explorer.formats.dictionaries.glossary import read_glossary
 from explorer.formats.dictionaries.term_lists import read_tbx
 from explorer.formats.dictionaries.wiktionary import Senses
-from explorer.formats.packaging import Packaging, packaging_of
+from explorer.formats.packaging import is_workbook
 from explorer.formats.text import line_error, stream_blocks, stream_chunks, stream_lines
 
 _TEXT_TITLE = re.compile(r"^# (.+?) :: (.+?) dictionary", re.MULTILINE)
@@ -33,7 +33,7 @@ _PAIR_IN_NAME = re.compile(r"(?<![a-z])([a-z]{2})[-_]([a-z]{2})(?![a-z])")
 def read_dictionary(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
     """Reads a dictionary between the project's two `languages`, which it may have either way round."""
     varieties, languages = languages, (base_language(languages[0]), base_language(languages[1]))
-    is_text = packaging_of(path) not in (Packaging.XLSX, Packaging.ODS)
+    is_text = not is_workbook(path)
     head = next((chunk.text for chunk in stream_chunks(path)), "") if is_text else ""
     is_tbx = _TBX.match(head)
     top = "\n".join(islice(filter(str.strip, stream_lines(path)), 10)) if is_text and not is_tbx else ""

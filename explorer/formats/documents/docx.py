@@ -6,16 +6,11 @@ from functools import cache
 from typing import Any
 
 from explorer.engine.sentences.prose import Break
-from explorer.formats.documents.archive import Archive
-from explorer.formats.documents.paragraphs import (
-    Paragraph,
-    broken_paragraph,
-    formula,
-    in_font,
-    lowered,
-    raised,
-)
+from explorer.formats.documents.paragraphs import Paragraph, broken_paragraph
+from explorer.formats.documents.signs import formula, in_font, lowered, raised
+from explorer.formats.parts import Package
 
+_PARTS = "styles", "footnotes", "endnotes"
 _UNREAD = {"del", "moveFrom", "rt", "Fallback"}  # The last is an older copy of a text box.
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _OFF = (None, "0", "false", "off")
@@ -36,19 +31,18 @@ _SHIFTED = re.compile("\1([^\1]*)\1|\2([^\2]*)\2")  # raised and lowered text. X
 Look = dict[str, str]  # a run's properties, by name
 
 
-def read_docx(archive: Archive, read_part: Callable[[str], list[Paragraph]]) -> list[Paragraph]:
+def read_docx(package: Package, read_part: Callable[[str], list[Paragraph]]) -> list[Paragraph]:
     """`read_part` reads a document that this one includes whole."""
-    main = dict(_links(archive, "").values()).get("officeDocument", "word/document.xml")
-    body, links = archive.xml(main), _links(archive, main)
-    if body.tag != "document":
-        raise archive.error("is not a Word document. Save it as DOCX.")
-    parts = dict(links.values())
-    reader = _Reader(archive.xml(parts["styles"]).findall("style") if "styles" in parts else [])
-    paragraphs, text = [], ""
-    for root in (body, *(archive.xml(parts[kind]) for kind in ("footnotes", "endnotes") if kind in parts)):
+    main = next(iter(package.related("", "officeDocument").values()), "word/document.xml")
+    if (body := package.bare(main)).tag != "document":
+        raise package.error("is not a Word document. Save it as DOCX.")
+    styles, footnotes, endnotes = (map(package.bare, package.related(main, k).values()) for k in _PARTS)
+    reader = _Reader([style for part in styles for style in part.findall("style")])
+    paragraphs, text, links = [], "", package.related(main)
+    for root in (body, *footnotes, *endnotes):
         for element, own in reader.paragraphs(root, [], {}):
             if element.tag == "altChunk":
-                paragraphs += read_part(links[element.get("id")][1]) if element.get("id") in links else []
+                paragraphs += read_part(links[element.get("id")]) if element.get("id") in links else []
                 continue
             text += own
             if any(_value(element, f"pPr/rPr/{mark}") is not None for mark in ("del", "moveFrom")):
@@ -62,17 +56,6 @@ def read_docx(archive: Archive, read_part: Callable[[str], list[Paragraph]]) -> 
             paragraphs += broken_paragraph(text.split("\n"), kind)
             text = ""
     return paragraphs + broken_paragraph(text.split("\n"), Break.PARAGRAPH)
-
-
-def _links(archive: Archive, part: str) -> dict[str, tuple[str, str]]:
-    """Gives the kind and the name of each part that one refers to, by its id. Lost ones are passed over."""
-    folder, _, name = part.rpartition("/")
-    listing = f"{folder}/_rels/{name}.rels".lstrip("/")
-    return {
-        link.get("Id"): (link.get("Type", "").rpartition("/")[2], target)
-        for link in (archive.xml(listing) if listing in archive else ())
-        if (target := archive.beside(part, link.get("Target", ""))) in archive
-    }
 
 
 class _Reader:

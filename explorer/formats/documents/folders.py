@@ -16,10 +16,11 @@ from explorer.engine.corpus.languages import (
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.headings import heading_of_file
 from explorer.formats.documents.reading import WITH_MARKUP
+from explorer.formats.text import COMPRESSION, suffix_of
 
 MAX_FILES = 100_000
 
-_TEXT, _PACKING = {".txt", ".text", ""}, {".gz", ".bz2", ".xz", ".zst"}
+_TEXT = {".txt", ".text", ""}
 _SEPARATORS = re.compile(r"[\W_]+")
 _REGION = re.compile(r"(?<![^\W_])([a-z]{2})[-_](?:[A-Z]{2}|[A-Z][a-z]{3})(?![^\W_])")
 _SAMPLES, _SAMPLE_LENGTH = 40, 8000  # paragraphs, and characters in all
@@ -113,12 +114,8 @@ def _files_in(folder: Path, other: Path) -> list[Path]:
     return sorted(found)
 
 
-def _unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in _PACKING else path
-
-
 def _is_document(path: Path) -> bool:
-    suffix = _unpacked(path).suffix.lower()
+    suffix = suffix_of(path.name)
     # Many suffixes of other files, such as .ts, are codes of rare languages.
     return suffix in WITH_MARKUP or suffix in _TEXT or base_language(suffix[1:]) in WIDELY_USED
 
@@ -127,7 +124,6 @@ def _name(path: Path, looseness: int) -> tuple[str, ...]:
     """Gives the whole name, then that without its suffix, then without any language's code too."""
     if not looseness:
         return path.parts
-    words = _SEPARATORS.split(_REGION.sub(r"\1", _unpacked(path).with_suffix("").as_posix()).casefold())
-    return tuple(
-        word for word in words if word and not (looseness > 1 and language_code(word, in_english=True))
-    )
+    stem = Path(COMPRESSION.sub("", path.as_posix())).with_suffix("").as_posix()
+    words = filter(None, _SEPARATORS.split(_REGION.sub(r"\1", stem).casefold()))
+    return tuple(word for word in words if not (looseness > 1 and language_code(word, in_english=True)))

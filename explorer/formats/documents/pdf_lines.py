@@ -11,12 +11,14 @@ from math import hypot
 from statistics import median_low
 from typing import Any, NamedTuple
 
+import pypdfium2
 import regex
+from pypdfium2 import raw
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
-from explorer.formats.documents.paragraphs import in_font, lowered, raised
-from explorer.formats.text import File, held_bytes, unpacked
+from explorer.formats.documents.signs import in_font, lowered, raised
+from explorer.formats.text import File, held_bytes
 
 MAX_PAGES = 10_000
 
@@ -69,10 +71,7 @@ class Line:
 
 def read_pages(path: File, notes: list[str]) -> Steps[tuple[list[list[Line]], set[str]]]:
     """Reads each page's lines, and the addresses that words link to. Scanned pages get a note."""
-    import pypdfium2
-
-    with unpacked(path) as file:
-        data = held_bytes(path, file)
+    data = held_bytes(path)
     pages, addresses, scanned, document = [], set(), [], None
     try:
         with _PDFIUM:
@@ -89,7 +88,7 @@ def read_pages(path: File, notes: list[str]) -> Steps[tuple[list[list[Line]], se
                 addresses |= set(_addresses(page, text))
                 page.close()
     except pypdfium2.PdfiumError as error:
-        is_locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
+        is_locked = error.err_code == raw.FPDF_ERR_PASSWORD
         cause = "is protected by a password. Save it without one" if is_locked else "is a damaged PDF"
         raise InputError(f"{path}: {cause}.") from error
     finally:
@@ -104,8 +103,6 @@ def read_pages(path: File, notes: list[str]) -> Steps[tuple[list[list[Line]], se
 
 def _drawings(page: Any) -> tuple[list[_Rule], float]:
     """Finds a page's upright rules, and the share of it that pictures cover."""
-    from pypdfium2 import raw
-
     rules, area = [], 0.0
     for each in page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
         left, bottom, right, top = each.get_bounds()
@@ -117,8 +114,6 @@ def _drawings(page: Any) -> tuple[list[_Rule], float]:
 
 
 def _addresses(page: Any, text: Any) -> Iterator[str]:
-    from pypdfium2 import raw
-
     place, link, box = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
     buffer = ctypes.create_string_buffer(2000)
     while raw.FPDFLink_Enumerate(page, place, ctypes.byref(link)):
@@ -136,8 +131,6 @@ def letters_of(text: str) -> str:
 
 def _letters(text: Any) -> Iterator[_Letter]:
     """Yields a page's letters in the order of writing."""
-    from pypdfium2 import raw
-
     box, matrix, name = raw.FS_RECTF(), raw.FS_MATRIX(), ctypes.create_string_buffer(200)
     x, y, flags, handle = ctypes.c_double(), ctypes.c_double(), ctypes.c_int(), text.raw
     is_spaced, last = False, None

@@ -8,17 +8,13 @@ from pathlib import Path, PurePosixPath
 from explorer.engine.errors import InputError
 from explorer.engine.sentences.prose import Break
 from explorer.engine.steps import Steps, drain
-from explorer.formats.corpus.detection.file_format import SUBTITLE_CUES, check_one_side, opened
-from explorer.formats.documents.archive import Archive
-from explorer.formats.documents.docx import read_docx
+from explorer.formats.corpus.detection.file_format import SUBTITLE_CUES, OpenedText, check_one_side
 from explorer.formats.documents.paragraphs import Paragraph, one_line
-from explorer.formats.documents.pdf import read_pdf
 from explorer.formats.documents.plain import read_plain, read_subtitles
-from explorer.formats.documents.web_page import read_epub, read_html, read_markdown
-from explorer.formats.packaging import opened_zip
-from explorer.formats.text import File, VirtualFile, cut_lines, stream_chunks, unpacked
+from explorer.formats.packaging import ZIP, opened_zip
+from explorer.formats.text import File, VirtualFile, cut_lines, first_bytes, stream_chunks
 
-MAX_CHARACTERS = 100_000_000
+MAX_CHARACTERS = 100_000_000  # or bytes, of the parts of an archive that are read
 
 MARKDOWN, HTML = {".md", ".markdown", ".mdown", ".mkd"}, {".html", ".htm", ".xhtml"}
 SUBTITLES = {".srt", ".vtt", ".ass", ".ssa", ".ttml", ".sbv", ".sub"}
@@ -48,19 +44,19 @@ def read_document(
 
     What cannot be read is named in `left_out`.
     """
-    head = b""
-    if not isinstance(path, Path) or path.is_file():  # A pipe can be read only once.
-        with unpacked(path) as file:
-            head = file.read(100)
+    head = first_bytes(path)[:100]
     for start, cause in _UNREAD.items():
         if re.match(start, head, re.DOTALL):
             raise InputError(f"{path}: {cause}. Save it as DOCX, HTML or plain text, with no password.")
     if head.lstrip().startswith(b"%PDF-"):
+        from explorer.formats.documents.pdf import read_pdf  # Each reader's library is slow to import.
+
         return (yield from read_pdf(path, floats_last, [] if left_out is None else left_out))
-    if head.startswith((b"PK\3\4", b"PK\5\6")):
-        with opened_zip(path) as zip_:
-            return (yield from _read_archive(Archive(path, zip_), depth))
-    return _read_text(path, encoding, by_line)
+    return (
+        (yield from _read_archive(path, depth))
+        if head.startswith(ZIP)
+        else _read_text(path, encoding, by_line)
+    )
 
 
 def are_documents(paths: Sequence[Path]) -> bool:
@@ -68,29 +64,32 @@ def are_documents(paths: Sequence[Path]) -> bool:
     return len(paths) == 2 and any(path.is_dir() or path.suffix.lower() in WITH_MARKUP for path in paths)
 
 
-def _read_archive(archive: Archive, depth: int) -> Steps[list[Paragraph]]:
+def _read_archive(path: File, depth: int) -> Steps[list[Paragraph]]:
+    from explorer.formats.documents.docx import read_docx
+    from explorer.formats.documents.web_page import read_epub
+    from explorer.formats.parts import Package
+
     def included(name: str) -> list[Paragraph]:
         if depth == _DEEPEST:
-            raise archive.error(f"has documents within documents more than {_DEEPEST} deep.")
+            raise package.error(f"has documents within documents more than {_DEEPEST} deep.")
         if not name.lower().endswith((".mht", ".mhtml")):
-            return drain(read_document(archive.file(name), depth=depth + 1))
-        parts = email.message_from_bytes(archive.data(name)).walk()  # a page packed with its pictures
+            return drain(read_document(package.file(name), depth=depth + 1))
+        parts = email.message_from_bytes(package.data(name)).walk()  # a page packed with its pictures
         pages = (each.get_payload(decode=True) for each in parts if each.get_content_type() == "text/html")
         page = next((each for each in pages if isinstance(each, bytes)), b"")
         return _read_text(VirtualFile.of(f"{name}.html", page))
 
-    if "_rels/.rels" in archive:
-        return read_docx(archive, included)
-    if "META-INF/container.xml" not in archive:
-        raise archive.error("is an archive, but not a Word document or an EPUB. Unpack it first.")
-    paragraphs = []
-    for chapter in read_epub(archive):
-        paragraphs += chapter
-        yield None
-    return paragraphs
+    with opened_zip(path) as archive:
+        if "_rels/.rels" in (package := Package(path, archive, MAX_CHARACTERS)):
+            return read_docx(package, included)
+        if "META-INF/container.xml" not in package:
+            raise package.error("is an archive, but not a Word document or an EPUB. Unpack it first.")
+        return (yield from read_epub(package))
 
 
 def _read_text(path: File, encoding: str | None = None, by_line: bool = False) -> list[Paragraph]:
+    from explorer.formats.documents.web_page import read_html, read_markdown
+
     chunks, size = [], 0
     for chunk in stream_chunks(path, encoding):
         chunks.append(chunk)
@@ -104,6 +103,6 @@ def _read_text(path: File, encoding: str | None = None, by_line: bool = False) -
         return read_markdown("\n".join(lines))
     if SUBTITLES & suffixes or SUBTITLE_CUES.match(head):
         return list(read_subtitles(path, "\n".join(lines)))
-    check_one_side(opened(path, iter(chunks)))
+    check_one_side(OpenedText(path, iter(chunks)))
     lines = ["" if line.strip() == _PARAGRAPH_MARK else line for line in lines]
     return [Paragraph(one_line(each), Break.SENTENCE) for each in lines] if by_line else [*read_plain(lines)]

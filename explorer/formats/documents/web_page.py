@@ -1,21 +1,17 @@
 """Reads the text that a browser would show of HTML, less its code and the marks that lead to footnotes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from lxml import etree
+
 from explorer.engine.sentences.prose import Break
-from explorer.formats.documents.archive import Archive
-from explorer.formats.documents.paragraphs import (
-    Paragraph,
-    broken_paragraph,
-    formula,
-    in_font,
-    is_prose,
-    lowered,
-    raised,
-)
+from explorer.engine.steps import Steps
+from explorer.formats.documents.paragraphs import Paragraph, broken_paragraph, is_prose
 from explorer.formats.documents.plain import read_plain
+from explorer.formats.documents.signs import formula, in_font, lowered, raised
+from explorer.formats.parts import Package
 from explorer.formats.text import read_text
 
 _KINDS = {
@@ -48,8 +44,6 @@ _LINE_BREAK, _LESS_THAN = "\0", "\ufdd0"  # Neither is in any text that the pars
 
 
 def read_html(text: str) -> list[Paragraph]:
-    from lxml import etree
-
     # Given a target, the parser builds no tree, and so has no limit on the depth of unclosed tags.
     parser = etree.HTMLParser(target=(reader := _PageReader()), encoding="utf-8", huge_tree=True)
     parser.feed(_unclosed_as_text(text).replace(_LINE_BREAK, " ").encode(errors="replace") + b" ")
@@ -76,20 +70,23 @@ def read_markdown(text: str) -> list[Paragraph]:
     return read_html(parser.render(_unclosed_as_text(text)))
 
 
-def read_epub(archive: Archive) -> Iterator[list[Paragraph]]:
-    """Yields the chapters of a book, in the order of its spine."""
-    name = "".join(archive.xml("META-INF/container.xml").xpath("(//rootfile/@full-path)[1]"))
-    package, locks = archive.xml(name), "META-INF/encryption.xml"
-    locked = archive.xml(locks).xpath("//CipherReference/@URI") if locks in archive else []
+def read_epub(book: Package) -> Steps[list[Paragraph]]:
+    """Reads the chapters of a book, in the order of its spine."""
+    name = "".join(book.bare("META-INF/container.xml").xpath("(//rootfile/@full-path)[1]"))
+    package, locks = book.bare(name), "META-INF/encryption.xml"
+    locked = book.bare(locks).xpath("//CipherReference/@URI") if locks in book else []
     pages = {
-        item.get("id"): archive.beside(name, item.get("href", ""))
+        item.get("id"): book.beside(name, item.get("href", ""))
         for item in package.iter("item")
         if "html" in item.get("media-type", "")
     }
-    if {archive.beside("", each) for each in locked} & {*pages.values()}:
-        raise archive.error("is locked by its seller (DRM). Ask for a copy without that.")
+    if {book.beside("", each) for each in locked} & {*pages.values()}:
+        raise book.error("is locked by its seller (DRM). Ask for a copy without that.")
+    paragraphs = []
     for page in dict.fromkeys(pages[each] for each in package.xpath("spine/itemref/@idref") if each in pages):
-        yield read_html(read_text(archive.file(page)))
+        paragraphs += read_html(read_text(book.file(page)))
+        yield None
+    return paragraphs
 
 
 def _unclosed_as_text(text: str) -> str:

@@ -10,7 +10,6 @@ import numpy as np
 
 from explorer.engine.alignment.links.corrections import Correction, as_corrections, as_gold
 from explorer.engine.alignment.links.links import Cell
-from explorer.engine.corpus.corpus import Corpus
 from explorer.project.alignment.model import COMPARED, CORRECTIONS, EXCLUDED, GOLD
 from explorer.project.cleaning.checks import EDITS, KEPT, PairEdit
 from explorer.project.place import PLACE
@@ -36,11 +35,7 @@ def with_edits_applied(project: Project) -> Project:
     if not (edits := {edit.pair: edit for edit in project[EDITS]}):
         return project
     old = project.corpus
-    new = Corpus(
-        old.name,
-        old.source.retyped({pair: edit.source for pair, edit in edits.items()}),
-        old.target.retyped({pair: edit.target for pair, edit in edits.items()}),
-    )
+    new = old.retyped({pair: (edit.source, edit.target) for pair, edit in edits.items()})
 
     def carried(pair: int, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
         rows = _successors(old.source.words.words(pair), new.source.words.words(pair))
@@ -53,7 +48,7 @@ def with_edits_applied(project: Project) -> Project:
             for c in corrections
         )
 
-    first = {pair: PairEdit(pair, old.source.lines[pair], old.target.lines[pair]) for pair in edits}
+    first = {pair: PairEdit(pair, *old.lines(pair)) for pair in edits}
     first |= {each.pair: each for each in project[AS_READ]}
     inputs = {
         **project.inputs,

@@ -1,7 +1,8 @@
 """The files that a corpus came from, which are needed to write it back in their format.
 
 They may hold far more than was read, such as hidden sheets, and people share projects. So a saved project
-only names them, and their copies go on a shelf: a folder on the user's own computer.
+only names them, and their copies go on a shelf: a folder on the user's own computer. It is never
+pruned, since nothing can tell that no project, on any disk, still names a copy.
 """
 
 from collections.abc import Sequence
@@ -32,8 +33,8 @@ class FileCopy:
 
     @staticmethod
     def of(path: File) -> "FileCopy":
-        with unpacking(path), (file := located(path)).open("rb") as opened:
-            data = np.frombuffer(held_bytes(path, opened), np.uint8)
+        with unpacking(path):
+            data = np.frombuffer(held_bytes(path, (file := located(path)).open("rb")), np.uint8)
         where = str(file.resolve()) if isinstance(file, Path) and file.is_file() else ""
         return FileCopy(file.name, sha256(data.data).hexdigest(), data, where)
 
@@ -113,7 +114,4 @@ def readable(copies: Sequence[FileCopy], labels: Sequence[object] = ()) -> list[
     names = [str(label) for label in labels] or [copy.name for copy in copies]
     if len(set(names)) < len(names):
         names = [f"{role}/{name}" for role, name in zip(("first", "second"), names, strict=False)]
-    return [
-        VirtualFile.of(c.name, np.asarray(c.data).tobytes(), name)
-        for c, name in zip(copies, names, strict=True)
-    ]
+    return [VirtualFile.of(c.name, np.asarray(c.data).tobytes(), names[n]) for n, c in enumerate(copies)]

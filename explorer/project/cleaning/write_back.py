@@ -4,20 +4,20 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from itertools import product, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from explorer.engine.corpus.corpus import tokenize_corpus
 from explorer.engine.corpus.inline_codes import INLINE_CODE, without_codes
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Remark, Steps
 from explorer.formats.corpus.findings import Pair, Tally
-from explorer.formats.corpus.layout import Retyping
-from explorer.formats.corpus.rewriting import COMPRESSION, Surveyed, packed, survey
-from explorer.formats.documents.writing import check_suffix, write_pairs
+from explorer.formats.corpus.rewriting import Retyping, Surveyed, packed, survey
+from explorer.formats.corpus.writing import check_suffix, write_pairs
 from explorer.formats.moses.escaping import escape, unescape
 from explorer.formats.retyping import with_codes_of
+from explorer.formats.text import COMPRESSION, suffix_of
 from explorer.formats.writing import replacing
 from explorer.project.cleaning.checks import edited_lines
 from explorer.project.cleaning.edits import edited_pairs, lines_as_read
@@ -29,8 +29,7 @@ _BINARY = (".xlsx", ".xlsm", ".ods", ".parquet", ".zip")
 _FORMATS = _TABLES + _BINARY
 
 
-@dataclass(frozen=True)
-class Cleaned:
+class Cleaned(NamedTuple):
     kept: list[bytes]  # each of the original's files, uncompressed
     rejected: list[bytes]  # or none, if they were not asked for
     removed: list[int]  # the rejected pairs and those that share their units, unless a unit is locked
@@ -38,13 +37,8 @@ class Cleaned:
 
 def suggested_name(project: Project, word: str) -> str:
     """Names a file after the original: memory.clean.tmx, where the word is "clean"."""
-    original = project[ORIGINAL]
-    if not original:
-        return (
-            f"{word}.tmx"
-            if project.corpus.source.language and project.corpus.target.language
-            else f"{word}.tsv"
-        )
+    if not (original := project[ORIGINAL]):
+        return f"{word}.tmx" if all(project.corpus.languages) else f"{word}.tsv"
     stem, dot, suffixes = original.files[0].name.partition(".")
     return word if len(original.files) == 2 else f"{stem}.{word}{dot}{suffixes}"
 
@@ -67,7 +61,7 @@ def output_paths(names: Sequence[str], given: Sequence[Path]) -> list[Path]:
         return list(given)
     base, plain = COMPRESSION.sub("", given[0].name), [COMPRESSION.sub("", name) for name in names]
     tails, compression = [Path(name).suffix for name in plain], given[0].name[len(base) :]
-    if _suffix(base) in _TABLES:
+    if suffix_of(base) in _TABLES:
         return list(given)
     base = base.removesuffix(Path(base).suffix) if Path(base).suffix in tails else base
     if tails[0] == tails[1] or not all(tails):
@@ -85,8 +79,7 @@ def write_back(
 
     Without an original, or where a suffix names another format, the pairs alone are written, in that format.
     """
-    original = project[ORIGINAL]
-    files = original.files if original else ()
+    files = original.files if (original := project[ORIGINAL]) else ()
     names = [file.name for file in files]
     outputs = [output_paths(names, paths) for paths in (kept_paths, rejected_paths)]
     is_own = [len(paths) == len(names) > 0 and _keeps_format(names[0], paths[0].name) for paths in outputs]
@@ -128,7 +121,7 @@ def cleaned_files(
         raise InputError(f"{missing[0]} is not on this computer, so it cannot be written back.")
     found, rows = yield from _find_pairs(project, present)
     lost, is_same = rows.count(None), [f.digest for f in present] == [f.digest for f in copies]
-    if lost and is_same and not found.layout.locked:  # Earlier projects hold the locked segments too.
+    if lost and is_same and not found.findings.locked:  # Earlier projects hold the locked segments too.
         raise InputError(
             f"{copies[0].name} is no longer read as it was when this project was made, "
             "so it cannot be written back. Open it again as a new corpus."
@@ -136,18 +129,15 @@ def cleaned_files(
     if lost == len(rows):
         raise InputError(f"{present[0].path}: has none of this project's pairs, so it is not their original.")
     if lost and not is_same:
-        yield Remark(
-            f"{present[0].name} has changed, and no longer has {lost:,} of the pairs as they were read."
-        )
+        what = f"{lost:,} of the pairs as they were read"
+        yield Remark(f"{present[0].name} has changed, and no longer has {what}.")
     bad, retypings, unseen = _changes(project, found, rows, rejected)
     if unseen:
         yield Remark(Tally.of(unseen).describe("Edited with no codes on show, so check their places", "pair"))
     yield Progress("Writing", 0)
     kept, units = found.kept(bad, retypings), found.units_of(bad)
-    gone = set() if is_same else set(rejected)
-    removed = [
-        n for n, row in enumerate(rows) if (n in gone if row is None else found.layout.units[row] in units)
-    ]
+    gone, places = set() if is_same else set(rejected), found.findings.places
+    removed = [n for n, row in enumerate(rows) if (n in gone if row is None else places[row][0] in units)]
     yield Progress("Writing", 0.5)
     if with_rejected and lost and all(file.data is not None for file in copies):
         found, rows = yield from _find_pairs(project, copies)  # An earlier cleaning may have taken them out.
@@ -172,23 +162,22 @@ def _find_pairs(project: Project, files: Sequence[FileCopy]) -> Steps[tuple[Surv
     assert original
     found = yield from survey(readable(files), original.options)
     pairs = [(unescape(a), unescape(b)) for a, b in found.pairs] if original.is_escaped else found.pairs
-    as_read, edited = (
-        list(zip(*lines, strict=True)) for lines in (lines_as_read(project), edited_lines(project))
-    )
-    if found.layout.is_xml:  # The lines of earlier projects lack the codes.
-        pairs, as_read, edited = (
-            [(without_codes(a), without_codes(b)) for a, b in each] for each in (pairs, as_read, edited)
-        )
+    as_read = list(zip(*lines_as_read(project), strict=True))
+
+    def bare(pair: Pair) -> Pair:
+        """The lines of projects of format 2 lack the codes."""
+        return (without_codes(pair[0]), without_codes(pair[1])) if found.findings.is_xml else pair
+
     rows: list[int | None] = [
-        row if pairs[row : row + 1] == [text] else None
+        row if row < len(pairs) and (pairs[row] == text or bare(pairs[row]) == bare(text)) else None
         for row, text in zip(original.rows.tolist(), as_read, strict=True)
     ]
     if None in rows:
-        free, taken = defaultdict[Pair, deque[int]](deque), set(rows)
+        free, taken, edited = defaultdict[Pair, deque[int]](deque), set(rows), edited_lines(project)
         for row in (row for row in range(len(pairs)) if row not in taken):
-            free[pairs[row]].append(row)
+            free[bare(pairs[row])].append(row)
         for pair in (pair for pair, row in enumerate(rows) if row is None):
-            places = free[as_read[pair]] or free[edited[pair]]
+            places = free[bare(as_read[pair])] or free[bare((edited[0][pair], edited[1][pair]))]
             rows[pair] = places.popleft() if places else None
     return found, rows
 
@@ -203,7 +192,7 @@ def _changes(
     for pair, side in product(edited_pairs(project), (0, 1)):
         if (row := rows[pair]) is not None and (text := after[side][pair]) != before[side][pair]:
             line = found.pairs[row][side]
-            if found.layout.is_xml and INLINE_CODE.search(line) and line not in (before[side][pair], text):
+            if found.findings.is_xml and INLINE_CODE.search(line) and line not in (before[side][pair], text):
                 text = with_codes_of(line, without_codes(text))
                 unseen.add(pair + 1)
             retypings.append(Retyping(row, side, spelt(text)))
@@ -212,15 +201,11 @@ def _changes(
 
 def _keeps_format(original: str, output: str) -> bool:
     """A suffix such as .txt or .xml says too little to differ from another that is written as text."""
-    old, new = (_suffix(name).replace(".xliff", ".xlf") for name in (original, output))
+    old, new = (suffix_of(name).replace(".xliff", ".xlf") for name in (original, output))
     return old == new or new not in _FORMATS or (old not in _FORMATS and new not in _BINARY)
-
-
-def _suffix(name: str) -> str:
-    return Path(COMPRESSION.sub("", name)).suffix.lower()
 
 
 def _write_anew(project: Project, pairs: list[int], path: Path) -> Steps[None]:
     source, target = ([lines[pair] for pair in pairs] for lines in edited_lines(project))
-    languages = project.corpus.source.language, project.corpus.target.language
-    yield from write_pairs(path, (yield from tokenize_corpus(source, target, languages, tokenized=True)))
+    corpus = yield from tokenize_corpus(source, target, project.corpus.languages, tokenized=True)
+    yield from write_pairs(path, corpus)

@@ -4,19 +4,18 @@ import re
 import zipfile
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
-from requests import Response
 
 from explorer.engine.corpus.languages import base_language, known_languages, language_code, language_name
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
 from explorer.formats.text import MAX_SIZE, stream_chunks
 from explorer.formats.writing import replacing
-from explorer.project.network.web import NotFound, body, host_of, request
+from explorer.project.network.web import body, host_of, request
 
 _OPUS = "https://object.pouta.csc.fi"
 _OPUS_CREDIT = "Distributed by OPUS (Jörg Tiedemann, 2012: Parallel Data, Tools and Interfaces in OPUS)."
@@ -41,14 +40,13 @@ class Collection(Enum):
     WIKTIONARY = "wiktionary"
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     title: str
     description: str
     licence: str
     credit: str
     languages: tuple[str, ...] = ()  # empty where it has nearly all
-    filed_under: Mapping[str, str] = field(default_factory=dict)  # languages that it has by another code
+    filed_under: Mapping[str, str] = {}  # languages that it has by another code
 
 
 OFFERS = {
@@ -77,8 +75,7 @@ OFFERS = {
 }
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(NamedTuple):
     title: str
     address: str
     path: Path  # in the cache
@@ -113,8 +110,8 @@ def plan_download(collection: Collection, source: str, target: str) -> Download:
 
 def download_size(download: Download) -> Steps[str]:
     """Asks the server, without downloading."""
-    with (yield from _request("HEAD", download)) as reply:
-        return describe_size(_length(reply.headers.get("Content-Length", "")))
+    with (yield from request("HEAD", download.address, title=download.title)) as reply:
+        return describe_size(_length(reply.headers))
 
 
 def describe_size(size: int) -> str:
@@ -126,9 +123,10 @@ def fetch(download: Download) -> Steps[Path]:
     if download.path.is_file() and _is_sound(download.path):
         return download.path
     host = host_of(download.address)
-    with (yield from _request("GET", download)) as reply, replacing(download.path) as draft:
+    reply = yield from request("GET", download.address, title=download.title)
+    with reply, replacing(download.path) as draft:
         draft.parent.mkdir(parents=True, exist_ok=True)
-        size = _length(reply.headers.get("Content-Length", ""))
+        size = _length(reply.headers)
         task = f"Downloading {describe_size(size)}" if size else "Downloading"
         with draft.open("wb") as file, closing(body(reply, host, MAX_SIZE)) as pieces:
             for piece in pieces:
@@ -142,15 +140,8 @@ def fetch(download: Download) -> Steps[Path]:
     return download.path
 
 
-def _request(method: str, download: Download) -> Steps[Response]:
-    try:
-        return (yield from request(method, download.address))
-    except NotFound as error:
-        raise InputError(f"{download.title} was not found at {download.address} (HTTP 404).") from error
-
-
-def _length(header: str) -> int:
-    return int(header) if header.isdecimal() else 0
+def _length(headers: Mapping[str, str]) -> int:
+    return int(length) if (length := headers.get("Content-Length", "")).isdecimal() else 0
 
 
 def _is_sound(path: Path) -> bool:
@@ -185,7 +176,5 @@ def _wiktionary_address(source: str, target: str) -> str:
     if source != "en" and source not in _INTO_ENGLISH.split():  # A dictionary serves in either direction.
         source, target = target, source
     pair = f"{source}-{_WIKTIONARY_CODES.get(target, target)}"
-    path = (
-        f"dsl/oneway/{pair}-enwiktionary.dsl.dz" if pair in _ONLY_AS_DSL else f"src/{pair}-enwiktionary.txt"
-    )
-    return f"{_WIKTIONARY}/{path}"
+    folder, suffix = ("dsl/oneway", "dsl.dz") if pair in _ONLY_AS_DSL else ("src", "txt")
+    return f"{_WIKTIONARY}/{folder}/{pair}-enwiktionary.{suffix}"

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.formats.corpus.findings import ReadOptions
-from explorer.formats.corpus.layout import Retyping
-from explorer.formats.corpus.rewriting import survey
+from explorer.formats.corpus.rewriting import Retyping, survey
 from explorer.formats.text import VirtualFile
 from tests.formats.corpus.made_files import MAKERS, ods, parquet, xlsx
 

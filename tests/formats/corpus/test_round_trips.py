@@ -13,7 +13,7 @@ from babel.messages.pofile import write_po
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.formats.corpus.writing import corpus_lines
+from explorer.formats.corpus.writing import tsv_lines
 
 words = st.text("abcéßя語ש\"',;|&<>=\\#.\u00a0\u2028\x85😀", min_size=1, max_size=6).filter(
     lambda word: word.strip() and "|||" not in word and not word.startswith("'=")
@@ -90,6 +90,6 @@ def test_po(read, pairs, saving):
 
 def test_a_sentence_that_looks_like_a_formula_is_guarded_and_reads_back(read, corpus_of):
     pairs = [("a cat", "un chat"), ("=SUM(A1) adds", "=SOMME(A1) ajoute"), ("'-x' is set", "-x est mis")]
-    lines = list(corpus_lines(corpus_of(*pairs, languages=("en", "fr")), range(3)))
+    lines = list(tsv_lines(corpus_of(*pairs, languages=("en", "fr"))))
     assert not any(cell.strip('"').startswith(("=", "-")) for line in lines for cell in line.split("\t"))
     assert read({"a.tsv": "\n".join(lines)}) == pairs

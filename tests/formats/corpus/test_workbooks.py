@@ -1,8 +1,10 @@
 import io
+import re
 import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -10,9 +12,10 @@ from openpyxl.worksheet.pagebreak import Break
 
 from explorer.engine.steps import drain
 from explorer.formats.corpus.findings import ReadOptions
-from explorer.formats.corpus.rewriting import survey
-from explorer.formats.corpus.writers.row_shift import EXCEL, OPEN_DOCUMENT, RowShift
+from explorer.formats.corpus.rewriting import Retyping, survey
+from explorer.formats.corpus.workbooks.changes import EXCEL, OPEN_DOCUMENT, RowShift
 from explorer.formats.text import VirtualFile
+from explorer.formats.workbook import read_sheets
 from tests.formats.corpus.made_files import ods, xlsx, zipped
 
 ROWS = [("en", "fr"), *((f"cat {n}", f"chat {n}") for n in range(2, 9))]
@@ -24,8 +27,8 @@ def parts(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def without(name, data, pairs):
-    return drain(survey([VirtualFile.of(name, data)], ReadOptions())).kept(pairs)[0]
+def without(name, data, pairs, edits=()):
+    return drain(survey([VirtualFile.of(name, data)], ReadOptions())).kept(pairs, edits)[0]
 
 
 @pytest.mark.parametrize(
@@ -118,3 +121,61 @@ def test_other_sheets_and_names_follow_in_ods():
         "content.xml"
     ].decode()
     assert "[$One.B4]" in written and "$One.$A$5:.$B$6" in written and written.count("formula") == 1
+
+
+def holds(data, text):
+    return [name for name, part in parts(data).items() if text.encode() in part]
+
+
+def test_a_chart_keeps_no_copy_of_dropped_or_edited_text():
+    with xlsxwriter.Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
+        sheet, chart = book.add_worksheet("Pairs"), book.add_chart({"type": "bar"})
+        for n, row in enumerate(ROWS):
+            sheet.write_row(n, 0, [*row, n or "n"])
+        chart.add_series({"categories": "=Pairs!$B$2:$B$8", "values": "=Pairs!$C$2:$C$8"})
+        sheet.insert_chart("E1", chart)
+    assert "xl/charts/chart1.xml" in holds(data.getvalue(), "chat 2")
+    written = without("c.xlsx", data.getvalue(), [0], [Retyping(1, 1, "matou")])
+    assert holds(written, "chat 2") == holds(written, "chat 3") == []
+    assert holds(written, "Pairs!$B$2:$B$7") == ["xl/charts/chart1.xml"]
+    assert parts(without("c.xlsx", data.getvalue(), []))["xl/charts/chart1.xml"].count(b"chat") == 7
+
+
+def test_a_pivot_table_keeps_no_copy_of_dropped_text():
+    def link(files, part, kind, target):
+        added = f'<Relationship Id="p" Type="x/{kind}" Target="/{target}"/></Relationships>'
+        files[part] = files.get(part, b"<Relationships></Relationships>").decode()
+        files[part] = files[part].replace("</Relationships>", added)
+
+    files = parts(xlsx(Pairs=[*ROWS, ROWS[2]], Sums=[["Labels"], ["chat 2"], ["chat 3"], ["chat 4"]]))
+    items = '<s v="CHAT 2"/><s v="chat 3"/><s v="chat 4"/>'
+    files["cache.xml"] = f'<cache><worksheetSource ref="A1:B9" sheet="Pairs"/>{items}</cache>'
+    files["records.xml"] = '<records><r><s v="cat 2"/></r></records>'
+    files["pivot.xml"] = '<pivot><location ref="A1:A4"/></pivot>'
+    link(files, "xl/_rels/workbook.xml.rels", "pivotCacheDefinition", "cache.xml")
+    link(files, "_rels/cache.xml.rels", "pivotCacheRecords", "records.xml")
+    link(files, "xl/worksheets/_rels/sheet2.xml.rels", "pivotTable", "pivot.xml")
+    written = without("c.xlsx", zipped(files), [0, 1])
+    assert holds(written, "at 2") == holds(written, "AT 2") == []
+    cache = parts(written)["cache.xml"].decode()
+    assert 'refreshOnLoad="1"' in cache and 'ref="A1:B7"' in cache and cache.count("<s ") == 3
+    assert "chat 3" in cache  # Another row still has it.
+    sums = read_sheets(VirtualFile.of("c.xlsx", written))["Sums"]
+    assert sums == [["Labels"], [""], ["chat 3"], ["chat 4"]]
+
+
+def test_ods_keeps_no_copy_or_picture_of_dropped_text():
+    files, cell = parts(ods(ROWS)), '<table:table-cell office:value-type="string"><text:p>chat 2</text:p>'
+    table = f'<table:table table:name="{{}}"><table:table-row>{cell}</table:table-cell></table:table-row>'
+    pivot = (
+        f"{table.format('Sums')}</table:table>"
+        '<table:data-pilot-table table:target-range-address="Sums.A1:Sums.B3">'
+        '<table:data-pilot-member table:name="chat 2"/></table:data-pilot-table>'
+    )
+    content = files["content.xml"].decode()
+    chart = f'<series values-cell-range-address="One.B2:One.B8"/>{table.format("local-table")}'
+    files["content.xml"] = content.replace("</table:table>", f"</table:table>{pivot}")
+    files["Object 1/content.xml"] = re.sub("<table:table .*(?=</table:table>)", chart, content)
+    files["ObjectReplacements/Object 1"] = files["Thumbnails/thumbnail.png"] = "a picture of chat 2"
+    written = without("c.ods", zipped(files), [0])
+    assert holds(written, "chat 2") == [] and holds(written, "One.B2:One.B7") == ["Object 1/content.xml"]

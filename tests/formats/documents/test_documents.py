@@ -10,7 +10,7 @@ from PIL import Image
 from explorer.engine.errors import InputError
 from explorer.engine.sentences.prose import Break
 from explorer.engine.steps import drain
-from explorer.formats.documents import archive, reading
+from explorer.formats.documents import reading
 from explorer.formats.documents.folders import match_folders
 from tests.documents import run, write_docx, write_pdf
 
@@ -161,7 +161,6 @@ def test_damaged_and_huge_documents_are_refused(tmp_path, monkeypatch):
     zipfile.ZipFile(tmp_path / "b.docx", "w").close()
     with pytest.raises(InputError, match="not a Word document"):
         texts(tmp_path / "b.docx")
-    monkeypatch.setattr(archive, "MAX_TEXT", 1000)
     monkeypatch.setattr(reading, "MAX_CHARACTERS", 1000)
     for path, content in (
         (write_docx(tmp_path / "c.docx", [LONG] * 9), None),

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from itertools import chain
 from pathlib import PurePosixPath
@@ -12,7 +10,7 @@ from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.headings import heading_of_file
 from explorer.formats.packaging import OutOfStep
 from explorer.formats.table import Dialect, find_dialect, markdown_dialect
-from explorer.formats.text import Chunk, File, LineBlock, cut_lines
+from explorer.formats.text import Chunk, File, cut_lines
 
 SEPARATOR = "|||"
 SUBTITLE_CUES = re.compile(r"\s*+(?:WEBVTT\b|\d++\s++[\d:,.]++ --> |\[Script Info\])")
@@ -30,80 +28,52 @@ CONLL_COMMENT = re.compile(rf"#(?=[^\t]*=| [^\t])(?![^=]*\s(?:{BIO_LABEL.pattern
 _CONLL_U = re.compile(r"(?:#.*+\n)*+1(?:-\d)?(?:\t[^\t\n]++){9}\n(?:[12](?:-\d)?\t.*\t_\t|\r?\n)")
 
 
-class FileFormat(Enum):
-    """The formats in which one file holds both sides."""
-
-    TMX = auto()
-    XLIFF = auto()
-    PO = auto()
-    JSON_LINES = auto()
-    SEPARATED = auto()
-    TABLE = auto()
-
-
-@dataclass
 class OpenedText:
     """A file whose beginning can be looked at before it is read, which it can be only once."""
 
-    path: File
-    head: Chunk
-    rest: Iterator[Chunk]
-
-    @property
-    def suffixes(self) -> set[str]:
-        return set(PurePosixPath(self.path.name.lower()).suffixes)
+    def __init__(self, path: File, chunks: Iterator[Chunk]) -> None:
+        self.path, self.suffixes = path, set(PurePosixPath(path.name.lower()).suffixes)
+        first = next(chunks, Chunk(""))
+        self.head, chunks = first.text, chain([first], chunks)
+        self.pieces = (chunk.text for chunk in chunks)  # of any size, for XML, whose lines may be very long
+        self._blocks = (block.lines for block in cut_lines(path, chunks))
 
     @cached_property
     def first_lines(self) -> list[str]:
-        return next((block.lines for block in self._blocks), [])
-
-    def pieces(self) -> Iterator[str]:
-        """Yields the text in pieces of any size, for XML, whose lines may be very long."""
-        return (chunk.text for chunk in chain([self.head], self.rest))
+        return next(self._blocks, [])
 
     def blocks(self) -> Iterator[list[str]]:
-        return chain([self.first_lines], (block.lines for block in self._blocks))
+        return chain([self.first_lines], self._blocks)
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(self.blocks())
 
-    @cached_property
-    def _blocks(self) -> Iterator[LineBlock]:
-        return cut_lines(self.path, chain([self.head], self.rest))
 
-
-def opened(path: File, chunks: Iterator[Chunk]) -> OpenedText:
-    return OpenedText(path, next(chunks, Chunk("", 0.0, "")), chunks)
-
-
-def format_of(text: OpenedText) -> FileFormat:
-    """Tells the format of a file that should hold both sides."""
+def format_of(text: OpenedText) -> str:
+    """Names the format of a file that should hold both sides."""
     if found := _translators_format(text):
         return found
     if is_conll(text):
         raise InputError(f"{text.path}: is CoNLL, which holds one language. Give the other's file with it.")
     if not {".tsv", ".csv"} & text.suffixes:
         if _JSON_LINES.match("\n".join(text.first_lines[:200])) or {".jsonl", ".ndjson"} & text.suffixes:
-            return FileFormat.JSON_LINES
+            return "JSON Lines"
         _refuse_markup(text, "Save its pairs as JSON Lines, TSV or CSV, and open that.")
-    if markdown_dialect(text.first_lines):
-        return FileFormat.TABLE
     filled = [line for line in text.first_lines[:2000] if line.strip()]
     separated, tabbed = (sum(mark in line for line in filled) for mark in (SEPARATOR, "\t"))
     is_usual = separated * 2 > len(filled) if ".csv" in text.suffixes else separated * 10 >= len(filled)
-    if not filled or (is_usual and separated > tabbed - (".tsv" not in text.suffixes)):
-        return FileFormat.SEPARATED
-    return FileFormat.TABLE
+    is_separated = not filled or (is_usual and separated > tabbed - (".tsv" not in text.suffixes))
+    return "Pairs separated by |||" if is_separated and not markdown_dialect(text.first_lines) else "Table"
 
 
 def is_conll(text: OpenedText) -> bool:
     """Tells a token to a line by its columns. Tokens alone are known by their name, or by their partner."""
-    lines = text.head.text.split("\n", 200)[:200]
+    lines = text.head.split("\n", 200)[:200]
     rows = [line.split() for line in lines if line.strip() and not CONLL_COMMENT.match(line)]
     labels = {row[-1] if row[1:] else "" for row in rows}
     is_labelled = len(rows) > 1 and not labels <= {"B", "I"} and all(map(BIO_LABEL.fullmatch, labels))
     is_named = bool({".conll", ".conllu"} & text.suffixes)
-    return is_labelled or is_named or bool(_CONLL_U.match(text.head.text))
+    return is_labelled or is_named or bool(_CONLL_U.match(text.head))
 
 
 def dialect_of(text: OpenedText) -> Dialect:
@@ -127,17 +97,16 @@ def check_one_side(text: OpenedText) -> None:
     _refuse_markup(text, "Save its text with a sentence to a line, and open that.")
 
 
-def _translators_format(text: OpenedText) -> FileFormat | None:
-    if root := _XML_ROOT.match(text.head.text):
-        if found := {"tmx": FileFormat.TMX, "xliff": FileFormat.XLIFF}.get(root[1].lower()):
+def _translators_format(text: OpenedText) -> str:
+    if root := _XML_ROOT.match(text.head):
+        if found := {"tmx": "TMX", "xliff": "XLIFF"}.get(root[1].lower()):
             return found
         if root[1].lower() == "html":
             raise OutOfStep(f"{text.path}: is a web page, with the root <html>.")
-        if text.head.text.lstrip().startswith(("<?xml", "<!DOCTYPE", "<!doctype")):
-            raise InputError(
-                f"{text.path}: is XML with the root <{root[1]}>. Only TMX and XLIFF can be read."
-            )
-    return FileFormat.PO if ".po" in text.suffixes or _PO.match("\n".join(text.first_lines)) else None
+        if text.head.lstrip().startswith(("<?xml", "<!DOCTYPE", "<!doctype")):
+            advice = "Only TMX and XLIFF can be read."
+            raise InputError(f"{text.path}: is XML with the root <{root[1]}>. {advice}")
+    return "gettext PO" if ".po" in text.suffixes or _PO.match("\n".join(text.first_lines)) else ""
 
 
 def _refuse_markup(text: OpenedText, advice: str) -> None:

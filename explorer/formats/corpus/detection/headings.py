@@ -1,9 +1,8 @@
 """What the names of columns and files say about their language and their side."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from explorer.engine.corpus.languages import WIDELY_USED, base_language, language_code, standard_code
 from explorer.formats.table import Row
@@ -21,8 +20,7 @@ _ROLE_AND_CODE = re.compile(r"(source|target) \([a-z]{2,3}(-\w+)*\)")  # The cod
 _PAIR_IN_NAME = re.compile(r"(?<![^\W_])(?=([a-z]{2})[-_2]([a-z]{2})(?![^\W_]))")
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """What the name of a column or a file says about the text in it."""
 
     language: str = ""

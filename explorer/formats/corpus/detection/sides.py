@@ -1,6 +1,9 @@
-"""Chooses the source and the target among a table's columns, a memory's languages or an archive's files."""
+"""Chooses the source and the target among a table's columns, a memory's languages or several files."""
 
-from dataclasses import dataclass
+import glob
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from explorer.engine.corpus.languages import (
     base_language,
@@ -10,10 +13,10 @@ from explorer.engine.corpus.languages import (
     standard_code,
 )
 from explorer.engine.errors import InputError
+from explorer.formats.corpus.detection.headings import heading_of_file, named_columns
 
 
-@dataclass(frozen=True)
-class SideCandidate:
+class SideCandidate(NamedTuple):
     """Something that could be a side. Users know it as a column, whatever the format."""
 
     name: str
@@ -29,7 +32,7 @@ def sides_by_name(path: object, columns: list[SideCandidate], names: tuple[str, 
 
 
 def sides_by_language(
-    path: object, columns: list[SideCandidate], wanted: tuple[str, str], usual: tuple[int, int] | None
+    path: object, columns: list[SideCandidate], wanted: tuple[str, str], usual: Sequence[int]
 ) -> tuple[int, int]:
     """Finds the columns in the wanted languages, which may be empty, or else takes the usual ones."""
     names = [column.name for column in columns]
@@ -38,7 +41,7 @@ def sides_by_language(
     sources, targets = (in_language([column.language for column in columns], code) for code in wanted)
     if len(sources) == len(targets) == 1 and sources != targets:
         return sources[0], targets[0]
-    for order in (usual, usual[::-1]) if usual else ():
+    for order in ((usual[0], usual[1]), (usual[1], usual[0])) if len(usual) == 2 else ():
         sides = zip(order, (sources, targets), wanted, strict=True)
         if all(n in matches or not code or not columns[n].language for n, matches, code in sides):
             return order
@@ -64,6 +67,34 @@ def in_language(codes: list[str], wanted: str) -> list[int]:
         return list(related)
     alike = [n for n, code in related.items() if script_of(code) == script_of(wanted)]
     return alike or [n for n, code in related.items() if code == base_language(code)]
+
+
+def with_partner(paths: Sequence[Path]) -> list[Path]:
+    """Adds train.fr to a lone train.en, if exactly one file beside it differs only in its language."""
+    if len(paths) != 1:
+        return list(paths)
+    path = paths[0]
+    parts, heading = path.name.split("."), heading_of_file(path.name)
+    partners = [
+        other
+        for other in path.parent.glob(f"{glob.escape(parts[0])}.*")
+        if len(others := other.name.split(".")) == len(parts)
+        and sum(a != b for a, b in zip(parts, others, strict=True)) == 1
+        and not {"tsv", "csv", "tmx", "po", "xlf", "xliff", "zip"} & {*parts[1:]}  # Those hold both sides.
+        and named_columns([heading, heading_of_file(other.name)])
+    ]
+    return [path, *partners] if len(partners) == 1 else [path]
+
+
+def in_order(paths: Sequence[Path], languages: tuple[str, str] | None) -> list[Path]:
+    """Puts the source first, if the names of two files say that it is second."""
+    if len(paths) != 2:
+        return list(paths)
+    first, second = (heading_of_file(path.name) for path in paths)
+    source, target = languages or ("", "")
+    by_language = same_language(first.language, target) and same_language(second.language, source)
+    is_reversed = (by_language and not same_language(source, target)) or second.role == "source"
+    return list(paths[::-1] if is_reversed else paths)
 
 
 def _find(path: object, columns: list[SideCandidate], name: str) -> int:

@@ -42,7 +42,7 @@ def conll_sentences(lines: Iterable[str]) -> Iterator[ConllSentence]:
 
 def read_conll(source: OpenedText, target: OpenedText, findings: Findings) -> Iterator[Pair]:
     findings.format, findings.is_tokenized = "Two CoNLL files", True
-    if findings.layout:
+    if findings.is_survey:
         raise InputError(f"{source.path}: CoNLL cannot be written back. Name an output such as pairs.tsv.")
     counts = [0, 0]
     for pair in zip_longest(conll_sentences(source.lines()), conll_sentences(target.lines())):

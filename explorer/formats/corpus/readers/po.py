@@ -2,14 +2,16 @@
 
 import gettext
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from explorer.engine.corpus.languages import language_code
-from explorer.formats.corpus.findings import Findings, Pair
-from explorer.formats.corpus.readers.units import TranslationUnit, bilingual_unit, pairs_of_units
+from explorer.formats.corpus.detection.file_format import OpenedText
+from explorer.formats.corpus.findings import Findings, Unit
+from explorer.formats.corpus.readers.units import TranslationUnit, bilingual_unit
 from explorer.formats.retyping import retyped_text
 from explorer.formats.text import MAX_LINE, compose, declared_encoding, line_error
 
@@ -52,50 +54,37 @@ class _PoEntry:
         return "msgstr" in self.fields or "msgstr[0]" in self.fields
 
 
-def read_po(path: object, lines: Iterable[str], findings: Findings) -> Iterator[Pair]:
-    findings.format = "gettext PO"
-    return pairs_of_units(path, _units(path, lines, findings), findings)
-
-
-def _units(path: object, lines: Iterable[str], findings: Findings) -> Iterator[TranslationUnit]:
-    header = _PoHeader()
-    layout, stop = findings.layout, 1
-    for entry in _entries(path, lines):
+def po_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
+    path, header, stop = text.path, _PoHeader(), 1
+    for entry in _entries(path, text.lines()):
         if not entry.is_complete or "msgid" not in entry.fields:
             raise line_error(path, entry.line, "this entry needs both a msgid and a msgstr.")
-        is_header, number = not entry.raw("msgid") and "msgctxt" not in entry.fields, 0
-        if layout and entry.start > stop:
-            layout.add_unit(stop, entry.start)  # obsolete entries
-        stop = max(last for _, last in entry.lines.values()) + 1
-        if layout and not is_header:
-            number = layout.add_unit(entry.start, stop)
-        if is_header:
+        if entry.start > stop:
+            findings.note(Unit(stop, entry.start))  # obsolete entries
+        place = Unit(entry.start, stop := max(last for _, last in entry.lines.values()) + 1)
+        if not entry.raw("msgid") and "msgctxt" not in entry.fields:
             header = _header(entry.raw("msgstr"))
         elif "fuzzy" in entry.flags:
+            findings.note(place)
             findings.leave_out("Entries marked fuzzy, whose translation is a guess", entry.line)
         else:
-            for keywords, plural in _translations(path, entry, header):
-                source, target = (_text(path, entry, keyword, header.charset) for keyword in keywords)
-                first, second = (partial(_with_string, keyword, header.charset) for keyword in keywords)
-                unit = bilingual_unit(header.languages, source, target, number, (first, second))
-                is_literal = {*_FORMAT_FLAG.findall(entry.flags)} == {"no-"}
-                yield unit._replace(plural=("", False) if is_literal else plural)
-    if layout:
-        layout.add_unit(stop)
+            yield from _translations(path, entry, header, place)
+    findings.note(Unit(stop, sys.maxsize))
 
 
-def _translations(
-    path: object, entry: _PoEntry, header: _PoHeader
-) -> Iterator[tuple[tuple[str, str], tuple[str, bool] | None]]:
-    """Yields each pair's keywords: msgid with its form, and then msgid_plural with each other form."""
-    if "msgstr" in entry.fields or "msgid_plural" not in entry.fields:
-        yield ("msgid", "msgstr" if "msgstr" in entry.fields else f"msgstr[{header.singular}]"), None
-        return
-    message = _text(path, entry, "msgid_plural", header.charset)
-    others = [n for n in range(10) if f"msgstr[{n}]" in entry.fields and n != header.singular]
-    forms = [("msgid", header.singular), *(("msgid_plural", n) for n in others or [header.singular])]
-    for keyword, n in forms:
-        yield (keyword, f"msgstr[{n}]"), (message, n not in header.common)
+def _translations(path: object, entry: _PoEntry, header: _PoHeader, place: Unit) -> Iterator[TranslationUnit]:
+    """Pairs msgid with its form, and then msgid_plural with each other form."""
+    is_plural = "msgid_plural" in entry.fields and "msgstr" not in entry.fields
+    others = [n for n in range(10 * is_plural) if f"msgstr[{n}]" in entry.fields and n != header.singular]
+    forms = [("msgid_plural", n) for n in others or [header.singular] if is_plural]
+    message = _text(path, entry, "msgid_plural", header.charset) if is_plural else ""
+    is_literal = {*_FORMAT_FLAG.findall(entry.flags)} == {"no-"}
+    for keyword, n in [("msgid", header.singular), *forms]:
+        keywords = keyword, "msgstr" if "msgstr" in entry.fields else f"msgstr[{n}]"
+        source, target = (_text(path, entry, each, header.charset) for each in keywords)
+        editors = [partial(_with_string, each, header.charset) for each in keywords]
+        plural = ("", False) if is_literal else (message, n not in header.common) if is_plural else None
+        yield bilingual_unit(header.languages, (source, target), place, editors)._replace(plural=plural)
 
 
 def po_string(text: str) -> str:
@@ -165,9 +154,8 @@ def _entries(path: object, lines: Iterable[str]) -> Iterator[_PoEntry]:
             start = number + 1 if line.startswith("#~") else start
             continue
         if not (match := _LINE.fullmatch(line)) or not (match[1] or entry):
-            raise line_error(
-                path, number, "should be a comment, or a keyword such as msgid with quoted text."
-            )
+            cause = "should be a comment, or a keyword such as msgid with quoted text."
+            raise line_error(path, number, cause)
         keyword = match[1] or keyword
         if entry and match[1] in ("msgctxt", "msgid") and (entry.is_complete or keyword in entry.fields):
             yield entry

@@ -3,14 +3,14 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from explorer.engine.errors import InputError
-from explorer.formats.corpus.findings import Findings, Pair
-from explorer.formats.corpus.layout import Editor
+from explorer.formats.corpus.detection.file_format import OpenedText
+from explorer.formats.corpus.findings import Findings, Pair, Unit
 from explorer.formats.corpus.readers.tables import MAX_COLUMNS, columns_of
 from explorer.formats.retyping import retyped_text
 from explorer.formats.text import File, compose, line_error, unpacked
@@ -23,17 +23,14 @@ _ROWS_A_BATCH = 1000
 _SURROGATE = re.compile("[\ud800-\udfff]")  # half of an emoji, which JSON can spell and UTF-8 cannot
 
 
-def read_json_lines(
-    path: object, lines: Iterable[str], languages: tuple[str, str], findings: Findings
-) -> Iterator[Pair]:
-    findings.format = "JSON Lines"
-    records = ((number, _parsed(path, number, line)) for number, line in enumerate(lines, 1) if line.strip())
-    return _pairs(path, records, languages, findings)
+def read_json_lines(text: OpenedText, findings: Findings) -> Iterator[Pair]:
+    records = ((n, _parsed(text.path, n, line)) for n, line in enumerate(text.lines(), 1) if line.strip())
+    return _pairs(text.path, records, findings)
 
 
-def read_parquet(path: File, languages: tuple[str, str], findings: Findings) -> Iterator[Pair]:
+def read_parquet(path: File, findings: Findings) -> Iterator[Pair]:
     findings.format = "Parquet"
-    return _pairs(path, enumerate(_parquet_records(path, findings), 1), languages, findings)
+    return _pairs(path, enumerate(_parquet_records(path, findings), 1), findings)
 
 
 def _parsed(path: object, number: int, line: str) -> dict[str, Any]:
@@ -47,12 +44,10 @@ def _parsed(path: object, number: int, line: str) -> dict[str, Any]:
 
 def _parquet_records(path: File, findings: Findings) -> Iterator[dict[str, Any]]:
     try:
-        import pyarrow
         import pyarrow.parquet
     except ImportError:
-        raise InputError(
-            f'{path}: is Parquet, which needs an extra: pip install "alignment-explorer[parquet]".'
-        ) from None
+        advice = 'pip install "alignment-explorer[parquet]"'
+        raise InputError(f"{path}: is Parquet, which needs an extra: {advice}.") from None
     with unpacked(path) as file:
         try:
             table = pyarrow.parquet.ParquetFile(file)
@@ -63,38 +58,29 @@ def _parquet_records(path: File, findings: Findings) -> Iterator[dict[str, Any]]
             raise InputError(f"{path}: is damaged or cut short: {error}") from error
 
 
-def _pairs(
-    path: object,
-    records: Iterator[tuple[int, dict[str, Any]]],
-    languages: tuple[str, str],
-    findings: Findings,
-) -> Iterator[Pair]:
+def _pairs(path: object, records: Iterator[tuple[int, dict[str, Any]]], findings: Findings) -> Iterator[Pair]:
     rows = ((number, _fields(record)) for number, record in records)
-    sample = list(islice(rows, _SAMPLE_RECORDS))
-    if not sample:
+    if not (sample := list(islice(rows, _SAMPLE_RECORDS))):
         return
     keys = {name: key for _, fields in sample for name, (key, _) in fields.items()}
     if not 2 <= len(keys) <= MAX_COLUMNS:
-        raise InputError(
-            f"{path}: its records need from 2 to {MAX_COLUMNS:,} fields, and have {len(keys):,}."
-        )
+        cause = f"its records need from 2 to {MAX_COLUMNS:,} fields, and have {len(keys):,}."
+        raise InputError(f"{path}: {cause}")
     # The source is the side that usually comes first, which one odd record must not change.
     ((usual, _),) = Counter(tuple(fields) for _, fields in sample).most_common(1)
     names = list(dict.fromkeys([*usual, *keys]))
     body = [[fields[name][1] if name in fields else "" for name in names] for _, fields in sample[:200]]
-    sides = [names[n] for n in findings.choose(path, *columns_of(names, body, len(names), languages))]
+    sides = [names[n] for n in findings.choose(path, *columns_of(names, body, len(names), findings.named))]
     others = [column.name for column in findings.columns if column.language and column.name not in sides]
-    for count, (number, fields) in enumerate(chain(sample, rows)):
+    for number, fields in chain(sample, rows):
         # A side that a record lacks would go where the others have it, unless that is in a list.
         source, target = (fields.get(name, ((*keys[name][:-1], name), "")) for name in sides)
         if not (source[1] and target[1]) and any(name in fields and fields[name][1] for name in others):
-            findings.awaiting.append(count)
-        if layout := findings.layout:
-            layout.add_pair(layout.add_unit(number, number + 1), (_editor(source[0]), _editor(target[0])))
-        first, second = (
-            compose(path, number, _SURROGATE.sub("\ufffd", text)) for _, text in (source, target)
-        )
-        yield first, second
+            findings.awaiting.append(findings.count)
+        if findings.is_survey:
+            findings.note(Unit(number, number + 1), [partial(_with_value, k) for k, _ in (source, target)])
+        first, second = _SURROGATE.sub("\ufffd", source[1]), _SURROGATE.sub("\ufffd", target[1])
+        yield compose(path, number, first), compose(path, number, second)
 
 
 def _fields(record: dict[str, Any]) -> dict[str, tuple[Key, str]]:
@@ -115,11 +101,6 @@ def _fields(record: dict[str, Any]) -> dict[str, tuple[Key, str]]:
                 is_plain = name.startswith("translation") and key not in fields
                 fields[key if is_plain else f"{name}.{key}"] = (name, key), cell_text(value)
     return fields
-
-
-@cache
-def _editor(key: Key) -> Editor:
-    return partial(_with_value, key)
 
 
 def _with_value(key: Key, unit: Any, text: str) -> Any:

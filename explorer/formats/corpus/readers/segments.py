@@ -28,10 +28,10 @@ class _Mark(NamedTuple):
 
     shown: str  # or empty for an annotation, which is no code
     element: Element
-    parts: slice  # of its start tag, content and end tag
+    parts: slice  # of `Fragment.parts`
 
 
-_START, _END, _WHOLE = slice(0, 1), slice(2, 3), slice(0, 3)
+_START, _END, _WHOLE = slice(1, 2), slice(3, 4), slice(1, 4)
 
 
 class InlineCodes:
@@ -76,9 +76,8 @@ class InlineCodes:
         def number(form: str, code: Element) -> int:
             name = _first(code, "x", "id") or _NATIVE_NAME.findall((code.text or "") * (code.tag != "hi"))[0]
             seen[form, name] += 1
-            return self._numbers.setdefault(
-                (form, name, seen[form, name]), self._last + len(self._numbers) + 1
-            )
+            unused = self._last + len(self._numbers) + 1
+            return self._numbers.setdefault((form, name, seen[form, name]), unused)
 
         def walk(parent: Element) -> Iterator[str | _Mark]:
             yield parent.text or ""
@@ -116,7 +115,5 @@ def _own_text(element: Element) -> str:
 def _tracked_change(element: Element) -> str:
     """Tells what a reviewer "deleted" or "added". XLIFF leaves the marks for that to each tool."""
     kinds = [value for name, value in element.attrib.items() if name.endswith("type")]
-    found = next(
-        filter(None, map(_TRACKED.search, kinds if element.tag in ("mrk", "g") else [element.tag])), None
-    )
-    return "" if not found else "deleted" if found[1] else "added"
+    found = filter(None, map(_TRACKED.search, kinds if element.tag in ("mrk", "g") else [element.tag]))
+    return next(("deleted" if each[1] else "added" for each in found), "")

@@ -1,13 +1,15 @@
 """Reads TSV, CSV, Markdown tables and spreadsheets: finds the header, and the two columns of sentences."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import sys
+from collections import Counter, deque
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, islice, pairwise
 
 from explorer.engine.corpus.languages import standard_code
 from explorer.engine.errors import InputError
+from explorer.formats.corpus.detection.file_format import OpenedText, dialect_of
 from explorer.formats.corpus.detection.headings import (
     could_be_words,
     has_mixed_codes,
@@ -17,7 +19,7 @@ from explorer.formats.corpus.detection.headings import (
     named_columns,
 )
 from explorer.formats.corpus.detection.sides import SideCandidate
-from explorer.formats.corpus.findings import Findings, Pair, ReadOptions
+from explorer.formats.corpus.findings import Findings, Pair, ReadOptions, Unit
 from explorer.formats.table import SHEET, Dialect, Row, split_rows, with_cell
 from explorer.formats.text import File, line_error
 from explorer.formats.workbook import read_sheets, text_rows
@@ -32,16 +34,14 @@ _HUNALIGN_MARKS = re.compile(r"(?:^<p>(?= ~~~ |$)| ~~~ <p>(?= ~~~ |$)| ~~~ )+")
 _FORMATS = {"\t": "Tab-separated text", ",": "CSV", ";": "CSV with semicolons"}
 
 
-def read_table(
-    path: object, lines: Iterable[str], dialect: Dialect, languages: tuple[str, str], findings: Findings
-) -> Iterator[Pair]:
-    """Yields a pair for each row. `languages` are those that the file's name suggests."""
+def read_table(text: OpenedText, findings: Findings) -> Iterator[Pair]:
+    dialect = dialect_of(text)
     name = _FORMATS.get(dialect.delimiter, f"Columns separated by {dialect.delimiter}")
     findings.format = "Markdown table" if dialect.header_line else name
-    return pairs_of_rows(path, split_rows(path, lines, dialect), dialect, languages, findings)
+    return _pairs(text.path, split_rows(text.path, text.lines(), dialect), dialect, findings)
 
 
-def read_spreadsheet(path: File, languages: tuple[str, str], findings: Findings) -> Iterator[Pair]:
+def read_spreadsheet(path: File, findings: Findings) -> Iterator[Pair]:
     """Reads the sheet with the most cells, and all that begin with the same row, which is their header."""
     findings.format = "Spreadsheet"
     sheets = read_sheets(path)
@@ -53,29 +53,18 @@ def read_spreadsheet(path: File, languages: tuple[str, str], findings: Findings)
         findings.remarks.append(
             f"Left out. Sheets that do not begin with the same row as “{largest}”: {', '.join(others)}."
         )
-    count = 0
     for name, values in sheets.items():
         if tops[name] == tops[largest]:
-            if findings.layout:
-                findings.layout.sheet = name
             label = f"{path}, sheet “{name}”" if len(sheets) > 1 else path
-            for pair in pairs_of_rows(label, text_rows(path, values), SHEET, languages, findings, count):
-                count += 1
-                yield pair
+            yield from _pairs(label, text_rows(path, values), SHEET, findings, name)
 
 
-def pairs_of_rows(
-    path: object,
-    rows: Iterator[Row],
-    dialect: Dialect,
-    languages: tuple[str, str],
-    findings: Findings,
-    count: int = 0,
+def _pairs(
+    path: object, rows: Iterator[Row], dialect: Dialect, findings: Findings, sheet: str = ""
 ) -> Iterator[Pair]:
-    """Finds the table among the rows, and yields its pairs. `count` pairs have come before it."""
+    """Finds the table among the rows, and yields its pairs."""
     sample = _sample(rows)
-    filled = [row for row in sample if any(row[1])]
-    if not filled:
+    if not (filled := [row for row in sample if any(row[1])]):
         return
     for number, cells in filled:
         if any(cells[MAX_COLUMNS:]):
@@ -90,31 +79,26 @@ def pairs_of_rows(
     findings.has_header = header is not None
     start = header[0] + 1 if header else _after_title(filled)
     body = [cells for number, cells in filled if number >= start and len(cells) > bool(dialect.header_line)]
-    width = len(header[1]) if header else _usual_width(body)
+    widths = Counter(len(cells) for cells in body if len(cells) > 1)
+    width = len(header[1]) if header else max(widths, key=widths.__getitem__, default=2)
     is_hunalign = not header and dialect.delimiter == "\t" and _is_hunalign(body)
-    columns, usual = columns_of(header[1] if header else None, body, width, languages)
-    source, target = findings.choose(path, columns, usual or ((0, 1) if is_hunalign else None))
+    columns, usual = columns_of(header[1] if header else None, body, width, findings.named)
+    source, target = findings.choose(path, columns, (0, 1) if is_hunalign and len(usual) != 2 else usual)
     if not findings.options.columns:
         _refuse_numbering(path, body, source, target)
     needed = max(source, target) + 1
     # With nothing above the first pair, line n is pair n, as in two files, so empty rows keep their places.
-    keeps_places, blanks = start == 1 and not dialect.header_line, 0
+    keeps_places, blanks = start == 1 and not dialect.header_line, deque[Unit]()
     others = [n for n, column in enumerate(columns) if column.language and n not in (source, target)]
-    layout, editors = (
-        findings.layout,
-        (partial(with_cell, dialect, source), partial(with_cell, dialect, target)),
-    )
-    blank_units: list[int] = []
+    editors = [partial(with_cell, dialect, column) for column in (source, target)]
 
-    for number, cells in chain(sample, rows):
-        if layout:
-            layout.end_unit(number)
+    for (number, cells), (stop, _) in pairwise(chain(sample, rows, [(sys.maxsize, [])])):
         if number < start:
             if any(cells) and not (header and number == header[0]):
                 findings.leave_out("Title lines above the table", number)
         elif not any(cells) and keeps_places:
-            blanks += 1
-            blank_units += [layout.add_unit(number)] if layout else []
+            blanks.append(Unit(number, stop, sheet))
+            findings.note(blanks[-1])
         elif not any(cells):
             findings.leave_out("Empty rows", number)
         elif header and cells == header[1]:
@@ -126,22 +110,21 @@ def pairs_of_rows(
         else:
             if any(cells[width:]):
                 findings.leave_out("Cells beyond the last column", number)
-            if layout:
-                for unit in [*blank_units, layout.add_unit(number)]:
-                    layout.add_pair(unit, editors)
-            if blanks:
-                yield from repeat(("", ""), blanks)
-                count, blanks, blank_units = count + blanks, 0, []
+            while blanks:
+                findings.note(blanks.popleft(), editors)
+                yield "", ""
+            if findings.is_survey:
+                findings.note(Unit(number, stop, sheet), editors)
             pair = cells[source], cells[target]
             if is_hunalign:
-                pair = (
-                    _HUNALIGN_MARKS.sub(" ", pair[0]).strip(" "),
-                    _HUNALIGN_MARKS.sub(" ", pair[1]).strip(" "),
-                )
+                pair = _unmarked(pair[0]), _unmarked(pair[1])
             if others and not all(pair) and any(cells[n] for n in others if n < len(cells)):
-                findings.awaiting.append(count)
-            count += 1
+                findings.awaiting.append(findings.count)
             yield pair
+
+
+def _unmarked(cell: str) -> str:
+    return _HUNALIGN_MARKS.sub(" ", cell).strip(" ")
 
 
 def _is_hunalign(body: list[list[str]]) -> bool:
@@ -175,13 +158,9 @@ def _header(rows: list[Row], options: ReadOptions) -> Row | None:
     # A column may say "eng" in every row.
     is_label = body and all(body[0][n : n + 1] == [cells[n]] for n in sides)
     names_sides = sides and not is_label and (has_sentences or not could_be_words(cells, found))
-    names_numbers = len(cells) > 2 and any(
-        cell
-        and not re.search(r"\d", cell)
-        and body
-        and all(row[n : n + 1] and row[n].isdigit() for row in body)
-        for n, cell in enumerate(cells)
-    )
+    worded = [n for n, cell in enumerate(cells) if cell and not re.search(r"\d", cell)]
+    over_numbers = (all(n < len(row) and row[n].isdigit() for row in body) for n in worded)
+    names_numbers = len(cells) > 2 and body and any(over_numbers)
     # The user may name headings and codes that are not known here.
     words = {cell for cell in cells if cell and not cell.isdigit()}
     is_named = any(names and {*names} <= words for names in (options.languages, options.columns))
@@ -201,20 +180,13 @@ def _after_title(rows: list[Row]) -> int:
     return 1
 
 
-def _usual_width(body: list[list[str]]) -> int:
-    widths = Counter(len(cells) for cells in body if len(cells) > 1)
-    return widths.most_common(1)[0][0] if widths else 2
-
-
 def columns_of(
     header: list[str] | None, body: list[list[str]], width: int, languages: tuple[str, str]
-) -> tuple[list[SideCandidate], tuple[int, int] | None]:
-    """Returns the columns, and the two that are the sides unless the user says otherwise."""
+) -> tuple[list[SideCandidate], list[int]]:
+    """Returns the columns, and those that seem to be sides."""
     found = headings(header or [""] * width)
     values = [[cells[n] for cells in body if n < len(cells) and cells[n]] for n in range(width)]
-    sides = named_columns(found)
-    if not sides:
-        sides = [n for n in range(width) if values[n] or width == 2]
+    sides = named_columns(found) or [n for n in range(width) if values[n] or width == 2]
     if len(sides) > 2:
         sides = [n for n in sides if found[n].language or _holds_sentences(values[n], len(body))]
     codes = [heading.language for heading in found]
@@ -225,8 +197,7 @@ def columns_of(
         for n, language in zip(sides, languages, strict=True):
             codes[n] = language or labelled.get(n, "")
     names = header or [column[0] if column else "" for column in values]
-    columns = [SideCandidate(name, code) for name, code in zip(names, codes, strict=True)]
-    return columns, (sides[0], sides[1]) if len(sides) == 2 else None
+    return list(map(SideCandidate, names, codes)), sides
 
 
 def _holds_sentences(values: list[str], rows: int) -> bool:
@@ -248,7 +219,5 @@ def _misshapen(cells: int, width: int, dialect: Dialect) -> str:
     mark = "tab" if dialect.delimiter == "\t" else f"“{dialect.delimiter}”"
     if cells == 1:
         return f"has no {mark} between source and target."
-    advice = (
-        f" A cell that contains {mark} needs quotation marks." if dialect.quoted and cells > width else ""
-    )
+    advice = f" A cell that contains {mark} needs quotation marks." * (dialect.quoted and cells > width)
     return f"has {cells} columns where the table has {width}.{advice}"

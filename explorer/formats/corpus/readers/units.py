@@ -1,7 +1,7 @@
 """Takes two sides from the units of TMX, XLIFF and PO, which hold their texts by language."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -10,9 +10,7 @@ from explorer.engine.checks.placeholders import PluralForm
 from explorer.engine.corpus.languages import base_language, region_of, same_language, script_of, standard_code
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.sides import SideCandidate, in_language
-from explorer.formats.corpus.findings import Findings, Pair
-from explorer.formats.corpus.layout import Editor
-from explorer.formats.xml import XmlUnit
+from explorer.formats.corpus.findings import Editor, Findings, Pair, Unit
 
 _UNITS_TO_SEE_LANGUAGES = 2000
 _UNNAMED = ("source", "target")  # in place of the codes that a file does not give
@@ -23,40 +21,28 @@ class TranslationUnit(NamedTuple):
 
     texts: dict[str, str]  # by language code
     source: str  # the code of the original, or empty where the file does not say
-    number: int  # in the layout, if one is being noted
+    place: Unit
     editor: Callable[[str, str, str], str]  # from a language code, the unit and new text, to the new unit
     may_be_empty: bool  # A catalogue lists what is still to be translated, and a memory does not.
     plural: tuple[str, bool] | None = None  # the message and the rarity of a PluralForm
 
 
-def bilingual_unit(
-    languages: tuple[str, str], source: str, target: str, number: int, editors: tuple[Editor, Editor]
-) -> TranslationUnit:
+def bilingual_unit(codes: Pair, pair: Pair, place: Unit, editors: Sequence[Editor]) -> TranslationUnit:
     """Makes a unit for the formats with a fixed source and target, whose languages may be unnamed."""
-    first, second = (standard_code(code) or code for code in languages)
+    first, second = (standard_code(code) or code for code in codes)
     first, second = first or _UNNAMED[0], (second if second != first else "") or _UNNAMED[1]
-    texts = {first: source, second: target}
-    return TranslationUnit(texts, first, number, lambda code, *edit: editors[code != first](*edit), True)
+    texts = {first: pair[0], second: pair[1]}
+    return TranslationUnit(texts, first, place, lambda code, *edit: editors[code != first](*edit), True)
 
 
-def noted_element(unit: XmlUnit, findings: Findings) -> int:
-    """Adds an XML unit to the layout, if one is being noted, and returns its number there."""
-    if not findings.layout:
-        return 0
-    findings.layout.is_xml = True
-    return findings.layout.add_unit(*unit.tags[unit.element])
-
-
-def pairs_of_units(path: object, units: Iterable[TranslationUnit], findings: Findings) -> Iterator[Pair]:
+def pairs_of_units(path: object, units: Iterator[TranslationUnit], findings: Findings) -> Iterator[Pair]:
     """Yields a pair for every unit, with an empty side where the unit lacks that language."""
-    units = iter(units)
-    sample = list(islice(units, _UNITS_TO_SEE_LANGUAGES))
-    if not sample:
+    if not (sample := list(islice(units, _UNITS_TO_SEE_LANGUAGES))):
         return
     originals = [code for code, _ in Counter(unit.source for unit in sample if unit.source).most_common(1)]
     codes = list(dict.fromkeys(chain(originals, *(unit.texts for unit in sample))))
     wanted = [standard_code(code) or code for code in findings.options.languages or () if code]
-    kept_apart = _languages_with_rival_varieties(sample, codes, [] if findings.options.columns else wanted)
+    kept_apart = _rival_varieties(sample, codes, [] if findings.options.columns else wanted)
 
     @cache
     def column_of(code: str) -> str:
@@ -73,28 +59,23 @@ def pairs_of_units(path: object, units: Iterable[TranslationUnit], findings: Fin
     candidates = list(columns.values())
     # Another variety of the source language is the target only when no other language is.
     foreign = [n for n, column in enumerate(candidates) if not same_language(column.name, codes[0])]
-    targets = foreign or range(1, len(candidates))
-    chosen = findings.choose(path, candidates, (0, targets[0]) if len(targets) == 1 else None)
+    chosen = findings.choose(path, candidates, [0, *(foreign or range(1, len(candidates)))])
     source, target = (list(columns)[n] for n in chosen)
-    for count, unit in enumerate(chain(sample, units)):
+    for unit in chain(sample, units):
         texts = {column_of(code): text for code, text in unit.texts.items() if text}
         pair = texts.get(source, ""), texts.get(target, "")
         if not all(pair) and (unit.may_be_empty or len(texts) > 1):
-            findings.awaiting.append(count)
+            findings.awaiting.append(findings.count)
         if unit.plural and column_of(unit.source) == source:
-            findings.plural_forms.append(PluralForm(count, *unit.plural))
-        if findings.layout:
+            findings.plural_forms.append(PluralForm(findings.count, *unit.plural))
+        if findings.is_survey:
             own = {column_of(code): code for code in sorted(unit.texts, key=lambda c: bool(unit.texts[c]))}
-            first, second = (
-                partial(unit.editor, own.get(side, columns[side].name)) for side in (source, target)
-            )
-            findings.layout.add_pair(unit.number, (first, second))
+            sides = (own.get(side, columns[side].name) for side in (source, target))
+            findings.note(unit.place, [partial(unit.editor, code) for code in sides])
         yield pair
 
 
-def _languages_with_rival_varieties(
-    sample: list[TranslationUnit], codes: list[str], wanted: list[str]
-) -> set[str]:
+def _rival_varieties(sample: list[TranslationUnit], codes: list[str], wanted: list[str]) -> set[str]:
     """Finds the languages that a unit has twice, or of which the user asked for one region among several."""
     rivals = set()
     for unit in sample:

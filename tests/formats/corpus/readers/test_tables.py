@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.engine.errors import InputError
-from explorer.formats.spreadsheet import csv_lines
+from explorer.formats.table import csv_lines
 
 PAIRS = [("Yes, the house.", "Oui, la maison."), ("A tree", "Un arbre"), ("=SUM(A1) <s>", "a & b")]
 

@@ -1,84 +1,80 @@
-"""Writes back an Excel workbook by changing its XML, so that its macros, pictures and charts all stay."""
+"""Writes back an Excel workbook."""
 
-import posixpath
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
-from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl.formula.translate import Translator
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
-from explorer.formats.corpus.layout import Cut
-from explorer.formats.corpus.writers.archives import zip_with
-from explorer.formats.corpus.writers.row_shift import EXCEL, LOST, RowShift, edited_cells
+from explorer.formats.corpus.findings import Changes
+from explorer.formats.corpus.workbooks.changes import EXCEL, LOST, RowShift, SheetChanges
 from explorer.formats.packaging import opened_zip
+from explorer.formats.parts import Package, links_of, remove
 from explorer.formats.retyping import retyped_text
-from explorer.formats.text import File
-from explorer.formats.workbook import read_sheets
+from explorer.formats.text import MAX_HELD, File
 from explorer.formats.xml import xml_safe
 
 _FORMULAS = ("f", "formula", "formula1", "formula2", "definedName", "calculatedColumnFormula", "sqref")
 _LISTS = ("mergeCells", "hyperlinks", "dataValidations", "ignoredErrors", "protectedRanges")  # never empty
-_FOLLOWERS = ("comments", "threadedComment", "table", "drawing", "vmlDrawing", "chart")  # parts of a sheet
+_FOLLOWERS = ("comments", "threadedComment", "table", "drawing", "vmlDrawing", "chart", "chartEx")  # parts
+_OTHER_BOOK = re.compile(r"\[[1-9]")  # in a reference
 
 
-class _Package:
-    """The parts of a workbook, parsed as they are asked for."""
-
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
-        self.parsed: dict[str, Any] = {}
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self.parsed:
-            # Excel's own drawings of comments are not always well formed.
-            parser = etree.XMLParser(resolve_entities=False, recover=name.endswith(".vml"))
-            self.parsed[name] = etree.fromstring(self._archive.read(name), parser)
-        return self.parsed[name]
-
-    def related(self, name: str, *kinds: str) -> dict[str, str]:
-        """Names a part's related parts of these kinds, by their ids."""
-        folder, file = posixpath.split(name)
-        index, names = posixpath.join(folder, "_rels", f"{file}.rels"), self._archive.namelist()
-        found = {
-            each.get("Id"): posixpath.normpath(posixpath.join("/", folder, each.get("Target")))[1:]
-            for each in (self[index] if index in names else ())
-            if each.get("Type", "").rpartition("/")[2] in kinds
-        }
-        return {id_: part for id_, part in found.items() if part in names}
-
-
-def cut_xlsx(path: File, cut: Cut) -> bytes:
-    shift, values = RowShift.of(cut), read_sheets(path) if cut.retypings else {}
+def changed_xlsx(path: File, changes: Changes) -> bytes:
     with opened_zip(path) as archive:
-        package = _Package(archive)
+        package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes)
         (book,) = package.related("", "officeDocument").values()
         parts, used = package.related(book, "worksheet", "chartsheet", "macrosheet", "xlMacrosheet"), set()
         for entry in _named(package[book], "sheet"):
-            name, part = entry.get("name"), next(filter(None, map(parts.get, entry.values()[::-1])), None)
-            if part is None:
-                continue
-            rows = _numbered_rows(package[part])
-            for row, texts in edited_cells(cut, name).items():
-                for column, text in texts.items():
-                    _set_text(rows[row], column + 1, retyped_text(str(values[name][row - 1][column]), text))
-            _drop_rows(package[part], rows, name, shift)
-            for each in _with_followers(package, part):
-                _follow(package[each], name, shift)
-            used |= {c.findtext("{*}v") for c in _named(package[part], "c") if c.get("t") == "s"}
-        _follow(package[book], "", shift)
+            if part := next(filter(None, map(parts.get, entry.values()[::-1])), None):
+                _change_sheet(package, part, entry.get("name"), cut, bool(changes))
+                used |= {c.findtext("{*}v") for c in _named(package[part], "c") if c.get("t") == "s"}
+        _follow(package[book], "", cut.shift)
+        for part in package.related(book, "pivotCacheDefinition").values() if changes else ():
+            _forget_pivot_values(package, part, cut)
         for calculation in _named(package[book], "calcPr"):
             calculation.set("fullCalcOnLoad", "1")
         for part in package.related(book, "sharedStrings").values():
             for number, text in enumerate(_named(package[part], "si")):
                 if str(number) not in used:  # A dropped row's text must not stay in the file.
                     text[:] = [_child(text, "t")]
-        order = package.related(book, "calcChain").values()
-        _forget_calculation_order(package, book)
-        written = {name: etree.tostring(root, encoding="UTF-8") for name, root in package.parsed.items()}
-        return zip_with(path, written | dict.fromkeys(order))
+        # Excel works out the order of calculation again, and takes one that names a moved cell for damage.
+        return package.written(_unlinked(package, book, "calcChain") + _unlinked(package, "", "thumbnail"))
+
+
+def _change_sheet(package: Package, part: str, name: str, cut: SheetChanges, forgets: bool) -> None:
+    for pivot in package.related(part, "pivotTable").values() if forgets else ():
+        place = package[pivot].find("{*}location")  # Its filters stand above it, after an empty row.
+        cut.blank_pivot(name, place.get("ref"), int(place.get("rowPageCount", -1)) + 1)
+    rows = _numbered_rows(package[part])
+    for row, texts in cut.texts[name].items():
+        for column, text in texts.items():
+            _set_text(rows[row], column + 1, retyped_text(str(cut.values[name][row - 1][column]), text))
+    _drop_rows(package[part], rows, name, cut.shift)
+    for root in _with_followers(package, part):
+        for formula in _named(root, "f") if forgets and root.tag.endswith("chartSpace") else ():
+            if not _OTHER_BOOK.search(formula.text or ""):  # A chart reads the cells again when it is opened.
+                remove(each for each in formula.itersiblings() if each.tag.endswith(("Cache", "}lvl", "}v")))
+        _follow(root, name, cut.shift)
+
+
+def _forget_pivot_values(package: Package, part: str, cut: SheetChanges) -> None:
+    """Has a pivot table read its cells again. Its items keep their places, since others count them."""
+    cache, sources = package[part], _named(package[part], "worksheetSource", "rangeSet")
+    if not sources or any(key.endswith("}id") for key in sources[0].attrib):  # It reads another file.
+        return
+    for source in sources:
+        if source.get("ref"):
+            source.set("ref", cut.shift.references(source.get("ref"), source.get("sheet", ""), EXCEL))
+    cache.attrib.update({"refreshOnLoad": "1", "missingItemsLimit": "0", "recordCount": "0"})
+    for number, item in enumerate(_named(cache, "s")):
+        if cut.is_gone(item.get("v")):
+            item.set("v", f"{LOST}{number}")
+    for records in package.related(part, "pivotCacheRecords").values():
+        package[records].clear()
 
 
 def _numbered_rows(sheet: Any) -> dict[int, Any]:
@@ -127,8 +123,8 @@ def _drop_rows(sheet: Any, rows: dict[int, Any], name: str, shift: RowShift) -> 
                 cell.set("r", cell.get("r").replace(str(number), str(moved[0])))
 
 
-def _with_followers(package: _Package, part: str) -> Iterator[str]:
-    yield part
+def _with_followers(package: Package, part: str) -> Iterator[Any]:
+    yield package[part]
     for each in package.related(part, *_FOLLOWERS).values():
         yield from _with_followers(package, each)
 
@@ -153,8 +149,7 @@ def _follow(root: Any, sheet: str, shift: RowShift) -> None:
                 element.getparent().remove(element)
     for element in _named(root, *_LISTS):
         element.attrib.pop("count", None)
-        if not len(element):
-            element.getparent().remove(element)
+    remove(element for element in _named(root, *_LISTS) if not len(element))
     for corner in (*root.iterfind(".//{*}from/{*}row"), *root.iterfind(".//{*}to/{*}row")):  # from 0
         corner.text = str((shift.rows(sheet, 1, int(corner.text) + 1) or (1, 1))[1] - 1)
     for page_break in root.iterfind("{*}rowBreaks/{*}brk[@id]"):
@@ -163,8 +158,7 @@ def _follow(root: Any, sheet: str, shift: RowShift) -> None:
         if moved_rows := shift.rows(sheet, int(note.text) + 1, int(note.text) + 1):
             note.text = str(moved_rows[0] - 1)
         else:
-            shape = note.getparent().getparent()
-            shape.getparent().remove(shape)
+            remove([note.getparent().getparent()])  # its shape
 
 
 def _ruled_rows(formula: Any) -> list[tuple[int, int]]:
@@ -176,12 +170,12 @@ def _ruled_rows(formula: Any) -> list[tuple[int, int]]:
     return [(int(area["top"]), int(area["bottom"] or area["top"])) for area in found]
 
 
-def _forget_calculation_order(package: _Package, book: str) -> None:
-    """Excel works it out again, and would take one that names a moved cell for damage."""
-    for index in ("[Content_Types].xml", "{}/_rels/{}.rels".format(*posixpath.split(book))):
-        for entry in list(package[index]):
-            if "calcChain" in entry.get("Type", "") + entry.get("ContentType", ""):
-                package[index].remove(entry)
+def _unlinked(package: Package, owner: str, kind: str) -> list[str]:
+    """Removes every mention of a part's related parts of one kind, and names them."""
+    parts = list(package.related(owner, kind).values())
+    remove(link for link in package[links_of(owner)] if link.get("Type", "").endswith(kind))
+    remove(entry for entry in package["[Content_Types].xml"] if entry.get("PartName", "")[1:] in parts)
+    return parts
 
 
 def _named(root: Any, *names: str) -> list[Any]:

@@ -1,32 +1,62 @@
-"""Reads XLIFF, versions 1 and 2."""
+"""Reads translation memories in TMX 1.1 to 1.4, and XLIFF 1 and 2."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
 
+from explorer.engine.corpus.languages import standard_code
 from explorer.engine.errors import InputError
-from explorer.formats.corpus.findings import Findings, Pair
+from explorer.formats.corpus.detection.file_format import OpenedText
+from explorer.formats.corpus.detection.sides import in_language
+from explorer.formats.corpus.findings import Findings, Unit
 from explorer.formats.corpus.readers.segments import InlineCodes
-from explorer.formats.corpus.readers.units import (
-    TranslationUnit,
-    bilingual_unit,
-    noted_element,
-    pairs_of_units,
-)
-from explorer.formats.xml import Fragment, stream_units
+from explorer.formats.corpus.readers.units import TranslationUnit, bilingual_unit
+from explorer.formats.text import line_error
+from explorer.formats.xml import Fragment, stream_units, xml_attribute
 
-_UNITS = ("trans-unit", "unit")
+_UNITS = ("trans-unit", "unit")  # XLIFF's
 _UNTRANSLATED = ("new", "needs-translation", "initial")
 
 
-def read_xliff(path: object, chunks: Iterable[str], findings: Findings) -> Iterator[Pair]:
-    findings.format = "XLIFF"
-    return pairs_of_units(path, _units(path, chunks, findings), findings)
+def tmx_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
+    usual_source = ""
+    for unit, _, line, tags in stream_units(text.path, text.pieces, ("header", "tu")):
+        if unit.tag == "header":
+            usual_source = unit.get("srclang", "")
+            continue
+        source = unit.get("srclang") or usual_source  # Either may be *all*, which matches no language.
+        texts, codes = dict[str, str](), InlineCodes(unit)
+        for variant in unit.findall("tuv"):
+            if not (code := _language(variant)):
+                raise line_error(text.path, line, "has a <tuv> that does not name its language.")
+            texts.setdefault(code, codes.line(text.path, line, variant.find("seg")))
+        found = in_language(list(texts), source)
+        source = list(texts)[found[0]] if found else standard_code(source) or ""
+        yield TranslationUnit(texts, source, Unit(*tags[unit]), partial(_with_variant, codes), False)
 
 
-def _units(path: object, chunks: Iterable[str], findings: Findings) -> Iterator[TranslationUnit]:
-    for found in stream_units(path, chunks, _UNITS):
-        (unit, around, line, _), number = found, noted_element(found, findings)
+def _language(variant: Element) -> str:
+    code = variant.get("xml:lang") or variant.get("lang", "")
+    return standard_code(code) or code.lower()
+
+
+def _with_variant(codes: InlineCodes, language: str, xml: str, text: str) -> str:
+    unit = Fragment(xml, ("tu",))
+    variants = unit.root.findall("tuv")
+    own = [variant.find("seg") for variant in variants if _language(variant) == language]
+    content = codes.content(unit, [own[0] if own else None, *unit.root.findall("tuv/seg")], text)
+    if own and own[0] is not None:
+        return unit.with_content(own[0], content)
+    if own or not variants:
+        raise InputError("its unit has no <seg> to hold it.")
+    attribute = "xml:lang" if variants[0].get("xml:lang") else "lang"
+    added = f"<{{}}tuv {attribute}={xml_attribute(language)}><{{}}seg>{content}</{{}}seg></{{}}tuv>"
+    return unit.with_sibling(variants[-1], added)
+
+
+def xliff_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
+    for unit, around, line, tags in stream_units(text.path, text.pieces, _UNITS):
+        findings.note(place := Unit(*tags[unit]))
         if unit.get("translate", around.get("translate")) == "no":
             findings.leave_out("Units marked as not to be translated", line)
             continue
@@ -37,15 +67,14 @@ def _units(path: object, chunks: Iterable[str], findings: Findings) -> Iterator[
         for n, (sides, state) in enumerate(_segments(unit)):
             if _is_locked(unit, sides[0]):
                 findings.leave_out("Locked segments", line)
-                if findings.layout:
-                    findings.layout.locked.add(number)
+                findings.locked.add(place)
                 continue
             codes = InlineCodes(unit)
-            source, target = (codes.line(path, line, side) for side in sides)
+            source, target = (codes.line(text.path, line, side) for side in sides)
             # Tools fill an untranslated target with a copy of the source.
             target = "" if state in _UNTRANSLATED and target == source else target
-            editors = partial(_with_segment, codes, n, 0), partial(_with_segment, codes, n, 1)
-            yield bilingual_unit(languages, source, target, number, editors)
+            editors = [partial(_with_segment, codes, n, side) for side in (0, 1)]
+            yield bilingual_unit(languages, (source, target), place, editors)
 
 
 def _is_locked(unit: Element, source: Element | None) -> bool:

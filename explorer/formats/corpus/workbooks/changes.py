@@ -1,11 +1,15 @@
-"""When rows of a spreadsheet are dropped, those below move up, and every reference to them must follow."""
+"""What changes in a workbook. The rows below a dropped one move up, and every reference must follow them."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
 
-from explorer.formats.corpus.layout import Cut
+from explorer.formats.corpus.findings import Changes
+from explorer.formats.text import File
+from explorer.formats.workbook import read_sheets
 
 LOST = "#REF!"  # as spreadsheets write a reference to cells that are gone
 
@@ -27,13 +31,6 @@ OPEN_DOCUMENT = re.compile(
 @dataclass(frozen=True)
 class RowShift:
     dropped: dict[str, list[int]]  # by sheet, in lower case: its rows from 1, rising
-
-    @staticmethod
-    def of(cut: Cut) -> "RowShift":
-        dropped = defaultdict(list)
-        for unit in cut.dropped:
-            dropped[cut.layout.sheets[unit].lower()].append(cut.layout.starts[unit])
-        return RowShift({sheet: sorted(rows) for sheet, rows in dropped.items()})
 
     def rows(self, sheet: str, top: int, bottom: int) -> tuple[int, int] | None:
         """Gives the new place of what is left of some rows, or None if they are all dropped."""
@@ -71,7 +68,46 @@ def sheet_of(reference: re.Match[str]) -> str:
     return (reference["sheet"] or "").removeprefix("'").removesuffix("'").replace("''", "'")
 
 
-def edited_cells(cut: Cut, sheet: str) -> dict[int, dict[int, str]]:
-    """Gives a sheet's new text, by row from 1 and column from 0."""
-    units = (unit for unit in cut.retypings if unit not in cut.dropped and cut.layout.sheets[unit] == sheet)
-    return {cut.layout.starts[unit]: cut.edited(unit, {}) for unit in units}
+class SheetChanges:
+    """The rows that a workbook loses, and the cells that get new text."""
+
+    def __init__(self, path: File, changes: Changes) -> None:
+        self._path, self.shift = path, RowShift({})
+        self.texts = defaultdict[str, dict[int, dict[int, str]]](dict)  # by sheet, row from 1, column from 0
+        for (row, _, sheet), edit in sorted(changes.items()):
+            if edit:
+                self.texts[sheet][row] = edit({})
+            else:
+                self.shift.dropped.setdefault(sheet.lower(), []).append(row)
+
+    @cached_property
+    def values(self) -> dict[str, list[list[Any]]]:
+        return read_sheets(self._path, hidden_too=True)
+
+    def is_gone(self, text: object) -> bool:
+        """Tells whether text is leaving its column altogether, so that no copy of it may stay in the file."""
+        return isinstance(text, str) and _as_copied(text) in self._gone
+
+    def blank_pivot(self, sheet: str, area: str, above: int = 0) -> None:
+        """Empties the cells of a pivot table, or in the rows just above it, that show text that is gone."""
+        corners = re.findall(r"([A-Z]+)\$?(\d+)(?=:|$)", area)
+        columns = [reduce(lambda n, letter: 26 * n + ord(letter) - 64, name, 0) for name, _ in corners]
+        for number, row in enumerate(self.values.get(sheet, [])[: int(corners[-1][1])], 1):
+            for column, value in enumerate(row[columns[0] - 1 : columns[-1]], columns[0] - 1):
+                if number >= int(corners[0][1]) - above and self.is_gone(value):
+                    self.texts[sheet].setdefault(number, {})[column] = ""
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        leaving, staying = set[tuple[str, int, Any]](), set[tuple[str, int, Any]]()
+        for sheet, rows in self.values.items():
+            for number, row in enumerate(rows, 1):
+                stays, edited = self.shift.rows(sheet, number, number), self.texts[sheet].get(number, ())
+                for column, value in enumerate(row):
+                    (staying if stays and column not in edited else leaving).add((sheet, column, value))
+        return {_as_copied(value) for _, _, value in leaving - staying if value and isinstance(value, str)}
+
+
+def _as_copied(text: str) -> str:
+    """Keeps what a pivot table's copy is sure to share. It may be cut short, or have _x000a_ for LF."""
+    return re.sub(r"_x00\w\w_|\s", "", text.casefold())[:100]
