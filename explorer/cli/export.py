@@ -9,7 +9,6 @@ import typer
 
 from explorer.cli.console import print_lines, with_progress
 from explorer.cli.project_argument import ProjectPath
-from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.formats.alignment_exports import lexicon_lines, offset_lines
 from explorer.formats.links.pharaoh import format_links
@@ -20,7 +19,7 @@ from explorer.project.alignment.links import LINKS
 from explorer.project.alignment.model import ALIGNMENT
 from explorer.project.state import Stage
 from explorer.project.storage.assembly import open_for
-from explorer.project.translation import PHRASE_TABLES, SYSTEM, TRANSLATOR, table_of, weights_of, word_model
+from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR, table_of, weights_of
 
 
 class What(StrEnum):
@@ -52,9 +51,7 @@ def _lines(what: What, path: Path) -> Steps[Iterable[str]]:
     if what is What.OFFSETS:
         return offset_lines(project.corpus, project[LINKS].links)
     if what is What.LEXICON:
-        return lexicon_lines((yield from word_model(project)))
-    if what is What.PHRASES and system not in PHRASE_TABLES:
-        raise InputError(f"The project's system is {system}, which has no phrase table.")
+        return lexicon_lines((yield from SYSTEMS[system].word_model(project)))
     if what is What.PHRASES:
         return phrase_table_blocks(table_of(project, system))
     if what is What.LM:

@@ -8,7 +8,6 @@ from math import log
 from explorer.engine.decoding.features import DISTORTION, LANGUAGE_MODEL
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import CLOSING, OPENING, Lattice
-from explorer.engine.language_model.model import WordScore
 
 ByFeature = Mapping[str, float]  # weights or values; one that is missing is zero
 
@@ -18,7 +17,6 @@ class Scored:
     """A hypothesis with the working of its score."""
 
     hypothesis: Hypothesis
-    word_scores: list[WordScore]  # the language model's, for each word and then the sentence's end
     features: dict[str, float]
     weighted: dict[str, float]  # weight × feature
 
@@ -36,9 +34,8 @@ def scored(hypothesis: Hypothesis, weights: ByFeature) -> Scored:
     lattice = hypothesis.lattice
     features = dict.fromkeys(lattice.columns, 0.0)
 
-    words = hypothesis.word_ids
-    word_scores = [lattice.look_up(*each) for each in lattice.language_model.predictions(words)]
-    features[LANGUAGE_MODEL.name] = log(10) * sum(word.log_probability for word in word_scores)
+    predictions = lattice.language_model.predictions(hypothesis.word_ids)  # each word, and then the end
+    features[LANGUAGE_MODEL.name] = log(10) * sum(lattice.look_up(*p).log_probability for p in predictions)
 
     for segment in hypothesis.segments:
         for name, value in segment.option.features.items():
@@ -48,7 +45,7 @@ def scored(hypothesis: Hypothesis, weights: ByFeature) -> Scored:
     for further in lattice.further_features:
         features |= further(hypothesis)
     weighted = {name: weight * features[name] for name, weight in weights.items()}
-    return Scored(hypothesis, word_scores, features, weighted)
+    return Scored(hypothesis, features, weighted)
 
 
 def joins(hypothesis: Hypothesis) -> list[tuple[int, int]]:

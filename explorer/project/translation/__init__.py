@@ -61,7 +61,7 @@ def _trained(name: str, slot: Slot) -> Stage[Translator]:
     """Makes the stage of a translator, whose phrase table or word table comes from a slot."""
 
     def build(project: Project) -> Steps[Translator]:
-        if name in PHRASE_TABLES:
+        if SYSTEMS[name].table:
             table = table_of(project, name)
             words = [linked_words(table, table.link_counts)] if table.link_counts else []
             tables, known = [(yield from phrase_source(table)), *words], table.source.vocabulary
@@ -117,17 +117,13 @@ SYSTEMS = {
     ),
 }
 TRANSLATORS = {name: system.translator for name, system in SYSTEMS.items()}
-PHRASE_TABLES = {name: system.table for name, system in SYSTEMS.items() if system.table}
-
-
-def word_model(project: Project) -> Steps[Model]:
-    """Gives the alignment model behind the chosen system."""
-    return SYSTEMS[project[SYSTEM]].word_model(project)
 
 
 def table_of(project: Project, system: str) -> PhraseTable:
-    """Gives the table of one of the phrase systems, which must have been built."""
-    if (table := PHRASE_TABLES[system](project)) is None:
+    """Gives the phrase table of a system, which must have been built."""
+    if (get := SYSTEMS[system].table) is None:
+        raise InputError(f"The project's system is {system}, which has no phrase table.")
+    if (table := get(project)) is None:
         raise InputError(_NO_TABLE)
     return table
 

@@ -108,13 +108,18 @@ def frames_of(story: Story) -> list[Frame]:
 
     purposes = {switch.name: switch.explanation for switch in story.decoder.translator.switches}
     typed, found = [Word(token, (n,)) for n, token in enumerate(story.analysis.tokens)], story.last.hypothesis
-    result = partial(_grouped, story.after[-1].words if story.after else found.words, (), found.segments)
     return [
         *rules(Phase.ANALYSIS, story.steps[0], typed, story.analysis.rewrites),
         *map(searched_frame, story.steps),
         *rules(Phase.FINISH, story.last, found.words, story.after),
-        Frame(Phase.RESULT, "Translation", "", _RESULT, story.last, (story.translation,) * 2, result),
+        result_frame(story),
     ]
+
+
+def result_frame(story: Story) -> Frame:
+    found = story.last.hypothesis
+    compose = partial(_grouped, story.after[-1].words if story.after else found.words, (), found.segments)
+    return Frame(Phase.RESULT, "Translation", "", _RESULT, story.last, (story.translation,) * 2, compose)
 
 
 def searched_frame(step: Step) -> Frame:

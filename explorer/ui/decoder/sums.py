@@ -119,8 +119,8 @@ def _ngrams(step: Step, counts: NgramCounts | None) -> WorkedSum:
     caption = _NGRAMS if counts else f"{_NGRAMS} Counts need the text that the model was made from."
     headings = "Longest n-gram", "Times seen" if counts else "", "ln p", "+ back-offs", "="
     worked = WorkedSum("Language model", caption, *headings)
-    predictions = model.predictions(step.hypothesis.word_ids)
-    for asked, score in zip(predictions, step.scored.word_scores, strict=True):
+    for asked in model.predictions(step.hypothesis.word_ids):
+        score = model.look_up(*asked)
         ngram = " ".join(model.decode(score.ngram)), counts.seen(score.ngram) if counts else ""
         backoffs = " ".join(_ln(backoff.log_weight) for backoff in score.backoffs)
         terms = _ln(score.ngram_log_probability), backoffs, _ln(score.log_probability)

@@ -1,16 +1,16 @@
 """The Side by side page sets systems above one another, as Zhang and Bills do look-up, IBM 1 and IBM 2."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from explorer.engine.decoding.decoder import Decoder
-from explorer.engine.decoding.story import tell
+from explorer.engine.decoding.story import Story, tell
 from explorer.project.state import Stage
 from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATORS, decoder_of
 from explorer.ui.decoder.field import SentenceField
-from explorer.ui.decoder.frames import Frame, frames_of, searched_frame
+from explorer.ui.decoder.frames import result_frame, searched_frame
 from explorer.ui.decoder.picture import still
 from explorer.ui.decoder.state import DecoderState
 from explorer.ui.pages import Page
@@ -26,28 +26,17 @@ _STEPS = {
     "Translations": "All search by the method on show, and no dictionary helps a trained system out.",
 }
 
-
-@dataclass(frozen=True, eq=False)
-class SystemRow:
-    title: str
-    text: str  # the translation, or why there is none
-    frames: tuple[Frame, ...] = ()  # the gloss and the result
+Stories = dict[str, Story | str]  # by system's title: its story, or why it has none
 
 
-def side_by_side(sentence: str, decoders: Sequence[tuple[str, Decoder | str]]) -> list[SystemRow]:
-    """Takes each system's title with its decoder, or else with why it has none."""
-    rows = []
-    for title, decoder in decoders:
-        if isinstance(decoder, str):
-            rows.append(SystemRow(title, decoder))
-            continue
-        story = tell(replace(decoder, translator=decoder.translator.unaided), sentence)
-        ends = searched_frame(story.steps[0]), frames_of(story)[-1]
-        rows.append(SystemRow(title, story.translation, ends))
-    return rows
+def side_by_side(sentence: str, decoders: Mapping[str, Decoder | str]) -> Stories:
+    return {
+        title: d if isinstance(d, str) else tell(replace(d, translator=d.translator.unaided), sentence)
+        for title, d in decoders.items()
+    }
 
 
-class SystemsPage(Page[list[SystemRow]]):
+class SystemsPage(Page[Stories]):
     name, title, activity = "systems", "Side by side", "Translating side by side"
 
     def __init__(self, state: DecoderState) -> None:
@@ -71,18 +60,17 @@ class SystemsPage(Page[list[SystemRow]]):
     def stages(self) -> list[Stage[Any]]:
         return [TRANSLATORS[name] for name, lack in self._chosen().items() if not lack]
 
-    def scene_call(self) -> partial[list[SystemRow]] | None:
+    def scene_call(self) -> partial[Stories] | None:
         project, sentence, off = self.session.project, self._state.request.sentence, self._state.decoder.off
-        decoders = [
-            (SYSTEMS[name].title, lack or replace(decoder_of(project, name), off=off))
-            for name, lack in self._chosen().items()
-        ]
+        chosen = self._chosen().items()
+        decoders = {SYSTEMS[n].title: lack or replace(decoder_of(project, n), off=off) for n, lack in chosen}
         return partial(side_by_side, sentence, decoders) if sentence else None
 
     def redraw(self) -> None:
         self.caption.setText(self.problem or list(_STEPS.values())[self.timeline.position])
-        self._board.setAccessibleDescription(" ".join(f"{s.title}: {s.text}" for s in self.scene or ()))
-        self._board.show_sketch(partial(_sketch, self.scene or [], self.timeline.position))
+        said = (f"{title}: {getattr(s, 'translation', s)}" for title, s in (self.scene or {}).items())
+        self._board.setAccessibleDescription(" ".join(said))
+        self._board.show_sketch(partial(_sketch, self.scene or {}, self.timeline.at_end))
 
     def _chosen(self) -> dict[str, str]:
         """Gives the ticked systems, the paper's first, each with what it lacks."""
@@ -90,10 +78,11 @@ class SystemsPage(Page[list[SystemRow]]):
         return {name: SYSTEMS[name].lacks(self.session.project) for name in names}
 
 
-def _sketch(rows: Sequence[SystemRow], position: int, width: float) -> Sketch:
+def _sketch(stories: Stories, is_finished: bool, width: float) -> Sketch:
     parts = []
-    for each in rows:
-        text = each.text if position or not each.frames else ""
-        parts.append(paragraph([Span(each.title, bold=True), "   ", text], width))
-        parts += [still(frame, width) for frame in each.frames[position : position + 1]]
+    for title, story in stories.items():
+        text = story if isinstance(story, str) else story.translation * is_finished
+        parts.append(paragraph([Span(title, bold=True), "   ", text], width))
+        if isinstance(story, Story):
+            parts.append(still(result_frame(story) if is_finished else searched_frame(story.steps[0]), width))
     return above(*parts, gap=6)

@@ -15,6 +15,8 @@ from explorer.project.lessons.lookup_examples import EXAMPLES, examples_project
 from explorer.project.state import Project
 from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
 from explorer.project.tuning import DEVELOPMENT, decoding
+from explorer.ui.pictures.sketch import Chalk
+from explorer.ui.pictures.words import plain
 from tests.project.full_project import RELEASED
 from tests.ui.driver import click, find
 from tests.ui.legibility import illegible
@@ -216,13 +218,16 @@ def test_three_systems_stand_side_by_side_in_one_click(student):
     example(student, "the men walk")
     student.tab("Side by side")
     page = student.view.page
-    assert [each.title for each in page.scene] == ["Dictionary look-up", "IBM 1 words", "IBM 2 words"]
-    assert page.scene[0].text == "les hommes marchent" and all("hommes" in each.text for each in page.scene)
+    assert list(page.scene) == ["Dictionary look-up", "IBM 1 words", "IBM 2 words"]
+    texts = [story.translation for story in page.scene.values()]
+    assert texts[0] == "les hommes marchent" and all("hommes" in text for text in texts)
     assert student.view.slide().picture is student["Systems side by side"] and not illegible(student.view)
     assert student.session.project[SYSTEM] == "lookup"
     student.first_step()
     assert "own gloss" in student["Caption"].text()
-    assert [each.frames[0].title for each in page.scene] == ["Gloss"] * 3
+    drawn = [plain(mark.text) for mark in page.picture.sketch.marks if isinstance(mark, Chalk)]
+    assert set(page.scene["Dictionary look-up"].steps[0].text.split()) <= set(drawn)
+    assert not any(texts[0] in text for text in drawn)
 
 
 def test_look_up_does_not_take_what_it_carries_for_unknown_words(student):
@@ -236,7 +241,9 @@ def test_without_a_dictionary_look_up_says_so_beside_the_others(user):
     user.tab("Side by side")
     user.press("Compare IBM 2 words")
     user.press("Compare Dictionary look-up")
-    lookup, *others = user.view.page.scene
-    assert "needs a dictionary" in lookup.text and not lookup.frames and all(each.frames for each in others)
-    assert [each.title for each in others] == ["IBM 1 words", "Phrases"]
-    assert others[-1].text == tell(decoder_of(user.session.project), user.session.place.sentence).translation
+    assert list(user.view.page.scene) == ["Dictionary look-up", "IBM 1 words", "Phrases"]
+    lookup, words, phrases = user.view.page.scene.values()
+    assert "needs a dictionary" in lookup and words.translation
+    assert (
+        phrases.translation == tell(decoder_of(user.session.project), user.session.place.sentence).translation
+    )
