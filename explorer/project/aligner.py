@@ -21,9 +21,8 @@ from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.links.symmetrize import LinkKind
 from explorer.engine.alignment.links.terms import TermPlaces, find_terms, with_terms, without_lone_tags
 from explorer.engine.alignment.model import Model
-from explorer.engine.alignment.second_pass.examples import Examples
-from explorer.engine.alignment.second_pass.scoring import SecondPass
-from explorer.engine.alignment.second_pass.teaching import teach
+from explorer.engine.alignment.second_pass.network import SecondPass
+from explorer.engine.alignment.second_pass.teaching import Examples, teach
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, AlignmentSettings
 from explorer.engine.alignment.training import LittleEvidence, introduced, link_pairs, train
 from explorer.engine.corpus.corpus import Corpus

@@ -12,9 +12,8 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.engine.alignment.links.corrections import as_corrections
-from explorer.engine.alignment.second_pass.examples import Examples
-from explorer.engine.alignment.second_pass.scoring import SecondPass
-from explorer.engine.alignment.second_pass.teaching import teach
+from explorer.engine.alignment.second_pass.network import SecondPass
+from explorer.engine.alignment.second_pass.teaching import Examples, teach
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, AlignmentSettings
 from explorer.engine.alignment.training import link_pairs, train
 from explorer.engine.arrays import select_rows

@@ -11,8 +11,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from explorer.engine.alignment.models.refinements.encoder_prior import SHARPNESS
-from explorer.engine.encoder.similarities import DAMPING
+from explorer.engine.encoder.similarities import DAMPING, SHARPNESS
 from explorer.engine.steps import drain
 from explorer.project.alignment.encoder import MINILM, TUNING, download_encoder, load_encoder
 from tests.benchmarks.second_pass_weights import GoldSet, tuning_without

@@ -17,10 +17,9 @@ from scipy.optimize import minimize
 
 from explorer.engine.alignment.links.corrections import Gold, as_corrections
 from explorer.engine.alignment.links.links import Links
-from explorer.engine.alignment.second_pass.examples import Examples
 from explorer.engine.alignment.second_pass.features import FEATURES
-from explorer.engine.alignment.second_pass.network import CONSTANT, UNITS, WEIGHTS_FILE, mirror
-from explorer.engine.alignment.second_pass.scoring import SecondPass
+from explorer.engine.alignment.second_pass.network import CONSTANT, UNITS, WEIGHTS_FILE, SecondPass, mirror
+from explorer.engine.alignment.second_pass.teaching import Examples
 from explorer.engine.alignment.settings import AlignmentSettings
 from explorer.engine.alignment.training import train
 from explorer.engine.arrays import offsets_of

@@ -7,19 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.blocks import blocks_of, constrained_blocks, rows_in, usable
+from explorer.engine.alignment.compiled.blocks import blocks_of, over_blocks
 from explorer.engine.alignment.compiled.e_step import contributions
-from explorer.engine.alignment.compiled.linking import link
 from explorer.engine.alignment.history import History
 from explorer.engine.alignment.lexicon import estimate_for
 from explorer.engine.alignment.links.corrections import Gold
-from explorer.engine.alignment.links.evaluation import Accuracy, evaluate
-from explorer.engine.alignment.links.links import Cell, Links
+from explorer.engine.alignment.links.evaluation import Accuracy, accuracy_at
+from explorer.engine.alignment.links.links import Cell
 from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.posteriors import Posteriors
-from explorer.engine.alignment.second_pass.scoring import SecondPass
-from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, NULL, Direction
-from explorer.engine.parallel import in_parallel
+from explorer.engine.alignment.second_pass.network import SecondPass
+from explorer.engine.alignment.settings import NULL, Direction
+from explorer.engine.alignment.training import link_pairs
 from explorer.engine.steps import Progress, Steps
 
 
@@ -79,29 +78,20 @@ def contributors(
     for text, word in zip((bitext.source, bitext.target), words, strict=True):
         if word != NULL:
             holds &= np.bincount(text.sentences_of(np.flatnonzero(text.ids == word)), minlength=len(text)) > 0
-    pairs = np.flatnonzero(holds)
-    blocks, parts = constrained_blocks(bitext, pairs, model.words, history.corrections), [np.zeros(0)]
-    for part in in_parallel(lambda block: contributions(model, block, words, direction), blocks):
-        yield Progress("Finding where the count came from", len(parts) / len(blocks))
-        parts.append(part)
-    given = np.concatenate(parts)[rows_in(blocks, len(bitext))[pairs]]
-    return [(int(pairs[n]), float(given[n])) for n in np.argsort(-given, kind="stable")[:most]]
+    blocks, given = blocks_of(bitext, np.flatnonzero(holds), model.words, history.corrections), holds - 1.0
+    parts = over_blocks(lambda block: contributions(model, block, words, direction), blocks, None)
+    for done, (block, part) in enumerate(zip(blocks, parts, strict=True), 1):
+        given[block.pairs] = part
+        yield Progress("Finding where the count came from", done / len(blocks))
+    return [(int(n), float(given[n])) for n in np.argsort(-given, kind="stable")[:most] if holds[n]]
 
 
-def accuracy_by_iteration(
-    history: History, gold: Gold, threshold: float = DEFAULT_THRESHOLD
-) -> Steps[list[Accuracy]]:
+def accuracy_by_iteration(history: History, gold: Gold, threshold: float) -> Steps[list[Accuracy]]:
     """Scores the links that each model would give the gold pairs."""
-    bitext = history.bitext
-    blocks = blocks_of(bitext, gold.pairs[usable(bitext)[gold.pairs]], history.words)
-    rows = rows_in(blocks, len(bitext))
 
     def score(model: Model) -> Steps[Accuracy]:
-        parts, second = [], SecondPass(model)
-        for block in blocks:
-            yield None
-            linked = link(second, block)
-            parts.append(linked.candidates.where(linked.probabilities >= threshold))
-        return evaluate(Links.joined([*parts, Links.of([[]])]).select(rows), gold)
+        return accuracy_at(
+            (yield from link_pairs(SecondPass(model), history.bitext, gold.pairs)), gold, threshold
+        )
 
     return (yield from history.each(score, "Scoring the iterations"))

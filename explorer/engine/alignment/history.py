@@ -12,24 +12,15 @@ from typing import TypeVar, overload
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.blocks import PairBlock, constrained_blocks, usable
-from explorer.engine.alignment.compiled.count_table import CountTable
-from explorer.engine.alignment.compiled.m_step import (
-    BlockCounts,
-    Level,
-    count_by_block,
-    first_model,
-    maximise,
-)
-from explorer.engine.alignment.compiled.models import longest_in
+from explorer.engine.alignment.compiled.blocks import PairBlock, blocks_of, usable
+from explorer.engine.alignment.compiled.m_step import count_by_block, count_densely, first_model, maximise
 from explorer.engine.alignment.compiled.warm_up import count_by_word
-from explorer.engine.alignment.lexicon import estimate_of
 from explorer.engine.alignment.links.corrections import Correction
-from explorer.engine.alignment.model import Model
+from explorer.engine.alignment.model import DirectionCounts, Model
 from explorer.engine.alignment.models import MODELS
-from explorer.engine.alignment.settings import AlignmentSettings, Direction
-from explorer.engine.alignment.words import LEVELS, Expressions, Words
-from explorer.engine.arrays import Bool, Float64, Int32, offsets_of
+from explorer.engine.alignment.settings import AlignmentSettings
+from explorer.engine.alignment.words import Expressions, Words
+from explorer.engine.arrays import Bool, Float64, Int32
 from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.errors import InputError
 from explorer.engine.parallel import in_parallel
@@ -59,7 +50,7 @@ class History(Sequence[Model]):
             raise InputError(_OTHER_TEXT)
         self.bitext, self.settings, self.trained, self.corrections = bitext, settings, trained, corrections
         self.perplexities: dict[int, Float64] = {}  # (2,) of each model that has had its E-step
-        self._threads, self._room = threads, BUDGET if budget is None else budget
+        self.threads, self._room = threads, BUDGET if budget is None else budget
         self._kept: dict[int, Model] = {}
         words = len(bitext.source.vocabulary) * len(bitext.target.vocabulary)
         is_plain = settings.is_published and not MODELS[settings.model].is_sharp
@@ -71,11 +62,9 @@ class History(Sequence[Model]):
 
     def resume(self, model: Model, perplexity: Float64) -> None:
         """Takes over from earlier training: its last model, and its (models, 2) perplexities."""
-        sides = zip((self.bitext.source, self.bitext.target), model.words, strict=True)
-        if not all(
-            np.array_equal(self._trained_part(text).frequencies, words.frequencies) for text, words in sides
-        ):
-            raise InputError(_OTHER_TEXT)
+        for text, words in zip((self.bitext.source, self.bitext.target), model.words, strict=True):
+            if not np.array_equal(self._trained_part(text).frequencies, words.frequencies):
+                raise InputError(_OTHER_TEXT)
         self.words, self.perplexities = model.words, dict(enumerate(perplexity))
         self._kept[len(perplexity) - 1] = model
 
@@ -108,8 +97,8 @@ class History(Sequence[Model]):
         for n in range(start + 1, iteration + 1):
             stretch = (n - start - 1) / (iteration - start), (n - start) / (iteration - start)
             label = f"{task}: {self.settings.label(n)}"
-            counts, levels = yield from as_part(self._count(n - 1, model), label, *stretch)
-            model = self._keep(n, maximise(model, counts, levels, self.settings.kind(n), self._longest))
+            counts = yield from as_part(self._count(n - 1, model), label, *stretch)
+            model = self._keep(n, maximise(model, counts, self.settings.kind(n), self._longest))
             yield Progress(label, stretch[1])
         return model
 
@@ -160,12 +149,12 @@ class History(Sequence[Model]):
             expressions = Expressions.of(text) if settings.one_to_many or settings.teaching else None
             return replace(Words.of(text.vocabulary, text.frequencies), expressions=expressions)
 
-        source, target = in_parallel(describe, (self.bitext.source, self.bitext.target), self._threads)
+        source, target = in_parallel(describe, (self.bitext.source, self.bitext.target), self.threads)
         return source, target
 
     @cached_property
     def blocks(self) -> list[PairBlock]:
-        return constrained_blocks(self.bitext, np.flatnonzero(self.trained), self.words, self.corrections)
+        return blocks_of(self.bitext, np.flatnonzero(self.trained), self.words, self.corrections)
 
     @cached_property
     def _longest(self) -> int:
@@ -174,15 +163,18 @@ class History(Sequence[Model]):
     def _trained_part(self, text: Text) -> Text:
         return text if self.trained.all() else text.select(np.flatnonzero(self.trained))
 
-    def _count(self, iteration: int, model: Model) -> Steps[tuple[BlockCounts, list[list[Level]]]]:
+    def note_likelihood(self, iteration: int, log_likelihoods: Float64) -> None:
+        produced = [words.usage.tokens for words in self.words[::-1]]
+        self.perplexities.setdefault(iteration, np.exp(-log_likelihoods / produced))
+
+    def _count(self, iteration: int, model: Model) -> Steps[list[DirectionCounts]]:
         if self._is_small:
-            counts, levels = _count_densely(model, self.bitext.select(np.flatnonzero(self.trained)))
+            counts, log_likelihoods = count_densely(model, self.bitext.select(np.flatnonzero(self.trained)))
         else:
             count = count_by_word if model.is_warming_up and self.settings.agreement else count_by_block
-            counts, levels = yield from count(model, self.blocks, self._threads)
-        produced = [words.frequencies.sum() for words in self.words[::-1]]
-        self.perplexities.setdefault(iteration, np.exp(-counts.log_likelihoods / produced))
-        return counts, levels
+            counts, log_likelihoods = yield from count(model, self.blocks, self.threads)
+        self.note_likelihood(iteration, log_likelihoods)
+        return counts
 
     def _keep(self, iteration: int, model: Model) -> Model:
         tables = {table for each in model.estimates for table in each.tables}
@@ -192,42 +184,3 @@ class History(Sequence[Model]):
         else:
             self._latest = {iteration: model}
         return model
-
-
-def _count_densely(model: Model, bitext: Bitext) -> tuple[BlockCounts, list[list[Level]]]:
-    """Does `count_by_block` for IBM 1 or 2 in numpy, on all the pairs of one shape at a time."""
-    found, levels, (source, target) = BlockCounts.none(model.words), [], model.words
-    stems = [(source.size(level), target.size(level)) for level in range(1, LEVELS)]
-    empty = [Level(table := CountTable.empty(*shape), table.totals()) for shape in stems]
-    for d in Direction:
-        given, produced = (bitext.source, bitext.target)[:: 1 - 2 * d]
-        t = estimate_of(model, d, *(model.words[side].levels[0] for side in (d, 1 - d))).t
-        counts, found.distortion[d] = np.zeros_like(t), np.zeros_like(model.estimates[d].distortion)
-        for n, m in set(zip(given.lengths.tolist(), produced.lengths.tolist(), strict=True)):
-            pairs = np.flatnonzero((given.lengths == n) & (produced.lengths == m))
-            rows = np.insert(given.select(pairs).ids.reshape(-1, n, 1) + 1, 0, 0, axis=1)
-            cells = rows, produced.select(pairs).ids.reshape(-1, 1, m)
-            a = model.compiled(d).plain(n, m).e_step(np.ones((n + 1, m)), rows[0, 1:, 0] - 1).weight
-            joint = t[cells] * a / a[not model.settings.null :].sum(axis=0)  # (pairs, n + 1, m)
-            shares = joint / joint.sum(axis=1, keepdims=True)
-            np.add.at(counts, cells, shares)
-            found.log_likelihoods[d] += np.log(joint.sum(axis=1)).sum()
-            if longest := longest_in(found.distortion[d]):  # IBM 2's table, as `CompiledIbm2` packs it
-                bins, lines = min(n, longest), min(m, longest)
-                i, j = -(-np.arange(n + 1)[:, None] * bins // n), np.arange(m) * lines // m
-                places = lines * (lines - 1) // 2 + j, bins * (bins + 1) // 2 - 1 + i
-                np.add.at(found.distortion[d], places, shares.sum(axis=0))
-        found.null[d], dense = counts[0], (counts[1:].T if d else counts[1:]).astype(np.float32)
-        offsets, columns = offsets_of(np.count_nonzero(dense, axis=1)), dense.nonzero()[1].astype(np.int32)
-        table = CountTable(offsets, columns, dense[dense > 0], len(target))
-        levels.append([Level(table, (dense.sum(axis=1), dense.sum(axis=0))), *empty])
-    return found, levels
-
-
-def perplexity_of(log_likelihoods: Float64, blocks: Sequence[PairBlock]) -> Float64:
-    """Turns each direction's log-likelihood of some blocks into a perplexity per produced word: (2,)."""
-    produced = np.zeros(2)
-    for block in blocks:
-        produced += [text.lengths[block.pairs].sum() for text in (block.corpus.target, block.corpus.source)]
-    perplexity: Float64 = np.exp(-log_likelihoods / np.maximum(produced, 1))
-    return perplexity

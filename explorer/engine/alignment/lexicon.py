@@ -23,12 +23,12 @@ def word_table(model: Model, direction: Direction, minimum: float = 1e-4) -> Wor
     """Lists each word's counts over its total. In the papers' models, that is t."""
     table = model.estimates[direction].tables[0]
     given = table.ids(direction)
-    probabilities = table.counts / table.totals()[direction][given]
+    probabilities = table.counts / np.bincount(given, table.counts).astype(np.float32)[given]
     kept = np.flatnonzero(probabilities >= minimum)
     produced = table.ids(1 - direction)
     kept = kept[np.lexsort((produced[kept], -probabilities[kept], given[kept]))]
     offsets = offsets_of(np.bincount(given[kept], minlength=table.shape[direction]))
-    return WordTable(offsets, produced[kept], probabilities[kept], model.factors.null[direction])
+    return WordTable(offsets, produced[kept], probabilities[kept], model.mixtures[direction].null_t)
 
 
 def translations(model: Model, direction: Direction, word: int, most: int = 20) -> list[tuple[int, float]]:

@@ -11,17 +11,11 @@ from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.models.ibm1 import EStep
 from explorer.engine.alignment.models.m_step import weighted_e_step
-from explorer.engine.alignment.models.refinements import (
-    agreement,
-    constraints,
-    encoder_prior,
-    evidence,
-    spelling,
-)
+from explorer.engine.alignment.models.refinements import agreement, constraints, evidence, spelling
 from explorer.engine.alignment.settings import MAX_LENGTH, MIN_THRESHOLD, Direction
 from explorer.engine.arrays import Float32, Float64, Int32
 from explorer.engine.corpus.text import Bitext
-from explorer.engine.encoder.similarities import Similarities
+from explorer.engine.encoder.similarities import NEUTRAL, Similarities, guided
 from explorer.engine.errors import InputError
 
 
@@ -37,6 +31,7 @@ class Posteriors:
     sentences: tuple[Int32, Int32]  # the source's word ids, and the target's
     steps: list[EStep]
     correction: Correction | None = None  # that constrained them
+    similarities: Float32 | None = None  # by the encoder, which guided them
 
     @cached_property
     def t(self) -> list[Float32]:
@@ -72,7 +67,7 @@ class Posteriors:
         frequencies = source.frequencies[rows, None], target.frequencies[None, columns]
         support = evidence.support(np.sqrt(self.t[0] * self.t[1]), *frequencies, alike)
         supported = (self.combined * support)[self.combined >= MIN_THRESHOLD].sum()
-        return evidence.trust(support, float(supported) / max(support.shape), source.frequencies.sum())
+        return evidence.trust(support, float(supported) / max(support.shape), source.usage.tokens)
 
     def viterbi(self, direction: Direction) -> list[int]:
         """Finds the likeliest alignment function: for each produced word, its partner's position or NULL."""
@@ -93,33 +88,17 @@ def posteriors(
     """Runs the E-step of both directions on one pair of the corpus."""
     source, target = bitext.source[pair], bitext.target[pair]
     if not (0 < len(source) <= MAX_LENGTH and 0 < len(target) <= MAX_LENGTH):
-        raise InputError(
-            f"Pair {pair + 1:,} is not aligned: each side must have from 1 to {MAX_LENGTH:,} words."
-        )
-    correction = None if model.is_warming_up else correction
-    alike = similarities.of([pair]).reshape(len(source), len(target)) if similarities else None
-    return Posteriors(
-        model,
-        (source, target),
-        [_e_step(model, d, source, target, correction, alike) for d in Direction],
-        correction,
-    )
-
-
-def _e_step(
-    model: Model,
-    direction: Direction,
-    source: Int32,
-    target: Int32,
-    correction: Correction | None,
-    alike: Float32 | None,
-) -> EStep:
-    given, produced = (target, source) if direction else (source, target)
-    t = estimate_of(model, direction, given, produced).t
-    factor = constraints.allowed(correction, (len(source), len(target)), direction) if correction else None
-    if alike is not None:
-        factor = encoder_prior.factor(t, alike.T if direction else alike) * (1 if factor is None else factor)
-    return weighted_e_step(model.compiled(direction).plain(len(given), len(produced)), t, given, factor)
+        raise InputError(f"Pair {pair + 1:,} is not aligned: each side must have 1 to {MAX_LENGTH:,} words.")
+    correction, shape, steps = None if model.is_warming_up else correction, (len(source), len(target)), []
+    alike = similarities.of([pair]).reshape(shape) if similarities else None
+    for d, (given, produced) in zip(Direction, ((source, target), (target, source)), strict=True):
+        t = estimate_of(model, d, given, produced).t
+        factor = constraints.allowed(correction, shape, d) if correction else 1.0
+        if alike is not None:
+            with_null = np.pad(alike.T if d else alike, ((1, 0), (0, 0)), constant_values=NEUTRAL)
+            factor = factor * guided(t.astype(np.float32), with_null) / np.maximum(t, 1e-300)
+        steps.append(weighted_e_step(model.compiled(d).plain(len(given), len(produced)), t, given, factor))
+    return Posteriors(model, (source, target), steps, correction, alike)
 
 
 def _by_source_word(matrices: list[Float64]) -> list[Float32]:

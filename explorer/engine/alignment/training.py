@@ -6,28 +6,27 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.engine.alignment.alignment import Alignment
-from explorer.engine.alignment.compiled.blocks import PairBlock, blocks_of, over_blocks, usable
-from explorer.engine.alignment.compiled.linking import link
-from explorer.engine.alignment.compiled.rows import SomeRows, in_order
-from explorer.engine.alignment.history import History, perplexity_of
+from explorer.engine.alignment.compiled.blocks import PairBlock, blocks_of, copy_rows, over_blocks, usable
+from explorer.engine.alignment.compiled.linking import UNLINKED, Linked, link
+from explorer.engine.alignment.history import History
 from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.models.refinements.counts import thinned
-from explorer.engine.alignment.second_pass.scoring import SecondPass
+from explorer.engine.alignment.second_pass.network import SecondPass
 from explorer.engine.alignment.settings import (
     DEFAULT_THRESHOLD,
     MAX_ITERATIONS,
     MAX_LENGTH,
     AlignmentSettings,
-    Direction,
 )
-from explorer.engine.arrays import Bool
+from explorer.engine.arrays import Bool, Float64
 from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Remark, Steps, as_part
@@ -71,28 +70,22 @@ def train(
         unconstrained = earlier.unconstrained or earlier.model
     elif corrections:
         unconstrained = yield from run().after(settings.total_iterations, "Aligning without the corrections")
-    return replace((yield from _train(run(corrections), resumed, threads)), unconstrained=unconstrained)
 
-
-def _train(history: History, earlier: Alignment | None, threads: int | None) -> Steps[Alignment]:
     yield Progress("Aligning", 0)
-    bitext, settings, last = history.bitext, history.settings, len(history) - 1
-    if earlier:
-        history.resume(replace(earlier.model, settings=settings), earlier.perplexity)
-    share = 1 - 1 / (last - (earlier.settings.total_iterations if earlier else 0) + 1)
+    history, last = run(corrections), settings.total_iterations
+    if resumed:
+        history.resume(replace(resumed.model, settings=settings), resumed.perplexity)
+    share = 1 - 1 / (last - (resumed.settings.total_iterations if resumed else 0) + 1)
     model = yield from as_part(history.after(last), "Aligning", 0, share)
 
-    used = usable(bitext)
-    blocks = [replace(block, corrections=()) if block.corrections else block for block in history.blocks]
-    others = blocks_of(bitext, np.flatnonzero(used & ~history.trained), model.words)
-    linking = _link(SecondPass(model), blocks, others, used, threads)
-    result, guessed = yield from as_part(linking, "Aligning: links", share, 1)
-    if guessed > _MANY_GUESSES:
+    others = blocks_of(bitext, np.flatnonzero(usable(bitext) & ~trained), model.words)
+    linking = _link(SecondPass(model), history.blocks + others, len(bitext), threads)
+    alignment, log_likelihoods, guesses = yield from as_part(linking, "Aligning: links", share, 1)
+    if guesses > _MANY_GUESSES * np.count_nonzero(alignment.probabilities >= DEFAULT_THRESHOLD):
         yield LittleEvidence(LITTLE_EVIDENCE)
-    perplexity = np.array([*(history.perplexities[n] for n in range(last)), *result.perplexity])
-    return replace(
-        result, perplexity=perplexity, trained=history.trained, corrections=history.corrections, bitext=bitext
-    )
+    history.note_likelihood(last, np.sum(log_likelihoods[: len(history.blocks)], axis=0))
+    measured = replace(alignment, perplexity=(yield from history.perplexity()), trained=trained)
+    return replace(measured, corrections=corrections, unconstrained=unconstrained, bitext=bitext)
 
 
 def introduced(model: Model, bitext: Bitext) -> tuple[Model, Bitext]:
@@ -113,16 +106,14 @@ def link_pairs(
     if pairs is not None:
         used &= np.bincount(np.asarray(pairs, np.int64), minlength=len(used)) > 0
     blocks = blocks_of(bitext, np.flatnonzero(used), second.model.words)
-    return (yield from _link(second, blocks, [], used, threads))[0]
+    return (yield from _link(second, blocks, len(bitext), threads))[0]
 
 
 def training_pairs(bitext: Bitext, settings: AlignmentSettings, excluded: Sequence[int]) -> Bool:
     """Marks the pairs that the model learns from."""
     kept = usable(bitext)
     if not kept.any():
-        raise InputError(
-            f"There is nothing to align: no pair has from 1 to {MAX_LENGTH:,} words on both sides."
-        )
+        raise InputError(f"There is nothing to align: no pair has 1 to {MAX_LENGTH:,} words on both sides.")
     kept[list(excluded)] = False
     if not kept.any():
         raise InputError("There is nothing to learn from: every pair is excluded. Include some again.")
@@ -140,45 +131,26 @@ def _continues(earlier: Alignment, bitext: Bitext, settings: AlignmentSettings, 
 
 
 def _link(
-    second: SecondPass,
-    measured: Sequence[PairBlock],
-    others: Sequence[PairBlock],
-    used: Bool,
-    threads: int | None,
-) -> Steps[tuple[Alignment, float]]:
-    """Links the pairs of all the blocks, and finds the share of the links that are guesses.
-
-    The perplexity is that of the `measured` blocks.
-    """
-    blocks, parts = [*measured, *others], []
+    second: SecondPass, blocks: list[PairBlock], size: int, threads: int | None
+) -> Steps[tuple[Alignment, list[Float64], int]]:
+    """Links some blocks of a corpus. Also gives each one's log-likelihoods, and counts the guesses."""
+    parts: list[Linked] = []
     for block, part in zip(blocks, over_blocks(partial(link, second), blocks, threads), strict=True):
         parts.append(part)
         block.release(for_good=True)  # The results need the room.
         yield Progress("Aligning", len(parts) / len(blocks))
-
-    def joined(found: Sequence[Links]) -> Links:
-        rows = [SomeRows(block.pairs, x.offsets, x.cells) for block, x in zip(blocks, found, strict=True)]
-        cells, offsets = in_order(rows, len(used))
-        return Links(cells.view(np.int16).reshape(-1, 2), offsets)
-
-    forward, reverse = (joined([part.directions.pop(0) for part in parts]) for _ in Direction)
-    yield Progress("Aligning", 1)
-    scores, probabilities = np.zeros(len(used), np.float32), []
-    for block, part in zip(blocks, parts, strict=True):
-        scores[block.pairs] = part.scores
-        probabilities.append(SomeRows(block.pairs, part.candidates.offsets, part.probabilities))
-    log_likelihoods = sum((part.log_likelihoods for part in parts[: len(measured)]), np.zeros(2))
-    alignment = Alignment(
-        second.model.settings,
-        second.model,
-        perplexity_of(log_likelihoods, measured)[None],
-        used,
-        np.zeros_like(used),
-        forward,
-        reverse,
-        joined([part.candidates for part in parts]),
-        in_order(probabilities, len(used))[0].view(np.float32),
-        scores,
-    )
-    links = int(np.count_nonzero(alignment.probabilities >= DEFAULT_THRESHOLD))
-    return alignment, sum(part.guesses for part in parts) / max(links, 1)
+    fields: list[Any] = list(zip(*parts, UNLINKED, strict=True))
+    del parts
+    pairs = np.concatenate([np.zeros(0, np.int64), *(block.pairs for block in blocks)])
+    rows, links = np.full(size, len(pairs)), []
+    rows[pairs] = np.arange(len(pairs))
+    for _ in range(3):  # Each field goes as soon as it is copied, since a large corpus needs the room.
+        joined = Links.joined(fields.pop(0))
+        cells, offsets = copy_rows(joined.cells, joined.offsets, rows)
+        links.append(Links(cells.view(np.int16).reshape(-1, 2), offsets))
+        yield Progress("Aligning", 1)
+    probabilities = copy_rows(np.concatenate(fields.pop(0)), joined.offsets, rows)[0].view(np.float32)
+    (scores, log_likelihoods, guesses), model, used = fields, second.model, rows < len(pairs)
+    results = links[0], links[1], links[2], probabilities, np.concatenate(scores)[rows]
+    alignment = Alignment(model.settings, model, np.zeros((0, 2)), used, np.zeros_like(used), *results)
+    return alignment, log_likelihoods, sum(guesses)

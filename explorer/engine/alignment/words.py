@@ -15,13 +15,11 @@ LEVELS = 1 + len(PREFIXES)  # words, stems and roots
 LETTERS = 16  # of a word that are compared
 JUMP_CLASSES = 256  # the start, the rare words, and one for each frequent word
 
-CLOSED_VOCABULARY = 200  # words in both languages, at which back-off and discounting are halved
 VARIED = 100  # the effective number of words from which a text counts as varied; prose has several hundred
 
 DISTANCES = (1, 2)  # between the words of an expression
 CHANCE = 2  # So many meetings of two words say nothing.
 
-_REST = "\0"  # No text has it.
 _ACCENTS = regex.compile("[\u0300-\u036f]")
 
 
@@ -41,30 +39,29 @@ class Expressions:
         best = np.array([_commonest_followers(text, distance) for distance in DISTANCES])
         meetings, followers = np.divmod(best, size)
         both = text.frequencies * text.frequencies[followers].astype(np.float64)
-        cohesion = meetings / np.sqrt(np.maximum(both, 1))
-        return Expressions(
-            np.where(meetings, followers, UNKNOWN).astype(np.int32), cohesion.astype(np.float32)
-        )
+        cohesion = (meetings / np.sqrt(np.maximum(both, 1))).astype(np.float32)
+        return Expressions(np.where(meetings, followers, UNKNOWN).astype(np.int32), cohesion)
 
     def is_sound(self, size: int) -> bool:
         fits = self.followers.shape == self.cohesion.shape == (len(DISTANCES), size)
         return fits and bool(((self.followers >= UNKNOWN) & (self.followers < size)).all())
 
-    def along(self, ids: Int32) -> Float32:
-        """Gives each token's cohesion with the next and with the next but one: (tokens, DISTANCES)."""
-        found = np.zeros((len(ids), len(DISTANCES)), np.float32)
-        for row, distance in enumerate(DISTANCES):
-            first = ids[:-distance]
-            follows = self.followers[row].take(first) == ids[distance:]
-            found[:-distance, row] = self.cohesion[row].take(first) * follows
-        return found
-
-    def select(self, ids: Int32 | Int64) -> "Expressions":
+    def select(self, ids: Int32) -> "Expressions":
         """Keeps some words, numbered anew. One that is UNKNOWN is in no expression."""
         new_ids = np.full(self.followers.shape[1] + 1, UNKNOWN, np.int32)
         new_ids[ids], new_ids[UNKNOWN] = np.arange(len(ids)), UNKNOWN
         followers = np.where(ids == UNKNOWN, np.int32(UNKNOWN), new_ids[self.followers[:, ids]])
         return Expressions(followers, self.cohesion[:, ids] * (ids != UNKNOWN))
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """This is how one language's words were used in all the pairs trained on."""
+
+    frequencies: list[Int64]  # for each level, of its words, stems or roots
+    tokens: int
+    words: int  # different ones
+    variety: float  # 1 for prose, and near 0 where a few words come again and again
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +75,7 @@ class Words:
     letters: Int32  # (words, LETTERS) without accents, padded with zeros
     bigrams: Int64  # (words,) a bit for each hashed pair of letters
     expressions: Expressions | None = None  # for the second pass
+    among: Usage | None = None  # if these are only some of the words trained on
 
     @staticmethod
     def of(vocabulary: Vocabulary, frequencies: Int64) -> "Words":
@@ -86,11 +84,8 @@ class Words:
         stems = [Text.of([[word[:length] for word in plain]]).ids for length in PREFIXES]
         levels = np.stack([np.arange(len(plain), dtype=np.int32), *stems])
 
-        classes = np.ones(len(plain), np.int32)
-        frequent = np.argsort(-frequencies, kind="stable")[
-            : min(JUMP_CLASSES - 2, np.count_nonzero(frequencies))
-        ]
-        classes[frequent] = 2 + np.arange(len(frequent))
+        classes, own = np.ones(len(plain), np.int32), min(JUMP_CLASSES - 2, np.count_nonzero(frequencies))
+        classes[np.argsort(-frequencies, kind="stable")[:own]] = 2 + np.arange(own)
 
         letters = np.array(plain, f"U{LETTERS}").view(np.int32).reshape(-1, LETTERS)
         before = np.pad(letters[:, :-1], ((0, 0), (1, 0))).astype(np.int64)
@@ -116,11 +111,6 @@ class Words:
     def size(self, level: int) -> int:
         return int(self.levels[level].max(initial=-1)) + 1
 
-    def pooled_frequencies(self, level: int) -> Int64:
-        """Counts how often each word, its stem or its root was seen: (words,)."""
-        ids: Int32 = self.levels[level]
-        return self._pooled[level][ids]
-
     @cached_property
     def parents(self) -> tuple[Int32, ...]:
         """Maps the ids of each level but the last to their ids at the next."""
@@ -130,96 +120,66 @@ class Words:
         return found
 
     @cached_property
+    def usage(self) -> Usage:
+        if self.among:
+            return self.among
+        pooled = [np.bincount(ids, self.frequencies).astype(np.int64) for ids in self.levels]
+        shares = self.frequencies[self.frequencies > 0] / self.frequencies.sum()
+        variety = min(1.0, float(np.exp(-shares @ np.log(shares))) / VARIED) ** 2
+        return Usage(pooled, int(self.frequencies.sum()), len(shares), variety)
+
+    @cached_property
+    def pooled_frequencies(self) -> Int64:
+        """Counts how often each word, its stem and its root were seen: (levels, words)."""
+        return np.array(list(map(np.take, self.usage.frequencies, self.levels)))
+
+    @cached_property
     def shares(self) -> Float64:
         """Gives each word's share of each level's frequency, and of all words': (levels + 1, words)."""
         seen = np.maximum(self.frequencies, 0.5)
-        pooled = [seen / np.maximum(self.pooled_frequencies(level), seen) for level in range(LEVELS)]
-        return np.array([*pooled, seen / self.frequencies.sum()])
-
-    @cached_property
-    def variety(self) -> float:
-        """Measures how varied the text is: 1 for prose, and near 0 where a few words come again and again."""
-        shares = self.frequencies[self.frequencies > 0] / self.frequencies.sum()
-        return min(1.0, float(np.exp(-shares @ np.log(shares))) / VARIED) ** 2
+        return np.vstack((seen / np.maximum(self.pooled_frequencies, seen), seen / self.usage.tokens))
 
     @cached_property
     def by_stem(self) -> Int64:
         """Orders the ids so that those of a stem are together."""
         return np.lexsort(self.levels)
 
-    @cached_property
-    def seen_words(self) -> int:
-        return int(np.count_nonzero(self.frequencies))
+    def cohesion(self, ids: Int32) -> Float32:
+        """Gives each token's cohesion with the next and with the next but one: (tokens, DISTANCES)."""
+        found = np.zeros((len(ids), len(DISTANCES)), np.float32)
+        if known := self.expressions:
+            for row, distance in enumerate(DISTANCES):
+                first = ids[:-distance]
+                found[:-distance, row] = known.cohesion[row].take(first)
+                found[:-distance, row] *= known.followers[row].take(first) == ids[distance:]
+        return found
 
-    def seen(self) -> "Words":
-        """Leaves out the words that no training pair has."""
-        ids = np.flatnonzero(self.frequencies)
-        seen = Words.of(Vocabulary(self.vocabulary.decode(ids)), self.frequencies[ids])
-        return replace(seen, expressions=self.expressions and self.expressions.select(ids))
-
-    def of_text(self, vocabulary: Vocabulary) -> "TextWords":
-        words = [*vocabulary.words, _REST]
-        ids = np.array(
-            [
-                [index.get(key, UNKNOWN) for key in keys]
-                for index, keys in zip(self._indexes, _by_level(words), strict=True)
-            ],
-            np.int32,
-        )
-        frequencies = np.where(ids[0] == UNKNOWN, 0, self.frequencies[ids[0]])
-        frequencies[-1] = self.frequencies.sum() - frequencies.sum()
-        own = Words.of(Vocabulary(words), frequencies)
-        classes = np.where(ids[0] == UNKNOWN, np.int32(1), self.jump_classes[ids[0]])
-        described = own.vocabulary, frequencies, own.levels, classes, own.letters, own.bigrams
-        return TextWords(
-            *described, self.expressions and self.expressions.select(ids[0]), whole=self, ids=ids
-        )
+    def only(self, vocabulary: Vocabulary) -> tuple["Words", list[Int32]]:
+        """Describes some words, seen or not, as these know them. Also gives each level's old ids."""
+        frequencies = at_ids(self.frequencies, words := self.vocabulary.encode(vocabulary.words))
+        own = Words.of(vocabulary, frequencies)
+        stems = zip(self._stems, own._stems, strict=True)
+        ids = [words, *(np.array([old.get(stem, UNKNOWN) for stem in new], np.int32) for old, new in stems)]
+        return replace(
+            own,
+            jump_classes=np.maximum(at_ids(self.jump_classes, words), 1),
+            expressions=self.expressions and self.expressions.select(words),
+            among=replace(self.usage, frequencies=list(map(at_ids, self.usage.frequencies, ids))),
+        ), ids
 
     @cached_property
-    def _indexes(self) -> list[dict[str, int]]:
-        """Gives the ids of the words, of the stems and of the roots."""
-        levels = zip(_by_level(self.vocabulary.words), self.levels.tolist(), strict=True)
-        return [dict(zip(keys, ids, strict=True)) for keys, ids in levels]
-
-    @cached_property
-    def _pooled(self) -> list[Int64]:
-        return [np.bincount(ids, self.frequencies).astype(np.int64) for ids in self.levels]
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TextWords(Words):
-    """The words of a new text, seen or not, as a model knows them. A last one stands for all its others."""
-
-    whole: Words
-    ids: Int32  # (levels, words) in the whole, or UNKNOWN
-
-    def pooled_frequencies(self, level: int) -> Int64:
-        return np.where(self.ids[level] == UNKNOWN, 0, self.whole._pooled[level][self.ids[level]])
-
-    @cached_property
-    def variety(self) -> float:
-        return self.whole.variety
-
-    @cached_property
-    def seen_words(self) -> int:
-        return self.whole.seen_words
-
-    def old_ids(self, level: int) -> Int32:
-        """Gives the whole's id for each word, stem or root here, or UNKNOWN."""
-        ids = np.empty(self.size(level), np.int32)
-        ids[self.levels[level]] = self.ids[level]
-        return ids
+    def _stems(self) -> list[dict[str, int]]:
+        """Gives the ids of the stems, and of the roots."""
+        plain, levels = list(map(_without_accents, self.vocabulary.words)), self.levels[1:].tolist()
+        return [
+            {w[:n]: id_ for w, id_ in zip(plain, ids, strict=True)}
+            for n, ids in zip(PREFIXES, levels, strict=True)
+        ]
 
 
-def openness(source: Words, target: Words) -> float:
-    """Measures how much is still unseen: near 0 for a blackboard corpus, where every count tells."""
-    size = source.seen_words + target.seen_words
-    return float(size / (size + CLOSED_VOCABULARY))
-
-
-def _by_level(words: list[str]) -> list[list[str]]:
-    plain = list(map(_without_accents, words))
-    return [words, *([word[:length] for word in plain] for length in PREFIXES)]
+def at_ids(values: np.ndarray, ids: Int32) -> np.ndarray:
+    """Takes some words' values, with 0 for one that is UNKNOWN."""
+    return np.where(ids == UNKNOWN, 0, values[ids])
 
 
 def _without_accents(word: str) -> str:

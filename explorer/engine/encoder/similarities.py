@@ -1,4 +1,7 @@
-"""All that the aligner needs of the encoder is how alike each two words of a pair are, a byte for each."""
+"""All that the aligner needs of the encoder is how alike each two words of a pair are, a byte for each.
+
+These similarities join t as evidence, and the model's word order then weighs both.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +20,9 @@ from explorer.engine.steps import Steps
 
 _STEPS = 127  # from a cosine of 0 to one of 1
 DAMPING = 2  # The mean of a sentence is taken as if it had so many more pieces, at the origin.
+TRUST = 0.4  # the power that t is raised to, NULL's too
+SHARPNESS = 20.0
+NEUTRAL = 0.19  # a cosine that says nothing for a link or against it
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +37,18 @@ class Similarities:
         return cells.astype(np.float32) / np.float32(_STEPS) - np.float32(1)
 
 
+def guided(t: Float32, similarities: Float32 | float = NEUTRAL) -> Float32:
+    """Gives what stands for t in the E-step. NULL has no similarity."""
+    return np.asarray(t**TRUST * np.exp(SHARPNESS * (similarities - NEUTRAL)), np.float32)
+
+
 def word_similarities(encoder: Encoder, corpus: Corpus, threads: int | None = None) -> Steps[Similarities]:
     source, target, used = corpus.source.tokens, corpus.target.tokens, usable(corpus.bitext)
     pairs = np.flatnonzero(used)
     work = partial(_compare, encoder, corpus, pairs)
     parts = yield from in_batches(work, (source.lengths + target.lengths)[pairs] // 2, threads)
-    return Similarities(
-        encoder.name, np.concatenate(parts), offsets_of(source.lengths * target.lengths * used)
-    )
+    offsets = offsets_of(source.lengths * target.lengths * used)
+    return Similarities(encoder.name, np.concatenate(parts), offsets)
 
 
 def _sentences(encoder: Encoder, text: Text) -> Iterator[tuple[Float32, Int64]]:

@@ -41,8 +41,10 @@ def test_the_arithmetic_adds_up_to_what_the_kernels_use(pairs, settings, iterati
     assert cell.relative * cell.total == pytest.approx(cell.count - cell.discount)
     block = PairBlock(bitext, np.array([0]), alignment.model.words)
     model = alignment.models[iteration]
-    t = model.factors.null if place == NULL else translation_probabilities(model, block)
-    assert cell.own_weight * cell.relative + cell.borrowed == pytest.approx(t[direction][0], rel=1e-4)
+    t = translation_probabilities(model, block)[direction]
+    assert cell.own_weight * cell.relative + cell.borrowed == pytest.approx(
+        (t.null if place == NULL else t.cells)[0], rel=1e-4
+    )
     assert 0 <= cell.new_t <= 1.00001
     assert cell.pair_count == pytest.approx(cell.share * (cell.other_share if settings.agreement else 1))
     given_by = drain(contributors(alignment.models, position, iteration, direction))

@@ -8,14 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 
-from explorer.engine.alignment.compiled import second_pass
 from explorer.engine.alignment.links.corrections import Correction, as_gold
 from explorer.engine.alignment.links.evaluation import evaluate
-from explorer.engine.alignment.second_pass.examples import Examples
 from explorer.engine.alignment.second_pass.features import FEATURES
+from explorer.engine.alignment.second_pass.network import SecondPass
 from explorer.engine.alignment.second_pass.reasons import PairDecision
-from explorer.engine.alignment.second_pass.scoring import SecondPass
-from explorer.engine.alignment.second_pass.teaching import fit, guard, held_out, learning_curve, teach
+from explorer.engine.alignment.second_pass.teaching import (
+    Examples,
+    fit,
+    guard,
+    held_out,
+    learning_curve,
+    teach,
+)
 from explorer.engine.alignment.settings import MIN_THRESHOLD, AlignmentSettings
 from explorer.engine.alignment.training import link_pairs
 from explorer.engine.alignment.words import DISTANCES, Expressions
@@ -80,14 +85,6 @@ def test_cohesion_is_with_the_commonest_follower_within_a_sentence(sentences):
             expected = max(count - 2, 0) / (frequency * text.frequencies[other]) ** 0.5
             assert found.cohesion[row, word] == pytest.approx(expected)
             assert found.followers[row, word] == (other if expected else -1)
-
-
-def test_a_block_with_more_considered_cells_than_usual_loses_none(monkeypatch):
-    bitext, alignment = sample()
-    monkeypatch.setattr(second_pass, "_USUALLY_CONSIDERED", 0)
-    again = drain(link_pairs(SecondPass(alignment.model), bitext))
-    assert list(again.candidates) == list(alignment.candidates)
-    assert np.array_equal(again.probabilities, alignment.probabilities)
 
 
 def test_a_word_gets_the_whole_of_a_fixed_expression():

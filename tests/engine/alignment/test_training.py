@@ -13,7 +13,7 @@ from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.models.jumps import WIDTHS
 from explorer.engine.alignment.models.refinements.refined_em import refined_em
 from explorer.engine.alignment.posteriors import posteriors
-from explorer.engine.alignment.second_pass.scoring import SecondPass
+from explorer.engine.alignment.second_pass.network import SecondPass
 from explorer.engine.alignment.settings import MAX_LENGTH, AlignmentSettings, Direction
 from explorer.engine.alignment.training import LittleEvidence, introduced, link_pairs, train
 from explorer.engine.errors import InputError

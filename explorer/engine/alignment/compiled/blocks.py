@@ -1,35 +1,46 @@
 """The corpus is cut into blocks: as many pairs at a time as keep memory small and the look-ups cheap."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.count_table import RowSegments
-from explorer.engine.alignment.compiled.lanes import LANES
-from explorer.engine.alignment.compiled.rows import copy_runs
+from explorer.engine.alignment.compiled.count_table import SEGMENT, RowSegments
+from explorer.engine.alignment.compiled.lanes import AHEAD, LANES, prefetch
 from explorer.engine.alignment.compiled.spelling import find_look_alikes
-from explorer.engine.alignment.compiled.table_kernels import list_segments
 from explorer.engine.alignment.links.corrections import Correction
+from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.memory import block_size
+from explorer.engine.alignment.models.refinements import spelling
 from explorer.engine.alignment.settings import MAX_LENGTH, Direction
 from explorer.engine.alignment.words import Words
-from explorer.engine.arrays import Bool, Float32, Int32, Int64, offsets_of
+from explorer.engine.arrays import Bool, Float32, Int16, Int32, Int64, offsets_of
 from explorer.engine.corpus.text import Bitext, Text
+from explorer.engine.kernels import kernel, uint64
 from explorer.engine.parallel import in_parallel
 
 T = TypeVar("T")
 
 
-class CellLayout(NamedTuple):
-    """A layout says where each pair of a block starts, as one direction sees it."""
+class CellValues(NamedTuple):
+    """These are one direction's numbers for a block: at first t, which the E-step turns into posteriors."""
 
-    cells: Int64  # (pairs + 1,)
-    given: Int64  # (pairs + 1,) in the given tokens
+    cells: Float32  # (cells + LANES,) with some to spare for the last lanes
+    null: Float32  # (produced tokens,)
+    offsets: Int64  # (pairs + 1,) where each pair starts in the cells
+    given: Int64  # (pairs + 1,) and in the given tokens
     produced: Int64  # (pairs + 1,)
     given_rows: bool  # whether the given words are the rows of a pair's matrix
+
+
+class LookAlikes(NamedTuple):
+    """These are the cells whose two words are spelt alike."""
+
+    cells: Int32  # rising
+    similarities: Float32
+    bonuses: list[Float32]  # what they add to each direction's t
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +50,12 @@ class PairBlock:
     corpus: Bitext
     pairs: Int64  # rows of the corpus
     words: tuple[Words, Words]
-    corrections: tuple[Correction, ...] = ()  # none, or one for each pair, to constrain its E-step
-
-    def matrices(self, cells: Float32) -> list[Float32]:
-        """Gives a view of each pair's part of an array of cells."""
-        parts = np.split(cells, self.offsets[1:])[:-1]
-        return [part.reshape(rows, -1) for part, rows in zip(parts, self.sides[0].lengths, strict=True)]
+    corrections: tuple[Correction, ...] = ()  # none, or one for each pair, to constrain its counts
 
     @cached_property
-    def sides(self) -> tuple[Text, Text]:
-        return _selected(self.corpus.source, self.pairs), _selected(self.corpus.target, self.pairs)
+    def sides(self) -> list[Text]:
+        both = self.corpus.source, self.corpus.target
+        return [Text(text.vocabulary, *copy_rows(text.ids, text.offsets, self.pairs)) for text in both]
 
     @cached_property
     def offsets(self) -> Int64:
@@ -56,36 +63,38 @@ class PairBlock:
         return offsets_of(self.sides[0].lengths * self.sides[1].lengths)
 
     @cached_property
-    def segments(self) -> Int32:
-        """Finds each source token's cells: (source tokens, 3) first target token, first cell, length."""
-        source, target = self.sides
-        segments = np.empty((len(source.ids), 3), np.int32)
-        list_segments(source.offsets, target.offsets, segments)
+    def segments(self) -> np.ndarray:
+        """Finds each source token's target tokens and cells: (source tokens,) of SEGMENT."""
+        segments = np.empty(len(self.sides[0].ids), SEGMENT)
+        _list_segments(self.sides[0].offsets, self.sides[1].offsets, segments)
         return segments
 
     @cached_property
-    def look_alikes(self) -> tuple[Int32, Float32]:
-        """Finds where words are spelt alike: (n,) rising cells, and their similarities."""
-        (source, target), segments = self.words, self.segments
-        ids = self.sides[0].ids, self.sides[1].ids
-        letters, bigrams = (source.letters, target.letters), (source.bigrams[ids[0]], target.bigrams[ids[1]])
-        cells, similarities = np.empty(self.room, np.int32), np.empty(self.room, np.float32)
-        size = find_look_alikes(segments, *ids, *letters, *bigrams, cells, similarities)
-        return cells[:size].copy(), similarities[:size].copy()
-
-    @property
-    def room(self) -> int:
-        """An array of cells is this long, with some to spare for the last lanes."""
-        return int(self.offsets[-1]) + LANES
+    def grouped(self) -> RowSegments:
+        return RowSegments.of(self.sides[0].ids, self.segments, self.sides[1].ids, len(self.words[0]))
 
     @cached_property
-    def grouped(self) -> RowSegments:
-        shape = len(self.words[0]), len(self.words[1])
-        return RowSegments(self.sides[0].ids, self.segments, self.sides[1].ids, shape)
+    def look_alikes(self) -> LookAlikes:
+        cells, similarities = find_look_alikes(self.segments, self.sides, self.words)
+        ids = self.words_at(self.links_at(cells))
+        weights = (spelling.weights(self.words[d].frequencies[ids[d]]) for d in Direction)
+        return LookAlikes(
+            cells, similarities, [spelling.bonus(w, similarities).astype(np.float32) for w in weights]
+        )
 
-    def layout(self, direction: Direction) -> CellLayout:
-        given, produced = self.sides[direction], self.sides[1 - direction]
-        return CellLayout(self.offsets, given.offsets, produced.offsets, direction == Direction.FORWARD)
+    def matrices(self, cells: Float32) -> list[Float32]:
+        """Gives a view of each pair's part of an array of cells."""
+        parts = np.split(cells, self.offsets[1:])[:-1]
+        return [part.reshape(rows, -1) for part, rows in zip(parts, self.sides[0].lengths, strict=True)]
+
+    def links_at(self, cells: Int32) -> Links:
+        """Turns rising cells into positions in their pairs."""
+        links = Links(np.empty((len(cells), 2), np.int16), np.zeros_like(self.offsets))
+        _locate_cells(cells, self.offsets, self.sides[1].lengths, links.cells, links.offsets)
+        return links
+
+    def words_at(self, links: Links) -> list[Int32]:
+        return [text.ids.take(links.tokens(side, text)) for side, text in enumerate(self.sides)]
 
     def release(self, for_good: bool = False) -> None:
         """Forgets what is quick to find again, and for all blocks would be several times the corpus.
@@ -96,9 +105,7 @@ class PairBlock:
             vars(self).pop(name, None)
 
 
-def over_blocks(
-    work: Callable[[PairBlock], T], blocks: Sequence[PairBlock], threads: int | None
-) -> Iterator[T]:
+def over_blocks(work: Callable[[PairBlock], T], blocks: list[PairBlock], threads: int | None) -> Iterator[T]:
     """Yields work(block) in order, and releases each block when its work is done."""
 
     def visit(block: PairBlock) -> T:
@@ -114,41 +121,59 @@ def usable(bitext: Bitext) -> Bool:
     return (np.minimum(source, target) > 0) & (np.maximum(source, target) <= MAX_LENGTH)
 
 
-def blocks_of(bitext: Bitext, pairs: Int64, words: tuple[Words, Words]) -> list[PairBlock]:
+def blocks_of(
+    bitext: Bitext, pairs: Int64, words: tuple[Words, Words], corrections: Sequence[Correction] = ()
+) -> list[PairBlock]:
     """Sorts the pairs by shape, so that those which share the HMM's lanes are of about one size.
 
-    The longest need most scratch, so they come first, before results have piled up.
+    The longest need most scratch, so they come first, before results have piled up. Corrected pairs have
+    blocks of their own, so that the others pay nothing for them.
     """
-    band, lengths = bitext.source.lengths[pairs] // 2, bitext.target.lengths[pairs]
-    pairs = pairs[np.lexsort((np.where(band % 2, lengths, -lengths), -band))]
-    starts = offsets_of(bitext.source.lengths[pairs] * bitext.target.lengths[pairs])
-    size = block_size(int(starts[-1]))
-    cuts = np.flatnonzero(np.diff(starts[:-1] // size)) + 1
-    return [PairBlock(bitext, part, words) for part in np.split(pairs, cuts) if len(part)]
+    source, target, blocks = bitext.source.lengths, bitext.target.lengths, []
+    by_pair, band = {each.pair: each for each in corrections}, source[pairs] // 2
+    pairs = pairs[np.lexsort((np.where(band % 2, 1, -1) * target[pairs], -band))]
+    for are_corrected in (False, True):
+        kept = pairs[np.isin(pairs, list(by_pair)) == are_corrected]
+        starts = offsets_of(source[kept] * target[kept])
+        cuts = np.flatnonzero(np.diff(starts[:-1] // block_size(int(starts[-1])))) + 1
+        for part in filter(len, np.split(kept, cuts)):
+            blocks.append(PairBlock(bitext, part, words, tuple(by_pair[n] for n in part if are_corrected)))
+    return blocks
 
 
-def constrained_blocks(
-    bitext: Bitext, pairs: Int64, words: tuple[Words, Words], corrections: Sequence[Correction]
-) -> list[PairBlock]:
-    """Gives the corrected pairs among these blocks of their own, so that the others pay nothing for them."""
-    by_pair = {each.pair: each for each in corrections}
-    is_corrected = np.isin(pairs, list(by_pair))
-    return blocks_of(bitext, pairs[~is_corrected], words) + [
-        replace(block, corrections=tuple(by_pair[pair] for pair in block.pairs.tolist()))
-        for block in blocks_of(bitext, pairs[is_corrected], words)
-    ]
+def copy_rows(values: np.ndarray, offsets: Int64, rows: Int64) -> tuple[Int32, Int64]:
+    """Selects rows of entries of four bytes, with no index for each entry. Gives them with their offsets."""
+    starts = offsets[rows]
+    places = offsets_of(offsets[rows + 1] - starts)
+    _copy_runs(values.ravel().view(np.int32), starts, copy := np.empty(places[-1], np.int32), places)
+    return copy, places
 
 
-def rows_in(blocks: Sequence[PairBlock], size: int) -> Int64:
-    """Finds each pair's row when the blocks lie end to end, or one past the last if it is in none."""
-    pairs = np.concatenate([np.zeros(0, np.int64), *(block.pairs for block in blocks)])
-    rows = np.full(size, len(pairs))
-    rows[pairs] = np.arange(len(pairs))
-    return rows
+@kernel
+def _copy_runs(values: Int32, starts: Int64, copy: Int32, places: Int64) -> None:
+    for run, start in enumerate(starts):
+        for k in range(0, 3 * LANES, LANES):
+            prefetch(values, starts[min(run + AHEAD, len(starts) - 1)] + k)
+        place = places[run]
+        for k in range(places[run + 1] - place):
+            copy[uint64(place + k)] = values[uint64(start + k)]
 
 
-def _selected(text: Text, pairs: Int64) -> Text:
-    offsets = offsets_of(lengths := text.lengths[pairs])
-    ids = np.empty(offsets[-1], np.int32)
-    copy_runs(text.ids, text.offsets[pairs], ids, offsets, lengths)
-    return Text(text.vocabulary, ids, offsets)
+@kernel
+def _list_segments(source_offsets: Int64, target_offsets: Int64, segments: np.ndarray) -> None:
+    cell = 0
+    for pair in range(len(source_offsets) - 1):
+        start, length = target_offsets[pair], target_offsets[pair + 1] - target_offsets[pair]
+        for segment in segments[source_offsets[pair] : source_offsets[pair + 1]]:
+            segment["column"], segment["value"], segment["length"] = start, cell, length
+            cell += length
+
+
+@kernel
+def _locate_cells(cells: Int32, cell_offsets: Int64, widths: Int64, links: Int16, offsets: Int64) -> None:
+    link = 0
+    for pair in range(len(widths)):
+        while link < len(cells) and cells[link] < cell_offsets[pair + 1]:
+            links[link, 0], links[link, 1] = divmod(cells[link] - cell_offsets[pair], widths[pair])
+            link += 1
+        offsets[pair + 1] = link

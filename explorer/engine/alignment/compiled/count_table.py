@@ -1,11 +1,20 @@
-"""A count table holds the counts of the word pairs that have any, as a sparse matrix."""
+"""A count table holds the counts of the word pairs that have any, as a sparse matrix.
+
+Tables are added up with no hashing: row by row, through one dense row of scratch.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.table_kernels import add_margins, add_up, group_segments
-from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64
+from explorer.engine.alignment.compiled.lanes import AHEAD, LANES, prefetch
+from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64, offsets_of, ranges
+from explorer.engine.corpus.text import UNKNOWN
+from explorer.engine.kernels import kernel, uint32, uint64
+
+# A run of values that belong to one row: where its columns start, where its values start, and how many
+SEGMENT = np.dtype([("column", np.int32), ("value", np.int32), ("length", np.int32)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +27,10 @@ class CountTable:
     width: int
 
     @staticmethod
-    def empty(height: int, width: int) -> "CountTable":
-        return CountTable(
-            np.zeros(height + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32), width
-        )
+    def with_room(height: int, width: int, entries: int = 0) -> "CountTable":
+        """Makes an empty table, for a kernel to fill."""
+        arrays = np.zeros(height + 1, np.int64), np.empty(entries, np.int32), np.empty(entries, np.float32)
+        return CountTable(*arrays, width)
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -29,6 +38,10 @@ class CountTable:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.offsets) - 1, self.width
+
+    @property
+    def arrays(self) -> tuple[Int64, Int32, Float32]:
+        return self.offsets, self.columns, self.counts
 
     def is_sound(self) -> bool:
         return bool(
@@ -39,9 +52,8 @@ class CountTable:
 
     def ids(self, side: int) -> Int32:
         """Lists each entry's source word for side 0, or its target word for side 1."""
-        return (
-            self.columns if side else np.arange(self.shape[0], dtype=np.int32).repeat(np.diff(self.offsets))
-        )
+        rows = np.arange(self.shape[0], dtype=np.int32)
+        return self.columns if side else rows.repeat(np.diff(self.offsets))
 
     def line(self, side: int, word: int) -> tuple[Int32, Float32]:
         """Gives a source word's row or a target word's column: the other side's words, and the counts."""
@@ -53,76 +65,134 @@ class CountTable:
 
     def dense(self, rows: Int32, columns: Int32) -> Float64:
         """Looks up the counts of some source words with some target words: (rows, columns)."""
-        found, line = np.zeros((len(rows), len(columns))), np.zeros(self.width)
-        for n, row in enumerate(rows):
-            ids, counts = self.line(0, row)
-            line[ids] = counts
-            found[n] = line[columns]
-            line[ids] = 0
-        return found
-
-    def totals(self) -> tuple[Float32, Float32]:
-        """Sums the rows, and the columns."""
-        by_row, by_column = np.zeros(self.shape[0]), np.zeros(self.width)
-        if len(self):  # The first model has no counts, and so needs no compiling.
-            add_margins(self.offsets, self.columns, self.counts, by_row, by_column)
-        return by_row.astype(np.float32), by_column.astype(np.float32)
-
-    def shares(self, row_totals: Float32, column_totals: Float32) -> Float32:
-        """Gives each count as a share of its row's total or of its column's, whichever is more."""
-        shares = row_totals.repeat(np.diff(self.offsets))
-        np.minimum(shares, column_totals[self.columns], out=shares)
-        return np.divide(self.counts, shares, out=shares)
+        distinct, places = np.unique(columns, return_inverse=True)
+        part, found = self.part(rows, distinct), np.zeros((len(rows), len(distinct)))
+        found[part.ids(0), part.columns] = part.counts
+        return found[:, places]
 
     def where(self, kept: Bool) -> "CountTable":
         entries = np.flatnonzero(kept)
-        return CountTable(
-            np.searchsorted(entries, self.offsets), self.columns[entries], self.counts[entries], self.width
-        )
+        offsets = np.searchsorted(entries, self.offsets)
+        return CountTable(offsets, self.columns[entries], self.counts[entries], self.width)
 
-    def pooled(self, rows: Int32, columns: Int32, shape: tuple[int, int]) -> "CountTable":
-        """Adds up the counts by classes of words, given each row's class and each column's."""
-        return RowSegments(rows, _segments(self.offsets), columns[self.columns], shape).add_up(self.counts)
+    def part(self, rows: Int32, columns: Int32) -> "CountTable":
+        """Keeps some rows and distinct columns, numbered anew. One that is UNKNOWN is empty."""
+        new_ids = np.full(self.width + 1, UNKNOWN, np.int32)
+        new_ids[columns] = np.arange(len(columns))
+        entries, offsets = ranges(*(self.offsets[rows + n] * (rows != UNKNOWN) for n in (0, 1)))
+        part = CountTable(offsets, new_ids[self.columns[entries]], self.counts[entries], len(columns))
+        return part.where(part.columns != UNKNOWN)
+
+    def added_up(self, rows: Int32 | Int64, columns: Int32, height: int, width: int) -> "CountTable":
+        """Sums the counts into a new table, given a row for each row and a column for each entry."""
+        segments = np.empty(len(rows), SEGMENT)
+        segments["column"] = segments["value"] = self.offsets[:-1]
+        segments["length"] = np.diff(self.offsets)
+        return RowSegments.of(rows.astype(np.int32), segments, columns, height).add_up(self.counts, width)
+
+    def prune(self, least: float, by_column: Float32) -> Float32:
+        """Drops the counts up to `least` of both their row's total and their column's. Gives the rows'."""
+        by_row = np.empty(self.shape[0], np.float32)
+        _prune(*self.arrays, least, by_row, by_column)
+        self.release_room()
+        return by_row
+
+    def release_room(self) -> None:
+        for array in (self.columns, self.counts):
+            array.resize(self.offsets[-1], refcheck=False)
 
 
-class RowSegments:
-    """Segments are runs of values, grouped by the row of a table that each belongs to."""
+class SomeRows(NamedTuple):
+    """These are a part of a table's counts."""
 
-    def __init__(self, rows: Int32, segments: Int32, columns: Int32, shape: tuple[int, int]) -> None:
-        self._shape = shape
-        self.arrays = np.zeros(shape[0] + 2, np.int64), np.empty_like(segments), columns
-        group_segments(rows, segments, *self.arrays[:2])
+    rows: Int32 | Int64  # their numbers in the whole
+    table: CountTable
 
-    def add_up(self, values: Float32, least: float = 0.0) -> CountTable:
-        height, width = self._shape
-        offsets = np.zeros(height + 1, np.int64)
-        room = np.count_nonzero(values > least) + 1
-        columns, counts = np.empty(room, np.int32), np.empty(room, np.float32)
-        add_up(*self.arrays, values, least, offsets, columns, counts, np.zeros(width, np.float32))
-        columns.resize(offsets[-1], refcheck=False)
-        counts.resize(offsets[-1], refcheck=False)
-        return CountTable(offsets, columns, counts, width)
-
-
-def add_together(tables: list[CountTable]) -> None:
-    """Leaves the sum as the list's only table. The others go as soon as they are copied, to save memory."""
-    if len(tables) > 1:
-        shape, start, rows, segments = tables[0].shape, 0, [], []
-        size = sum(map(len, tables))
-        columns, counts = np.empty(size, np.int32), np.empty(size, np.float32)
-        while tables:
-            table = tables.pop(0)
-            columns[start : start + len(table)], counts[start : start + len(table)] = (
-                table.columns,
-                table.counts,
-            )
-            rows.append(np.flatnonzero(np.diff(table.offsets)).astype(np.int32))
-            segments.append(_segments(table.offsets + start)[rows[-1]])
-            start += len(table)
-        tables.append(
-            RowSegments(np.concatenate(rows), np.concatenate(segments), columns, shape).add_up(counts)
+    @staticmethod
+    def of(table: CountTable) -> "SomeRows":
+        rows = np.flatnonzero(np.diff(table.offsets))
+        return SomeRows(
+            rows, CountTable(np.append(0, table.offsets[rows + 1]), *table.arrays[1:], table.width)
         )
 
 
-def _segments(offsets: Int64) -> Int32:
-    return np.stack((offsets[:-1], offsets[:-1], np.diff(offsets)), axis=1, dtype=np.int32)
+def add_together(parts: list[SomeRows], height: int) -> CountTable:
+    """Sums the parts of a table. It empties the list on the way, to save memory."""
+    rows, size = np.concatenate([part.rows for part in parts]), sum(len(part.table) for part in parts)
+    stacked, row = CountTable.with_room(len(rows), parts[0].table.width, size), 0
+    while parts:
+        table, start = parts.pop(0).table, stacked.offsets[row]
+        stacked.offsets[row : row + len(table.offsets)] = start + table.offsets
+        stacked.columns[start : start + len(table)] = table.columns
+        stacked.counts[start : start + len(table)] = table.counts
+        row += table.shape[0]
+    return stacked.added_up(rows, stacked.columns, height, stacked.width)
+
+
+class RowSegments(NamedTuple):
+    """These are segments, grouped by the row of a table that each belongs to."""
+
+    groups: Int64  # (rows + 1,)
+    segments: np.ndarray  # (segments,) of SEGMENT
+    columns: Int32  # that they point into
+
+    @staticmethod
+    def of(rows: Int32, segments: np.ndarray, columns: Int32, height: int) -> "RowSegments":
+        groups, grouped = offsets_of(np.bincount(rows, minlength=height)), np.empty_like(segments)
+        group(rows, segments, groups.copy(), grouped)
+        return RowSegments(groups, grouped, columns)
+
+    def add_up(self, values: Float32, width: int, least: float = 0.0) -> CountTable:
+        """Sums the values that exceed `least`."""
+        table = CountTable.with_room(len(self.groups) - 1, width, np.count_nonzero(values > least) + 1)
+        _add_up(self, values, least, table.arrays, np.zeros(width, np.float32))
+        table.release_room()
+        return table
+
+
+@kernel
+def group(rows: Int32, items: np.ndarray, places: Int64, grouped: np.ndarray) -> None:
+    """Sorts items by their rows. `places` says where each row's next one goes."""
+    for n, row in enumerate(rows):
+        grouped[places[row]] = items[n]
+        places[row] += 1
+
+
+@kernel
+def _add_up(
+    rows: RowSegments, values: Float32, least: float, table: tuple[Int64, Int32, Float32], dense: Float32
+) -> None:
+    """Fills a table, whose arrays have an entry to spare."""
+    (groups, segments, columns), (offsets, listed, sums), size = rows, table, 0
+    for row in range(len(offsets) - 1):
+        for n in range(groups[row], groups[row + 1]):
+            coming = segments[min(n + AHEAD, len(segments) - 1)]
+            for k in range(0, 4 * LANES, LANES):
+                prefetch(columns, coming["column"] + k)
+                prefetch(values, coming["value"] + k)
+            given, counts = columns[segments[n]["column"] :], values[segments[n]["value"] :]
+            for k in range(segments[n]["length"]):
+                if counts[k] > least:
+                    listed[uint64(size)] = column = uint32(given[k])
+                    size += dense[column] == 0  # No branch: it could not be predicted.
+                    dense[column] += counts[k]
+        offsets[row + 1] = size
+        for entry in range(offsets[row], size):
+            column = uint32(listed[uint64(entry)])
+            sums[uint64(entry)], dense[column] = dense[column], 0
+
+
+@kernel
+def _prune(
+    offsets: Int64, columns: Int32, counts: Float32, least: float, by_row: Float32, by_column: Float32
+) -> None:
+    kept = start = 0
+    for row in range(len(by_row)):
+        total, stop = 0.0, offsets[row + 1]
+        for entry in range(start, stop):
+            total += counts[uint64(entry)]
+        for entry in range(start, stop):
+            column, count = columns[uint64(entry)], counts[uint64(entry)]
+            columns[uint64(kept)], counts[uint64(kept)] = column, count
+            kept += count > least * min(total, by_column[uint32(column)])
+        by_row[row], offsets[row + 1], start = total, kept, stop

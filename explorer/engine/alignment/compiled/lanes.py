@@ -11,7 +11,8 @@ import numpy as np
 
 from explorer.engine.arrays import Float32
 
-LANES = 16
+LANES = 16  # which is also a cache line
+AHEAD = 6  # Runs of numbers lie all over memory, so each is fetched this many runs before its turn.
 
 
 def load(array: Float32, start: int) -> Any:

@@ -1,137 +1,154 @@
 """The M-step gathers the blocks' counts, and makes the next model of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.engine.alignment.compiled.blocks import PairBlock, over_blocks
-from explorer.engine.alignment.compiled.count_table import CountTable, add_together
-from explorer.engine.alignment.compiled.e_step import expect_both, fractional_counts
-from explorer.engine.alignment.compiled.models import COMPILED
-from explorer.engine.alignment.model import DirectionCounts, Model
+from explorer.engine.alignment.compiled.count_table import CountTable, SomeRows, add_together
+from explorer.engine.alignment.compiled.e_step import fractional_counts
+from explorer.engine.alignment.compiled.ibm import CompiledIbm2
+from explorer.engine.alignment.lexicon import estimate_of
+from explorer.engine.alignment.model import COMPILED, DirectionCounts, Model
 from explorer.engine.alignment.models import MODELS
 from explorer.engine.alignment.models.refinements.counts import LEAST_COUNT, LEAST_SHARE
 from explorer.engine.alignment.settings import AlignmentSettings, Direction, Kind
 from explorer.engine.alignment.words import LEVELS, Words
-from explorer.engine.arrays import Float32, Float64
+from explorer.engine.arrays import Float32, Float64, offsets_of
+from explorer.engine.corpus.text import Bitext
 from explorer.engine.steps import Progress, Steps
 
-
-class Level(NamedTuple):
-    """These are the counts of words, of stems or of roots."""
-
-    table: CountTable
-    totals: tuple[Float32, Float32]  # of the rows and of the columns, before pruning
+Counted = tuple[list[DirectionCounts], Float64]  # each direction's counts, and its log-likelihood
+_MOST_WAITING = 4_000_000  # entries of the blocks' tables, before they are added together
 
 
-@dataclass(eq=False)
-class BlockCounts:
-    """These are the counts of one block, to which those of others can be added."""
+class Sums(NamedTuple):
+    """This is what blocks add up, besides the tables."""
 
-    # For each direction, or for both under agreement: the parts still to be added up
-    tables: list[list[CountTable]]
-    null: list[Float64]  # for each direction (produced words,)
-    distortion: list[Float32]
     log_likelihoods: Float64  # (2,)
+    distortions: Float32  # (2, …)
+    forward_null: Float64  # (target words,)
+    reverse_null: Float64  # (source words,)
+    by_column: Float64  # (tables, target words) each table's totals
 
-    @staticmethod
-    def none(words: tuple[Words, Words]) -> "BlockCounts":
-        null = [np.zeros(len(words[1 - direction])) for direction in Direction]
-        return BlockCounts([], null, [np.zeros((0, 0), np.float32)] * 2, np.zeros(2))
+    def plus(self, other: "Sums | None") -> "Sums":
+        return Sums._make(map(np.add, self, other)) if other else self
 
-    def add(self, other: "BlockCounts") -> None:
-        for parts, more in zip(self.tables, other.tables, strict=True):
-            parts += more
-            # Rarely enough for linear time
-            if sum(map(len, parts[1:])) > max(len(parts[0]) // 2, 4_000_000):
-                add_together(parts)
-        for direction in Direction:
-            self.null[direction] += other.null[direction]
-            self.distortion[direction] += other.distortion[direction]
-        self.log_likelihoods += other.log_likelihoods
+    def column_totals(self, model: Model, table: int) -> list[Float32]:
+        """Pools a table's totals of the target words into those of each level."""
+        pooled = [np.bincount(ids, self.by_column[table]).astype(np.float32) for ids in model.words[1].levels]
+        return [totals * (level == 0 or model.settings.back_off) for level, totals in enumerate(pooled)]
 
-
-def count_by_block(
-    model: Model, blocks: Sequence[PairBlock], threads: int | None
-) -> Steps[tuple[BlockCounts, list[list[Level]]]]:
-    """Runs the E-step, and makes the tables of each direction, or of both under agreement."""
-    parts = over_blocks(partial(_count, model), blocks, threads)
-    counts = next(parts)
-    for done, part in enumerate(parts, 2):
-        counts.add(part)
-        yield Progress("Counting", done / len(blocks))
-    return counts, [_levels(each, model.words, model.settings) for each in counts.tables]
-
-
-def _count(model: Model, block: PairBlock) -> BlockCounts:
-    """Runs the E-step on a block, and adds up its fractional counts."""
-    least = LEAST_COUNT * (model.settings.pruning and MODELS[model.kind].is_sharp)
-    both = expect_both(model, block, counting=True)
-    cells = fractional_counts(model, block, both[0].links, both[1].links)
-    return BlockCounts(
-        [[block.grouped.add_up(counts, least)] for counts in cells],
-        [
-            np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])).astype(np.float64)
+    def with_tables(self, model: Model, tables: list[list[CountTable]], by_row: list[Float32]) -> Counted:
+        """Takes the tables of each direction, or of both under agreement, and the first's totals."""
+        totals, null = (by_row, self.column_totals(model, -1)), (self.forward_null, self.reverse_null)
+        return [
+            DirectionCounts(
+                tuple(tables[-d]), tuple(totals[d]), null[d].astype(np.float32), self.distortions[d]
+            )
             for d in Direction
-        ],
-        [each.distortion_counts for each in both],
-        np.array([each.log_likelihoods.sum() for each in both]),
-    )
+        ], self.log_likelihoods
+
+
+def count_by_block(model: Model, blocks: list[PairBlock], threads: int | None) -> Steps[Counted]:
+    """Runs the E-step, and adds up a table for each direction, or for both under agreement."""
+    height, tables, by_row = len(model.words[0]), [], []
+    found = over_blocks(partial(_count, model), blocks, threads)
+    sums, waiting = next(found)
+    for done, (more, parts) in enumerate(found, 2):
+        sums = sums.plus(more)
+        for own, part in zip(waiting, parts, strict=True):
+            own += part
+            # Rarely enough for linear time
+            if sum(len(each.table) for each in own[1:]) > max(len(own[0].table) // 2, _MOST_WAITING):
+                own.append(SomeRows.of(add_together(own, height)))
+        yield Progress("Counting", done / len(blocks))
+    for n, own in enumerate(waiting):
+        whole = SomeRows(np.arange(height), add_together(own, height))
+        levels, totals = pool_and_prune(model, whole, sums.column_totals(model, n))
+        tables.append([each.table for each in levels])
+        by_row.append(totals)
+    return sums.with_tables(model, tables, by_row[0])
+
+
+def _count(model: Model, block: PairBlock) -> tuple[Sums, list[list[SomeRows]]]:
+    least, width = LEAST_COUNT * (model.settings.pruning and MODELS[model.kind].is_sharp), len(model.words[1])
+    distortions = np.zeros((2, *model.estimates[0].distortion.shape), np.float32)
+    both, log_likelihoods = fractional_counts(model, block, distortions)
+    tables = [block.grouped.add_up(each.cells, width, least) for each in both[: 2 - model.settings.agreement]]
+    null = [np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])) for d in Direction]
+    by_column = np.array([np.bincount(table.columns, table.counts, width) for table in tables])
+    return Sums._make((log_likelihoods, distortions, *null, by_column)), [[SomeRows.of(t)] for t in tables]
+
+
+def pool_and_prune(
+    model: Model, part: SomeRows, by_column: list[Float32]
+) -> tuple[list[SomeRows], list[Float32]]:
+    """Makes the rows of words, of stems and of roots, and their totals, from all the words of those roots."""
+    (source, target), levels = model.words, [part]
+    for level in range(1, LEVELS):
+        rows, places = np.unique(source.parents[level - 1][part.rows], return_inverse=True)
+        table = CountTable.with_room(len(rows), target.size(level))
+        if model.settings.back_off:
+            table = part.table.added_up(
+                places, target.parents[level - 1].take(part.table.columns), *table.shape
+            )
+        levels.append(part := SomeRows(rows, table))
+    least = LEAST_SHARE * model.settings.pruning
+    return levels, [each.table.prune(least, totals) for each, totals in zip(levels, by_column, strict=True)]
+
+
+def count_densely(model: Model, bitext: Bitext) -> Counted:
+    """Does `count_by_block` for the papers' IBM 1 or 2 in numpy, on all the pairs of one shape at a time."""
+    found, log_likelihoods = [], np.zeros(2)
+    for d, old in zip(Direction, model.estimates, strict=True):
+        (given, produced), order = (bitext.source, bitext.target)[:: 1 - 2 * d], model.compiled(d)
+        t = estimate_of(model, d, model.words[d].levels[0], model.words[1 - d].levels[0]).t
+        counts, positions = np.zeros_like(t), np.zeros_like(old.distortion)
+        for n, m in set(zip(given.lengths.tolist(), produced.lengths.tolist(), strict=True)):
+            pairs = np.flatnonzero((given.lengths == n) & (produced.lengths == m))
+            rows = np.insert(given.select(pairs).ids.reshape(-1, n, 1) + 1, 0, 0, axis=1)
+            cells = rows, produced.select(pairs).ids.reshape(-1, 1, m)
+            a = order.plain(n, m).e_step(np.ones((n + 1, m)), rows[0, 1:, 0] - 1).weight
+            joint = t[cells] * a / a[not model.settings.null :].sum(axis=0)  # (pairs, n + 1, m)
+            np.add.at(counts, cells, shares := joint / joint.sum(axis=1, keepdims=True))
+            log_likelihoods[d] += np.log(joint.sum(axis=1)).sum()
+            if isinstance(order, CompiledIbm2):
+                np.add.at(positions, order.places(n, m), shares.sum(axis=0))
+        dense = (counts[1:].T if d else counts[1:]).astype(np.float32)
+        offsets, columns = offsets_of(np.count_nonzero(dense, axis=1)), dense.nonzero()[1].astype(np.int32)
+        tables = CountTable(offsets, columns, dense[dense > 0], dense.shape[1]), *old.tables[1:]
+        totals = dense.sum(axis=1 - d), *old.totals[1:]
+        found.append(DirectionCounts(tables, totals, counts[0].astype(np.float32), positions))
+    return found, log_likelihoods
 
 
 def first_model(settings: AlignmentSettings, words: tuple[Words, Words]) -> Model:
     """Makes the model of no counts, in which every word translates alike."""
-    empty, none = CountTable.empty(len(words[0]), len(words[1])), BlockCounts.none(words)
-    return _model(
-        settings, settings.kind(0), words, [_levels([empty], words, settings)], none.null, none.distortion
-    )
-
-
-def maximise(model: Model, counts: BlockCounts, levels: list[list[Level]], kind: Kind, longest: int) -> Model:
-    """Makes the model for an E-step of this `kind`. `longest` is the length of the longest sentence."""
-    distortion = counts.distortion
-    if kind != model.kind:
-        distortion = [np.zeros(COMPILED[kind].shape(longest), np.float32)] * 2
-    distortion = [COMPILED[kind](*each).maximised() for each in zip(distortion, model.mixtures, strict=True)]
-    is_sharp = MODELS[model.kind].is_sharp
-    return _model(model.settings, kind, model.words, levels, counts.null, distortion, is_sharp)
-
-
-def _model(
-    settings: AlignmentSettings,
-    kind: Kind,
-    words: tuple[Words, Words],
-    levels: list[list[Level]],
-    null: list[Float64],
-    distortion: list[Float32],
-    after_hmm: bool = False,
-) -> Model:
+    tables = tuple(CountTable.with_room(words[0].size(n), words[1].size(n)) for n in range(LEVELS))
+    zeros = partial(np.zeros, dtype=np.float32)
     forward, reverse = (
         DirectionCounts(
-            tuple(level.table for level in own),
-            tuple(level.totals[d] for level in own),
-            null[d].astype(np.float32),
-            distortion[d],
+            tables, tuple(zeros(t.shape[d]) for t in tables), zeros(len(words[1 - d])), zeros((0, 0))
         )
-        for d, own in enumerate((levels[0], levels[-1]))
+        for d in Direction
     )
-    return Model(settings, kind, words, (forward, reverse), after_hmm)
+    return Model(settings, settings.kind(0), words, (forward, reverse))
 
 
-def _levels(parts: list[CountTable], words: tuple[Words, Words], settings: AlignmentSettings) -> list[Level]:
-    """Makes the tables of words and of stems, and totals their rows and columns. Empties `parts`."""
-    source, target = words
-    add_together(parts)
-    table, levels = parts.pop(), []
-    for level in range(LEVELS):
-        if level:
-            shape = source.size(level), target.size(level)
-            parents = source.parents[level - 1], target.parents[level - 1]
-            table = table.pooled(*parents, shape) if settings.back_off else CountTable.empty(*shape)
-        totals = table.totals()
-        kept = table.where(table.shares(*totals) > LEAST_SHARE) if settings.pruning else table
-        levels.append(Level(kept, totals))
-    return levels
+def maximise(model: Model, counts: Sequence[DirectionCounts], kind: Kind, longest: int) -> Model:
+    """Makes the model for an E-step of this `kind`. `longest` is the length of the longest sentence."""
+
+    def maximised(d: Direction) -> DirectionCounts:
+        own = (
+            counts[d].distortion
+            if kind == model.kind
+            else np.zeros(COMPILED[kind].shape(longest), np.float32)
+        )
+        return replace(counts[d], distortion=COMPILED[kind](own, model.mixtures[d]).maximised())
+
+    estimates = maximised(Direction.FORWARD), maximised(Direction.REVERSE)
+    return Model(model.settings, kind, model.words, estimates, MODELS[model.kind].is_sharp)

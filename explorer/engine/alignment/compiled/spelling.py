@@ -1,11 +1,27 @@
 """These kernels find the words of each pair that are spelt alike, as `refinements/spelling.py` defines."""
 
-from explorer.engine.alignment.compiled.lanes import prefetch
-from explorer.engine.alignment.compiled.table_kernels import AHEAD, COLUMNS, LENGTH, VALUES
+import numpy as np
+
 from explorer.engine.alignment.models.refinements.spelling import LEAST_SIMILARITY
-from explorer.engine.alignment.words import LETTERS
-from explorer.engine.arrays import Float32, Float64, Int32, Int64
-from explorer.engine.kernels import float64, kernel, uint64
+from explorer.engine.alignment.words import LETTERS, Words
+from explorer.engine.arrays import Float32, Int32, Int64
+from explorer.engine.corpus.text import Text
+from explorer.engine.kernels import kernel, uint64
+
+Spelt = tuple[Int32, Int64, Int32]  # one side's tokens, their bigrams, and the letters of each word
+
+
+def find_look_alikes(
+    segments: np.ndarray, sides: list[Text], words: tuple[Words, Words]
+) -> tuple[Int32, Float32]:
+    """Gives the rising cells of a block whose words are spelt alike, and their similarities."""
+    spelt = (
+        (text.ids, own.bigrams.take(text.ids), own.letters) for text, own in zip(sides, words, strict=True)
+    )
+    room = segments["length"].sum()
+    cells, similarities = np.empty(room, np.int32), np.empty(room, np.float32)
+    size = _compare_tokens(segments, next(spelt), next(spelt), cells, similarities)
+    return cells[:size].copy(), similarities[:size].copy()
 
 
 @kernel
@@ -40,52 +56,13 @@ def similarity(a: Int32, b: Int32) -> float:
 
 
 @kernel
-def find_look_alikes(
-    segments: Int32,
-    source: Int32,
-    target: Int32,
-    source_letters: Int32,
-    target_letters: Int32,
-    source_bigrams: Int64,
-    target_bigrams: Int64,
-    cells: Int32,
-    similarities: Float32,
-) -> int:
-    """Lists the cells, and says how many there are. Letters are by word, and bigrams by token."""
-    size = 0
-    for token in range(len(source)):
-        bigrams, start = source_bigrams[token], segments[token, COLUMNS]
-        for other in range(start, start + segments[token, LENGTH]):
-            if are_close(bigrams, target_bigrams[uint64(other)]):
-                alike = similarity(source_letters[source[token]], target_letters[target[other]])
-                cells[size], similarities[size] = segments[token, VALUES] + other - start, alike
+def _compare_tokens(segments: np.ndarray, source: Spelt, target: Spelt, cells: Int32, found: Float32) -> int:
+    (ids, bigrams, letters), (other_ids, other_bigrams, other_letters), size = source, target, 0
+    for token, segment in enumerate(segments):
+        own, start = bigrams[token], segment["column"]
+        for other in range(start, start + segment["length"]):
+            if are_close(own, other_bigrams[uint64(other)]):
+                alike = similarity(letters[ids[token]], other_letters[other_ids[other]])
+                cells[size], found[size] = segment["value"] + other - start, alike
                 size += alike > 0
     return size
-
-
-@kernel
-def bonus(alike: float) -> float:
-    """Gives the share of a word's weight for spelling that so much similarity earns."""
-    return (max(float64(alike) - LEAST_SIMILARITY, 0) / (1 - LEAST_SIMILARITY)) ** 2
-
-
-@kernel
-def add_bonuses(
-    cells: Int32,
-    similarities: Float32,
-    segments: Int32,
-    ids: tuple[Int32, Int32],
-    weights: tuple[Float64, Float64],
-    forward: Float32,
-    reverse: Float32,
-) -> None:
-    """Adds to t in the listed cells. `ids` are the tokens of each side, and `weights` are by word."""
-    token = 0
-    for n, cell in enumerate(cells):
-        prefetch(forward, cells[min(n + AHEAD, len(cells) - 1)])
-        prefetch(reverse, cells[min(n + AHEAD, len(cells) - 1)])
-        while cell >= segments[token, VALUES] + segments[token, LENGTH]:
-            token += 1
-        other, share = segments[token, COLUMNS] + cell - segments[token, VALUES], bonus(similarities[n])
-        forward[cell] += weights[0][ids[0][token]] * share
-        reverse[cell] += weights[1][ids[1][other]] * share

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.models import LONGEST_TABLED
+from explorer.engine.alignment.compiled.ibm import LONGEST_TABLED
 from explorer.engine.alignment.diagnosis.comparison import Comparison, TTable
 from explorer.engine.alignment.diagnosis.variations import Recipe, Run, Slip, Step, Variation, Way
 from explorer.engine.arrays import Int64

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.models import LONGEST_TABLED
+from explorer.engine.alignment.compiled.ibm import LONGEST_TABLED
 from explorer.engine.arrays import Float64, Int64, ranges
 from explorer.engine.corpus.text import Bitext, Text, Vocabulary
 

@@ -18,18 +18,11 @@ class Case(IntFlag):
 
 def classic_cases(links: Links, bitext: Bitext) -> UInt8:
     """Finds the cases of each pair: (pairs,). A pair with no links at all has none."""
-    pairs = links.pairs
-    cases = np.zeros(len(links), np.uint8)
-    source, target = (
-        bitext.source.offsets[pairs] + links.cells[:, 0],
-        bitext.target.offsets[pairs] + links.cells[:, 1],
-    )
+    pairs, cases, target = links.pairs, np.zeros(len(links), np.uint8), links.tokens(1, bitext.target)
     # Links are sorted, so if any two cross, then so do two neighbours.
     cases[pairs[1:][target[1:] < target[:-1]]] |= Case.REORDERING.value
-    for text, tokens, unlinked in (
-        (bitext.source, source, Case.DROPPED),
-        (bitext.target, target, Case.INSERTED),
-    ):
+    for side, (text, unlinked) in enumerate(((bitext.source, Case.DROPPED), (bitext.target, Case.INSERTED))):
+        tokens = links.tokens(side, text)
         fertility = np.bincount(tokens, minlength=len(text.ids))
         cases[pairs[fertility[tokens] > 1]] |= Case.ONE_TO_MANY.value
         cases[text.sentences_of(np.flatnonzero(fertility == 0))] |= unlinked.value

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.engine.arrays import Bool, Int16, Int64, blocks, offsets_of, select_rows
+from explorer.engine.corpus.text import Text
 
 Cell = tuple[int, int]  # source position, target position
 
@@ -37,9 +38,8 @@ class Links:
     @staticmethod
     def joined(parts: Sequence["Links"]) -> "Links":
         cells = np.concatenate([np.zeros((0, 2), np.int16), *(part.cells for part in parts)])
-        return Links(
-            cells, offsets_of(np.concatenate([np.zeros(0, np.int64), *(part.lengths for part in parts)]))
-        )
+        lengths = np.concatenate([np.zeros(0, np.int64), *(part.lengths for part in parts)])
+        return Links(cells, offsets_of(lengths))
 
     @property
     def lengths(self) -> Int64:
@@ -49,6 +49,10 @@ class Links:
     def pairs(self) -> Int64:
         """Gives the pair of each link: (links,)."""
         return np.arange(len(self)).repeat(self.lengths)
+
+    def tokens(self, side: int, text: Text) -> Int64:
+        """Finds each link's token in the text of one side: (links,)."""
+        return text.offsets[:-1].repeat(self.lengths) + self.cells[:, side]
 
     def where(self, kept: Bool) -> "Links":
         positions = np.flatnonzero(kept)

@@ -82,8 +82,7 @@ class PiecedCorpus:
     def _projected(self, links: Links, order: Int64) -> tuple[Links, Int64]:
         """Also gives the link behind each new one: of several, the first in this order."""
         pairs, source, target = links.pairs[order], self.source, self.target
-        i = source.words.tokens.offsets[pairs] + links.cells[order, 0]
-        j = target.words.tokens.offsets[pairs] + links.cells[order, 1]
+        i, j = links.tokens(0, source.words.tokens)[order], links.tokens(1, target.words.tokens)[order]
         # Their full stops do not make the last words of two sentences translate each other.
         is_apart = ~(source.is_word[i] | source.is_attached[i]) | ~(target.is_word[j] | target.is_attached[j])
         kept = np.flatnonzero((source.is_word[i] & target.is_word[j]) | is_apart)

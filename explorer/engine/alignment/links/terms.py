@@ -45,14 +45,10 @@ def with_terms(links: Links, places: TermPlaces) -> Links:
 def without_lone_tags(links: Links, bitext: Bitext) -> Links:
     """Drops the links between a tag and a word, which the model makes when only one side has the tag."""
     sides = bitext.source, bitext.target
-    tags = [
-        np.array([not w.isalpha() and is_markup(w) for w in text.vocabulary.words], bool) for text in sides
-    ]
+    tags = [np.array([not w.isalpha() and is_markup(w) for w in t.vocabulary.words], bool) for t in sides]
     if not any(each.any() for each in tags):
         return links
-    source, target = (
-        tags[n][text.ids[text.offsets[links.pairs] + links.cells[:, n]]] for n, text in enumerate(sides)
-    )
+    source, target = (tags[n][text.ids[links.tokens(n, text)]] for n, text in enumerate(sides))
     kept, pairs = source == target, links.pairs
     for n in np.flatnonzero(~kept).tolist():
         side = int(source[n])  # that of the word

@@ -13,5 +13,5 @@ from explorer.engine.alignment.models.ibm1 import Ibm1
 from explorer.engine.alignment.models.ibm2 import Ibm2
 from explorer.engine.alignment.models.ibm3 import Ibm3
 
-# By their names in options and files. Those in `compiled/models.py` can also be trained on a large corpus.
+# By their names in options and files. Those in `model.COMPILED` can also be trained on a large corpus.
 MODELS: dict[str, type[Ibm1]] = {"ibm1": Ibm1, "ibm2": Ibm2, "hmm": Hmm, "ibm3": Ibm3}

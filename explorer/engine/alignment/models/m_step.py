@@ -18,15 +18,13 @@ class Parameters:
     t: Float64  # (given words + 1, produced words)
     model: Ibm1
 
-    def e_step(self, given: Int32, produced: Int32, factor: Float64 | None = None) -> EStep:
+    def e_step(self, given: Int32, produced: Int32, factor: Float64 | float = 1.0) -> EStep:
         """Runs the model's E-step on a pair, which is (l,) and (m,) word ids."""
         return weighted_e_step(self.model, self.t[np.ix_(rows_of(given), produced)], given, factor)
 
 
-def weighted_e_step(model: Ibm1, t: Float64, given: Int32, factor: Float64 | None) -> EStep:
+def weighted_e_step(model: Ibm1, t: Float64, given: Int32, factor: Float64 | float) -> EStep:
     """Lets an (l + 1, m) factor join the weights, for a refinement that knows more about this very pair."""
-    if factor is None:
-        return model.e_step(t, given)
     step = model.e_step(t * factor, given)
     return replace(step, t=t, weight=step.weight * factor)
 

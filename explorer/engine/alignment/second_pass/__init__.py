@@ -1,4 +1,4 @@
 """The second pass decides each cell anew, from the model's posteriors, the cell's neighbours and its words.
 
-`features.py` says what it sees, `scoring.py` how it decides, and `teaching.py` how corrections change that.
+`features.py` says what it sees, `network.py` how it decides, and `teaching.py` how corrections change that.
 """

@@ -8,17 +8,9 @@ import numpy as np
 from explorer.engine.alignment.links.links import Cell
 from explorer.engine.alignment.models.refinements.evidence import TAUGHT_TRUST, tempered
 from explorer.engine.alignment.posteriors import Posteriors, posteriors
-from explorer.engine.alignment.second_pass.examples import logistic
-from explorer.engine.alignment.second_pass.features import (
-    FEATURES,
-    SIDES,
-    Evidence,
-    considered,
-    features,
-    traits_along,
-)
-from explorer.engine.alignment.second_pass.network import CONSTANT, first_opinion
-from explorer.engine.alignment.second_pass.scoring import HABITS, PAIR, SecondPass, habit_values
+from explorer.engine.alignment.second_pass import network
+from explorer.engine.alignment.second_pass.features import FEATURES, SIDES, features
+from explorer.engine.alignment.second_pass.network import CONSTANT, HABITS, PAIR, SecondPass
 from explorer.engine.arrays import Bool, Float64
 from explorer.engine.corpus.text import Bitext
 
@@ -61,24 +53,12 @@ class PairDecision:
         return posteriors(self.second.model, self.bitext, self.pair, similarities=self.second.similarities)
 
     @cached_property
-    def evidence(self) -> Evidence:
-        found, model, alike = self.posteriors, self.second.model, self.second.similarities
-        sentences = self.bitext.source[self.pair], self.bitext.target[self.pair]
-        return Evidence(
-            found.links[::-1],
-            found.null[::-1],
-            found.t[0] * found.t[1],
-            [traits_along(model, side, ids) for side, ids in enumerate(sentences)],
-            alike.of([self.pair]).reshape(found.combined.shape) if alike else None,
-        )
+    def features(self) -> tuple[Float64, Bool]:
+        return features(self.posteriors, self.second.openings)
 
-    @cached_property
+    @property
     def considered(self) -> Bool:
-        return considered(self.evidence, self.second.openings) & (not self.second.is_idle)
-
-    @cached_property
-    def features(self) -> Float64:
-        return features(self.evidence)
+        return self.features[1] & (not self.second.is_idle)
 
     @property
     def doubts(self) -> bool:
@@ -87,15 +67,13 @@ class PairDecision:
 
     def verdict(self, cell: Cell) -> CellVerdict:
         posterior = float(self.posteriors.combined[cell])
-        start = float(first_opinion(np.array(posterior)))
+        start = float(network.first_opinion(np.array(posterior)))
         if not self.considered[cell]:
             alone = float(tempered(posterior, self.posteriors.trust[cell])) if self.doubts else posterior
             return CellVerdict(posterior, False, start, [], alone * self.second.is_idle)
-        reasons = sorted(
-            filter(lambda each: each.added, self._reasons(cell)), key=lambda each: -abs(each.added)
-        )
+        reasons = sorted((each for each in self._reasons(cell) if each.added), key=lambda r: -abs(r.added))
         log_odds = start + sum(each.added for each in reasons)
-        probability = float(logistic(np.array(log_odds)))
+        probability = float(network.logistic(np.array(log_odds)))
         for name, text, applies, trust in (
             ("evidence", "Little evidence from other pairs", self.doubts, self.posteriors.trust[cell]),
             ("caution", "What corrections teach is not certain", self.second.doubts_teaching, TAUGHT_TRUST),
@@ -107,23 +85,17 @@ class PairDecision:
         return CellVerdict(posterior, True, start, reasons, probability)
 
     def _reasons(self, cell: Cell) -> list[Reason]:
-        second, x = self.second, self.features[cell]
-        values = np.append(x, 1)
-        own, taught = second.network.added(x), second.taught_features * values
+        second, x = self.second, self.features[0][cell]
+        values, names = np.append(x, 1), [*second.names, CONSTANT]
+        terms = np.column_stack((values, second.network.added(x), second.by_feature * values)).tolist()
         reasons = [
-            Reason(
-                name,
-                FEATURES.get(name, "Any cell"),
-                values.item(n),
-                own.item(n) + taught.item(n),
-                taught.item(n),
-            )
-            for n, name in enumerate([*second.names, CONSTANT])
+            Reason(name, FEATURES.get(name, "Any cell"), value, own + taught, taught)
+            for name, (value, own, taught) in zip(names, terms, strict=True)
         ]
         words = self.bitext.source.words(self.pair)[cell[0]], self.bitext.target.words(self.pair)[cell[1]]
         terms = [("\t".join((PAIR, *words)), "How often you link “{}” to “{}”".format(*words), 1.0)]
         for side, word in enumerate(words):
-            for habit, value in zip(HABITS, habit_values(x[None], side)[0].tolist(), strict=True):
+            for habit, value in zip(HABITS, network.habit_values(x[None], side)[0].tolist(), strict=True):
                 terms.append((f"{SIDES[side]}.{habit}\t{word}", _HABIT_TEXTS[habit].format(word), value))
         for name, text, value in terms:
             added = second.taught.get(name, 0.0) * value

@@ -1,20 +1,31 @@
 """Corrections teach the second pass weights of its own, unless cross-validation shows that they do harm."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.engine.alignment.alignment import Alignment
-from explorer.engine.alignment.second_pass.examples import Examples
-from explorer.engine.alignment.second_pass.features import SIDES
-from explorer.engine.alignment.second_pass.network import CONSTANT
-from explorer.engine.alignment.second_pass.scoring import HABITS, PAIR, SecondPass, Taught, habit_values
-from explorer.engine.arrays import Float64, Int64
+from explorer.engine.alignment.compiled.blocks import blocks_of
+from explorer.engine.alignment.compiled.second_pass import FirstPass, decide
+from explorer.engine.alignment.links.corrections import Correction, as_gold
+from explorer.engine.alignment.second_pass.features import SIDES, WIDE, Openings
+from explorer.engine.alignment.second_pass.network import (
+    CONSTANT,
+    HABITS,
+    PAIR,
+    SecondPass,
+    Taught,
+    habit_values,
+    logistic,
+    values_at,
+)
+from explorer.engine.alignment.settings import DEFAULT_THRESHOLD
+from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.parallel import in_parallel
 from explorer.engine.steps import Progress, Steps
 
+BOUNDARY = float(np.log(DEFAULT_THRESHOLD / (1 - DEFAULT_THRESHOLD)))  # the log-odds of a link
 FOLDS = 5
 FEWEST = 4  # Fewer corrections cannot be cross-validated, and teach only about their own words.
 # The cross-entropy's share of the loss, the sharpness of its step, and the penalties on the squares of the
@@ -30,6 +41,68 @@ LONG = 40  # words; a longer pair is worth no more, since it takes longer to cor
 
 
 @dataclass(frozen=True, eq=False)
+class Examples:
+    """These are the considered cells of corrected pairs: what is seen, and what is right."""
+
+    features: Float32  # (cells, features)
+    log_odds: Float64  # (cells,) before they teach
+    words: Int32  # (cells, 2)
+    worth: Float64  # (cells,) what linking each adds to AER's matches: 2 if it is sure, and 1 if possible
+    pairs: Int64  # (cells,) each one's place among the corrections
+    sure: Int64  # (corrections,) how many sure links each has, considered or not
+    # Only `evidence` holds taught odds back. Without it, as in earlier projects, teaching must be cautious.
+    cautious: bool
+
+    @staticmethod
+    def of(
+        second: SecondPass, bitext: Bitext, corrections: tuple[Correction, ...], openings: Openings = WIDE
+    ) -> "Examples":
+        gold, parts = as_gold(corrections), []
+        places = {pair: n for n, pair in enumerate(gold.pairs.tolist())}
+        for block in blocks_of(bitext, gold.pairs, second.model.words):
+            _, cells, log_odds, features = decide(second, block, FirstPass.of(second, block), openings)
+            rows, words = (
+                np.array([places[pair] for pair in block.pairs]),
+                np.column_stack(block.words_at(cells)),
+            )
+            worth = sum(1.0 * cells.shared_with(right.select(rows)) for right in (gold.sure, gold.possible))
+            parts.append((features.copy(), log_odds.astype(np.float64), words, worth, rows[cells.pairs]))
+        features, log_odds, words, worth, pairs = map(np.concatenate, zip(*parts, strict=True))
+        is_cautious = not second.model.settings.evidence
+        return Examples(features, log_odds, words, worth, pairs, gold.sure.lengths, is_cautious)
+
+    def only(self, kept: Bool) -> "Examples":
+        """Keeps the cells of some of the (corrections,)."""
+        cells = kept[self.pairs]
+        parts = self.features[cells], self.log_odds[cells], self.words[cells], self.worth[cells]
+        return Examples(*parts, self.pairs[cells], self.sure * kept, self.cautious)
+
+    def tally(self, log_odds: Float64) -> tuple[Float64, Float64]:
+        """Counts each pair's errors and its links, found and sure. AER is the ratio of their sums."""
+        linked = log_odds >= BOUNDARY
+        links = (np.bincount(self.pairs, linked, len(self.sure)) + self.sure).astype(np.float64)
+        return links - np.bincount(self.pairs, linked * self.worth, len(self.sure)), links
+
+    def error_rate(self, log_odds: Float64) -> float:
+        errors, links = self.tally(log_odds)
+        return float(errors.sum() / max(links.sum(), 1))
+
+    def loss(self, log_odds: Float64, likelihood: float, sharpness: float) -> tuple[float, Float64]:
+        """Measures some (cells,) log-odds, and gives the gradient.
+
+        The loss is AER times the sure links, with a smooth step for the threshold, plus a share of the
+        cross-entropy, which keeps the odds meaningful. For that, a possible link is neither right nor wrong.
+        """
+        sure, linked = max(int(self.sure.sum()), 1), logistic(sharpness * (log_odds - BOUNDARY))
+        links = linked.sum() + sure
+        accuracy = (linked * self.worth).sum() / links
+        slopes = sure / links * (accuracy - self.worth) * sharpness * linked * (1 - linked)
+        weights, right, p = likelihood * (self.worth != 1), self.worth / 2, logistic(log_odds)
+        surprise = -(weights * np.log(np.abs(1 - right - p) + 1e-12)).sum()
+        return float(sure * (1 - accuracy) + surprise), slopes + weights * (p - right)
+
+
+@dataclass(frozen=True, eq=False)
 class Fitted:
     """The weights that fit some examples, before the guard."""
 
@@ -40,12 +113,8 @@ class Fitted:
     def added(self, examples: Examples) -> Float64:
         """Gives what the features' weights and the words' add to the cells of any examples: (2, cells)."""
         keys, values = _word_terms(examples)
-        places = np.searchsorted(self.keys, keys)
-        known = np.append(self.keys, -1)[places] == keys
-        by_words = (np.append(self.words, 0)[places] * known * values).sum(axis=1)
-        return np.stack(
-            (np.einsum("cf,f->c", examples.features, self.features[:-1]) + self.features[-1], by_words)
-        )
+        general = np.einsum("cf,f->c", examples.features, self.features[:-1]) + self.features[-1]
+        return np.stack((general, (values_at(self.keys, self.words, keys) * values).sum(axis=1)))
 
 
 def teach(second: SecondPass, examples: Examples) -> Steps[Taught]:
@@ -53,12 +122,10 @@ def teach(second: SecondPass, examples: Examples) -> Steps[Taught]:
     yield Progress("Learning from the corrections", 0)
     enough = len(examples.sure) >= FEWEST
     general, particular = guard(examples, (yield from held_out(examples))) if enough else ONLY_WORDS
-    fitted, taught = fit(examples), Counter[str]()
+    fitted, taught = fit(examples), dict(second.taught)
     weights = np.append(general * fitted.features, particular * fitted.words).tolist()
     names = [*second.names, CONSTANT, *(_name(second, key) for key in fitted.keys.tolist())]
-    taught.update(second.taught)
-    taught.update({name: weight for name, weight in zip(names, weights, strict=True) if abs(weight) > 1e-3})
-    return dict(taught)
+    return taught | {n: taught.get(n, 0) + w for n, w in zip(names, weights, strict=True) if abs(w) > 1e-3}
 
 
 def fit(examples: Examples) -> Fitted:
@@ -69,9 +136,7 @@ def fit(examples: Examples) -> Fitted:
     distinct, terms = np.unique(keys, return_inverse=True)
     # Centred features leave the constant alone to say how many links there should be.
     mean = examples.features.sum(axis=0) / max(len(keys), 1)
-    x = np.vstack(
-        ((examples.features - mean).T, np.ones(len(keys))), dtype=np.float32
-    )  # (features + 1, cells)
+    x = np.vstack(((examples.features - mean).T, np.ones(len(keys))), dtype=np.float32)  # a column a cell
     penalties = np.repeat(by_kind, (len(x), len(distinct)))
     # The search goes faster in units in which all weights have about the same effect.
     effects = np.append((x * x).sum(axis=1), np.bincount(terms.ravel(), (values**2).ravel()))
@@ -119,9 +184,7 @@ def guard(examples: Examples, added: Float64) -> tuple[float, float]:
     rate = examples.error_rate(examples.log_odds)
 
     def gain(strengths: tuple[float, float], margin: float) -> float:
-        new_errors, new_links = examples.tally(
-            examples.log_odds + strengths[0] * added[0] + strengths[1] * added[1]
-        )
+        new_errors, new_links = examples.tally(examples.log_odds + np.dot(strengths, added))
         gains = errors - new_errors - rate * (links - new_links)  # (corrections,) whose sum has AER's sign
         return float(gains.sum() - margin * gains.std(ddof=1) * len(gains) ** 0.5)
 
@@ -136,10 +199,8 @@ def learning_curve(examples: Examples, points: int = 4) -> Steps[list[tuple[int,
     curve = {0: examples.error_rate(examples.log_odds)}
     for share in np.arange(1, points + 1) / points if size >= FEWEST else ():
         added = yield from held_out(examples, share)
-        general, particular = guard(examples, added)
-        curve[round(share * size)] = examples.error_rate(
-            examples.log_odds + general * added[0] + particular * added[1]
-        )
+        believed = np.dot(guard(examples, added), added)
+        curve[round(share * size)] = examples.error_rate(examples.log_odds + believed)
     return list(curve.items())
 
 
@@ -151,7 +212,7 @@ def teaching_values(alignment: Alignment, bitext: Bitext, corrected: Int64) -> F
     links, pairs = alignment.candidates, alignment.candidates.pairs
     doubt, reach = alignment.probabilities * (1 - alignment.probabilities), np.zeros(len(pairs))
     for side, text in enumerate((bitext.source, bitext.target)):
-        words = text.ids[text.offsets[pairs] + links.cells[:, side]]
+        words = text.ids[links.tokens(side, text)]
         everywhere = np.bincount(words, doubt, len(text.vocabulary))
         # A word teaches less each time that it is corrected.
         reach += (np.log1p(everywhere) / np.sqrt(1 + text.select(corrected).frequencies))[words]

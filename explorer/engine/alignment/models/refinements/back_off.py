@@ -26,7 +26,7 @@ def level_weights(given: Words, totals: Float64, left: Float64, scale: float) ->
     """
     weights = []
     for level, strength in enumerate(STRENGTHS):
-        frequency = np.maximum(given.pooled_frequencies(level), 1)
+        frequency = np.maximum(given.pooled_frequencies[level], 1)
         weights.append(left * (totals[level] > 0) * frequency / (frequency + strength * scale))
         left = np.maximum(left - weights[-1], 0)
     return np.array([*weights, left])

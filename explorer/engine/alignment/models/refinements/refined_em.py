@@ -41,7 +41,7 @@ def refined_em(
         is_free = done <= settings.warm_up
         e_steps = [
             [
-                models[d].e_step(*pair, None if is_free else allowed.get((n, d)))
+                models[d].e_step(*pair, 1 if is_free else allowed.get((n, d), 1))
                 for n, pair in enumerate(pairs[d])
             ]
             for d in Direction

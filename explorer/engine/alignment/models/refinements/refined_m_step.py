@@ -13,10 +13,11 @@ import numpy as np
 from explorer.engine.alignment.models.refinements import back_off, spelling
 from explorer.engine.alignment.models.refinements.counts import DISCOUNT, discounted, link_rates, null_prior
 from explorer.engine.alignment.settings import AlignmentSettings
-from explorer.engine.alignment.words import Words, openness
+from explorer.engine.alignment.words import Words
 from explorer.engine.arrays import Float32, Float64, Int32
 
 FLOOR = 1e-12  # so that no sentence is impossible
+CLOSED_VOCABULARY = 200  # words in both languages, at which back-off and discounting are halved
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,33 +50,31 @@ class Mixture:
         totals: Sequence[Float32 | Float64],  # for each level, of its given words or stems
         null_counts: Float32 | Float64,  # (produced words,)
         after_hmm: bool,
+        null_elsewhere: float = 0,  # NULL's counts of any other words
     ) -> None:
         self.settings, self.given, self.produced = settings, given, produced
-        scale = openness(given, produced)
-        uniform = np.full(len(produced), 1 / produced.seen_words)
+        # How much is still unseen: near 0 for a blackboard corpus, where every count tells
+        scale = (seen := given.usage.words + produced.usage.words) / (seen + CLOSED_VOCABULARY)
+        uniform = np.full(len(produced), 1 / produced.usage.words)
 
         # By given word
-        self.totals = np.array(
-            [each[ids] for each, ids in zip(totals, given.levels, strict=True)], np.float64
-        )
-        self.spelling = spelling.weights(given) * settings.spelling
-        self.weights = back_off.level_weights(
-            given, self.totals, 1 - self.spelling, scale * settings.back_off
-        )
+        self.totals = np.array(list(map(np.take, totals, given.levels)), np.float64)
+        self.spelling = own = spelling.weights(given.frequencies) * settings.spelling
+        self.weights = back_off.level_weights(given, self.totals, 1 - own, scale * settings.back_off)
         self.weights[-1] += FLOOR
         self.discount = DISCOUNT * scale * (settings.discount and after_hmm)
-        self.link_rates = (
-            link_rates(given, self.totals[0]) if settings.link_rate and after_hmm else np.ones(len(given))
-        )
+        self.link_rates = link_rates(given, self.totals[0]) ** (settings.link_rate and after_hmm)
 
         # By produced word
         self.base = produced.shares[-1] if settings.back_off else uniform
         self.null_counts = null_counts
-        self.null_total = total = float(null_counts.sum(dtype=np.float64))
+        self.null_total = total = float(null_counts.sum(dtype=np.float64)) + null_elsewhere
         strength = settings.null_prior * null_prior(total) if total else 1.0
         null_base = produced.shares[-1] if settings.null_prior else uniform
         self.null_weight = total / (total + strength)
         self.null_borrowed = (strength * null_base / (total + strength) + FLOOR) * settings.null
+        own = self.null_weight * null_counts.astype(np.float64) / (total or 1)
+        self.null_t: Float32 = (own + self.null_borrowed).astype(np.float32)
 
     def estimate(self, counts: Sequence[Float64], rows: Int32, columns: Int32) -> Estimate:
         """Works out t for given and produced word ids, from their (rows, columns) counts at each level."""

@@ -6,18 +6,18 @@ import numpy as np
 
 from explorer.engine.alignment.models.refinements.back_off import STRENGTHS
 from explorer.engine.alignment.words import Words
-from explorer.engine.arrays import Float64, Int32
+from explorer.engine.arrays import Float32, Float64, Int32, Int64
 
 LEAST_SIMILARITY = 0.5
 UNSEEN_WEIGHT = 0.2  # for a word that was never seen, and has little else to go by
 
 
-def weights(given: Words) -> Float64:
-    """Gives spelling the weight of one sighting of each word: (given words,)."""
-    return np.where(given.frequencies, 1 / (given.frequencies + STRENGTHS[0]), UNSEEN_WEIGHT)
+def weights(frequencies: Int64) -> Float64:
+    """Gives spelling the weight of one sighting of each given word."""
+    return np.where(frequencies, 1 / (frequencies + STRENGTHS[0]), UNSEEN_WEIGHT)
 
 
-def bonus(weight: Float64, similarity: Float64) -> Float64:
+def bonus(weight: Float64, similarity: Float32 | Float64 | float) -> Float64:
     """Rises from nothing at the least similarity to the whole weight for identical words."""
     return weight * (np.maximum(similarity - LEAST_SIMILARITY, 0) / (1 - LEAST_SIMILARITY)) ** 2
 

@@ -37,7 +37,7 @@ def position_prior(mixture: Mixture) -> float:
 def refined_jumps(counts: Float64, mixture: Mixture) -> Float64:
     """Makes the HMM's jumps from (JUMP_CLASSES, BUCKETS) counts. The E-step normalises them."""
     # The prior favours the next word more in repetitive text, where only order tells.
-    variety = min(mixture.given.variety, mixture.produced.variety)
+    variety = min(mixture.given.usage.variety, mixture.produced.usage.variety)
     prior = JUMP_PRIOR * FIRST_GUESS ** (1 + SHARPENING * (1 - variety))
     overall = estimate_jumps(counts[1:].sum(axis=0), prior if mixture.settings.order_prior else LEAST_PRIOR)
     return counts + OWN_JUMPS * overall if mixture.settings.word_jumps else np.tile(overall, (len(counts), 1))
