@@ -75,16 +75,15 @@ def test_other_processes_compile_the_listed_kernels_and_end_with_this_one(tmp_pa
 import time
 from numba.core.event import install_recorder
 from explorer.engine import kernel_cache
-from explorer.engine.alignment.compiled.table_kernels import group_segments
+from explorer.engine.alignment.compiled.blocks import _copy_runs
 import numpy as np
 kernel_cache.CORES = 2
-kernel_cache.compile_ahead(group_segments, 1)
-while not kernel_cache.is_cached(group_segments):
+kernel_cache.compile_ahead(_copy_runs, 1)
+while not kernel_cache.is_cached(_copy_runs):
     assert kernel_cache._compilers[0].poll() is None
     time.sleep(0.05)
 with install_recorder("numba:compile") as compiled:
-    segments = np.zeros((1, 3), np.int32)
-    group_segments(np.zeros(1, np.int32), segments, np.zeros(3, np.int64), segments)
+    _copy_runs(*[np.zeros(2, np.int32), np.zeros(0, np.int64)] * 2)
 print(len(compiled.buffer), kernel_cache._compilers[0].pid)
 """
     compiled, process = run(tmp_path, program, XDG_CACHE_HOME=str(tmp_path))
