@@ -19,9 +19,8 @@ import numpy as np
 from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.arrays import Int64
 from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
-from explorer.engine.corpus.held_out import set_aside
 from explorer.engine.corpus.languages import language_code
-from explorer.engine.corpus.sampling import JUDGED_LINES, looks_tokenized, seems_swapped
+from explorer.engine.corpus.sampling import JUDGED_LINES, looks_tokenized, seems_swapped, set_aside
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Remark, Steps
 from explorer.formats.corpus.detection.sides import in_order

@@ -10,10 +10,9 @@ from explorer.engine.alignment.training import train
 from explorer.engine.checks.carried import carried_faults, encoding_faults
 from explorer.engine.checks.consistency import Glossary, glossary_faults, repeat_faults
 from explorer.engine.checks.evidence import Sentences
-from explorer.engine.checks.faults import ROLES, Checks, Fault, FaultKind, arguable, log_odds_of
+from explorer.engine.checks.faults import ROLES, Checks, Fault, FaultKind, PluralForm, arguable, log_odds_of
 from explorer.engine.checks.language import language_faults
 from explorer.engine.checks.meaning import Translations, drift_faults, meaning_faults
-from explorer.engine.checks.placeholders import PluralForm
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.steps import Progress, Steps, as_part
 

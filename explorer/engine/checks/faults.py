@@ -1,6 +1,6 @@
 """The kinds of fault, and what the checks found."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -133,6 +133,15 @@ class Checks:
         )
 
 
+@dataclass(frozen=True)
+class PluralForm:
+    """A pair that is not filled like its source. All of a message's forms are filled like its plural."""
+
+    pair: int
+    message: str  # the plural, or empty if the catalogue says that nothing is filled in: no-c-format
+    is_rare: bool  # It serves few counts, and so may spell its number.
+
+
 class Piece(NamedTuple):
     """Part of a line, by its characters."""
 
@@ -165,16 +174,6 @@ class Difference(NamedTuple):
         if lost and added:
             return f"{lost} became {added}{self.remark}"
         return f"the target lacks {lost}" if lost else f"the target adds {added}"
-
-
-def unmatched(pieces: list[tuple[str, Piece]], others: list[tuple[str, Piece]]) -> list[Piece]:
-    """Gives the pieces whose keys the others do not have as often."""
-    left, found = Counter(key for key, _ in others), []
-    for key, piece in pieces:
-        left[key] -= 1
-        if left[key] < 0:
-            found.append(piece)
-    return found
 
 
 def log_odds_of(probability: float) -> float:

@@ -10,10 +10,8 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import Literal
 
-from icu4py.messageformat import MessageFormat
-
 from explorer.engine.checks.faults import Difference, Piece
-from explorer.engine.corpus.numbers import DIGITS, locale_of, separators, value_of
+from explorer.engine.corpus.numbers import DIGITS, locale_of, separators, spelt, value_of
 
 # The probability that a pair is wrong.
 _CHANGED, _SIGN_CHANGED = 0.95, 0.9
@@ -255,7 +253,7 @@ def _says_minus(pair: tuple[_Number, _Number], lines: tuple[str, str], languages
     """Tells whether the side that lacks a minus sign has it in words, or as a loose dash or a bracket."""
     side = int(pair[0].is_negative)
     line, digits = lines[side].lower(), re.escape(pair[side].piece.text.lower())
-    words = *_BELOW_ZERO, _spelt(-1, languages[side]).removesuffix(_spelt(1, languages[side])).strip()
+    words = *_BELOW_ZERO, spelt(-1, languages[side]).removesuffix(spelt(1, languages[side])).strip()
     is_marked = re.search(rf"(?<!\w)[-−–—(▲△] ?{digits}(?!\d)|(?<!\d){digits}-(?!\w)", line)
     is_said = any(word in line for word in words) or _spelling(0, languages[side]).search(line)
     return bool(is_marked or is_said)
@@ -264,13 +262,8 @@ def _says_minus(pair: tuple[_Number, _Number], lines: tuple[str, str], languages
 @lru_cache(maxsize=4096)
 def _spelling(number: int, language: str) -> re.Pattern[str]:
     """Matches a number as a word in any inflection, as an ordinal, or as the name of a month."""
-    words = [_spelt(number, language), _spelt(number, language, ",%spellout-ordinal")]
+    words = [spelt(number, language), spelt(number, language, ",%spellout-ordinal")]
     if (locale := locale_of(language)) and 1 <= number <= 12:
         words += [locale.months["format"][width][number].rstrip(".") for width in ("wide", "abbreviated")]
     stems = (r"\b" * (word < "\u0e00") + re.escape(word[: max(3, len(word) - 2)]) for word in words)
     return re.compile("|".join(stems), re.IGNORECASE)
-
-
-def _spelt(number: int, language: str, rules: str = "") -> str:
-    locale = str(locale_of(language) or "en")
-    return str(MessageFormat(f"{{n,spellout{rules}}}", locale).format({"n": number})).replace("\u00ad", "")

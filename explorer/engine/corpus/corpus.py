@@ -36,6 +36,14 @@ class Side:
         """Gives where each token of a line stands in it."""
         return spans_of(self.tokens.words(row), self.lines[row])
 
+    def select(self, rows: Int64) -> "Side":
+        """Selects rows with a vocabulary of their own, so that training never sees the others' words."""
+        tokens = self.tokens.select(rows)
+        is_used = tokens.frequencies > 0
+        vocabulary = Vocabulary(tokens.vocabulary.decode(np.flatnonzero(is_used)))
+        ids = (np.cumsum(is_used, dtype=np.int32) - 1)[tokens.ids]
+        return Side(self.tokenizer, [self.lines[n] for n in rows], Text(vocabulary, ids, tokens.offsets))
+
     def retyped(self, lines: Mapping[int, str]) -> "Side":
         """Gives some rows new text. A word that no line has any more leaves the vocabulary."""
         new, rows = _split(list(lines.values()), self.tokenizer), np.arange(len(self.tokens))

@@ -1,7 +1,7 @@
 """The kinds of token, and the patterns of those that are carried through translation as they were typed."""
 
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -98,14 +98,13 @@ _PATTERNS = {
 }
 
 
-def _compiled() -> regex.Pattern[str]:
+@cache
+def carried_pattern() -> regex.Pattern[str]:
+    """Matches any carried token, in a group named for its kind. Compiling it would slow every start."""
     pattern = "|".join(f"(?P<{kind}> {kind.symbol} | {each} )" for kind, each in _PATTERNS.items())
     for name, part in _PARTS.items():
         pattern = pattern.replace(name, part)
     return regex.compile(pattern, regex.VERBOSE | regex.VERSION1)
-
-
-CARRIED = _compiled()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -113,6 +112,6 @@ def kind_of(token: str) -> TokenKind:
     """Tells a token's kind from its text alone, so that kinds need not be stored."""
     if token.endswith(".") and token[:-1].isdecimal():  # an ordinal, in text that came tokenised
         return TokenKind.NUMBER
-    if not token.isalpha() and (match := CARRIED.fullmatch(token)):
+    if not token.isalpha() and (match := carried_pattern().fullmatch(token)):
         return next(kind for kind in _PATTERNS if match[kind.value])
     return TokenKind.WORD if any(map(str.isalnum, token)) else TokenKind.PUNCTUATION

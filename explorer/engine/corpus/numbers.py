@@ -5,6 +5,8 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from icu4py.messageformat import MessageFormat
+
 if TYPE_CHECKING:
     from babel import Locale
 
@@ -46,6 +48,12 @@ def value_of(digits: str, marks: tuple[str, str]) -> Decimal | None:
     if not (match := re.fullmatch(rf"({whole})(?:{decimal}(\d+))?", digits)):
         return None
     return Decimal(f"{re.sub(group, '', match[1])}.{match[2] or 0}")
+
+
+def spelt(number: int, language: str, rules: str = "") -> str:
+    """Writes a number in words, by ICU's usual rules or by others."""
+    locale = str(locale_of(language) or "en")
+    return str(MessageFormat(f"{{n,spellout{rules}}}", locale).format({"n": number})).replace("\u00ad", "")
 
 
 def respelled(token: str, source: str, target: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import regex
 from icu4py.breakers import WordBreaker
 
-from explorer.engine.corpus.kinds import CARRIED, UNSPACED, TokenKind, kind_of
+from explorer.engine.corpus.kinds import UNSPACED, TokenKind, carried_pattern, kind_of
 from explorer.engine.corpus.spacing import ELIDING, join_tokens
 
 Span = tuple[int, int]  # line[start:stop]
@@ -163,7 +163,7 @@ def _bare(text: str) -> str:
 def _around_spaced(line: str) -> Iterator[str]:
     """Yields other text and a carried token that has spaces in it, by turns."""
     at = 0
-    for match in CARRIED.finditer(line):
+    for match in carried_pattern().finditer(line):
         if _SPACE.search(match[0]):
             yield from (line[at : match.start()], match[0])
             at = match.end()
@@ -178,7 +178,7 @@ def _split_run(run: str, language: str, version: int) -> tuple[str, ...]:
         return (word, run[-1]) if word != run else (run,)
     tokens: list[str] = []
     at = 0
-    for match in (*CARRIED.finditer(run), None):
+    for match in (*carried_pattern().finditer(run), None):
         piece = run[at : match.start() if match else None]
         if at and (ending := _ENDING.match(piece)):  # 1990's
             tokens.append(f"'{ending[0][1:]}")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from heapq import nlargest
 from importlib.resources import files
 from math import log
 from typing import Any
@@ -81,10 +82,16 @@ class PlainLookUp:
                 options.append(Option(n, n + 1, (), {UNLINKED.name: log(_SHORT_DROPPED)}, Origin("deletion")))
                 if not any(option.words and (option.start, option.end) == (n, n + 1) for option in options):
                     options.append(unknown(n, token))
-        for word, share in self.lexicon.commonest(_FUNCTION_WORDS, _SHORT).items():
-            origin = Origin("insertion", "One of the commonest short words of the target text.")
-            options.append(Option(0, 0, (word,), {UNLINKED.name: log(share)}, origin))
-        return Options.of(options)
+        return Options.of([*options, *self._insertions])
+
+    @cached_property
+    def _insertions(self) -> list[Option]:
+        counts = self.lexicon.frequencies
+        short = [word for word in counts if len(word) <= _SHORT and word.isalpha() and counts[word]]
+        commonest = nlargest(_FUNCTION_WORDS, short, key=counts.__getitem__)
+        total = sum(counts[word] for word in commonest)
+        origin = Origin("insertion", "One of the commonest short words of the target text.")
+        return [Option(0, 0, (w,), {UNLINKED.name: log(counts[w] / total)}, origin) for w in commonest]
 
 
 def listed_options(lexicon: Lexicon, tokens: Sequence[str], known: Bool) -> Iterator[Option]:

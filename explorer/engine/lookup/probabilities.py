@@ -100,7 +100,6 @@ class VoteCount(NamedTuple):
     """The evidence for one translation. Its weight is the sum of its votes times its factors."""
 
     words: tuple[str, ...]
-    part: str  # of speech
     votes: list[CountedVote]  # the largest first
     total: float  # of their values
     occurrences: int  # of its rarest word, in the target text
@@ -139,11 +138,9 @@ class Candidate:
     def option(self, start: int, stop: int, detail: object = None) -> Option:
         """Offers the translation to the search, for the units from start to stop."""
         features = {DICTIONARY.name: log(self.probability), REVERSE.name: log(self.reverse)}
-        vote, is_own = self.vote, self.vote.dictionary.wins
-        about = f"{vote.dictionary.name}: {vote.as_listed}"
-        origin = DictionaryOrigin(
-            "dictionary", about, detail or vote.entry, is_own_term=is_own, candidate=self
-        )
+        about, detail = f"{self.vote.dictionary.name}: {self.vote.as_listed}", detail or self.vote.entry
+        is_own = self.vote.dictionary.wins
+        origin = DictionaryOrigin("dictionary", about, detail, is_own_term=is_own, candidate=self)
         return Option(start, stop, self.words, features | {EXPRESSION.name: stop - start - 1.0}, origin)
 
 
@@ -152,6 +149,14 @@ class DictionaryOrigin(Origin):
     """The origin of an option that the dictionaries gave, which opens to their entries."""
 
     candidate: Candidate
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionWordOrigin(Origin):
+    """The origin of an option that the grammar's table gave. It has `chosen`'s share of the odds."""
+
+    odds: Mapping[str, int]
+    chosen: str
 
 
 class Wording(NamedTuple):
@@ -166,11 +171,12 @@ class Lexicon:
     """Holds all of a project's dictionaries by source word, and turns their entries into probabilities."""
 
     def __init__(self, source: Tokenizer, target: Tokenizer, frequencies: Mapping[str, int]):
-        self.source, self.target, self._frequencies = source, target, frequencies
+        self.source, self.target = source, target
+        self.frequencies = frequencies  # of the target text's folded words
+        self.has_terms = False  # of the user's own
         self._rows: list[tuple[Dictionary, dict[str, list[int]]]] = []
         self._votes_for_target: Counter[str] = Counter()
         self._listed = lru_cache(maxsize=1 << 15)(self._find)
-        self.commonest = lru_cache(self._commonest)
 
     def add(self, dictionary: Dictionary) -> Steps[None]:
         votes = (1.0 + dictionary.ranks) ** -_RANK_POWER * (1.0 + dictionary.sense_numbers) ** -_SENSE_POWER
@@ -184,18 +190,12 @@ class Lexicon:
             if dictionary.kind != "wikipedia":
                 self._votes_for_target[target] += votes[n]
         self._rows.append((dictionary, dict(rows)))
-
-    @property
-    def has_terms(self) -> bool:
-        return any(dictionary.wins for dictionary, _ in self._rows)
+        self.has_terms |= dictionary.wins
 
     def votes(self, tokens: Sequence[str]) -> tuple[Vote, ...]:
         """Gives every entry for these tokens."""
-        fold = self.source.fold
-        key = fold("".join(tokens)).replace(" ", "")
-        if not any(key in rows for _, rows in self._rows):
-            return ()
-        return self._listed(key, fold(" ".join(tokens)))
+        key = (text := self.source.fold(" ".join(tokens))).replace(" ", "")
+        return self._listed(key, text) if any(key in rows for _, rows in self._rows) else ()
 
     def lists(self, word: str) -> bool:
         return any(not each.is_title for each in self.votes([word]))
@@ -235,8 +235,8 @@ class Lexicon:
     def _count(self, group: list[CountedVote], worded: Mapping[Vote, Wording], is_own: bool) -> VoteCount:
         votes, total = sorted(group, key=lambda each: -each.value), sum(each.value for each in group)
         best = votes[0].vote
-        words, part, _ = worded[best]
-        occurrences = min(self._frequencies.get(self.target.fold(word), 0) for word in words)
+        words = worded[best].words
+        occurrences = min(self.frequencies.get(self.target.fold(word), 0) for word in words)
         backward = {each.vote.dictionary.backward for each in votes}
         if is_own:
             factors = {"order in the glossary": total ** (_OWN_ORDER - 1)}
@@ -248,16 +248,10 @@ class Lexicon:
             }
         weight = total * prod(factors.values())
         target_votes = self._votes_for_target[best.target]
-        return VoteCount(words, part, votes, total, occurrences, factors, weight, target_votes)
+        return VoteCount(words, votes, total, occurrences, factors, weight, target_votes)
 
     def plain_wording(self, vote: Vote) -> Wording:
         return Wording(tuple(self.target.split(vote.target)), vote.entry.part_of_speech)
-
-    def _commonest(self, count: int, most: int) -> dict[str, float]:
-        """The target text's commonest words of at `most` so many letters, with their shares of those."""
-        short = Counter({w: n for w, n in self._frequencies.items() if len(w) <= most and w.isalpha() and n})
-        total = sum(n for _, n in short.most_common(count))
-        return {word: n / total for word, n in short.most_common(count)}
 
     def _find(self, key: str, text: str) -> tuple[Vote, ...]:
         fold = self.source.fold
@@ -267,13 +261,3 @@ class Lexicon:
             for n in rows.get(key, ())
             if text in (fold(dictionary.sources[n]), fold(" ".join(self.source.split(dictionary.sources[n]))))
         )
-
-
-def build_lexicon(
-    dictionaries: Iterable[Dictionary], source: Tokenizer, target: Tokenizer, frequencies: Mapping[str, int]
-) -> Steps[Lexicon]:
-    """Indexes dictionaries. `frequencies` count the folded words of the target text."""
-    lexicon = Lexicon(source, target, frequencies)
-    for dictionary in dictionaries:
-        yield from lexicon.add(dictionary)
-    return lexicon

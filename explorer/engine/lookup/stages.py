@@ -23,13 +23,8 @@ from explorer.engine.lookup.french.duplicates import remove_duplicates
 from explorer.engine.lookup.french.options import FrenchOptions
 from explorer.engine.lookup.french.refinements.agreement import agree, agree_around_verbs, use_tu
 from explorer.engine.lookup.french.refinements.articles import add_articles, introduce_names
-from explorer.engine.lookup.french.refinements.clauses import ask, mark_subjunctives, negate
-from explorer.engine.lookup.french.refinements.government import govern
-from explorer.engine.lookup.french.refinements.placement import (
-    gather_pronouns,
-    place_adjectives,
-    place_after_verbs,
-)
+from explorer.engine.lookup.french.refinements.clauses import ask, mark_subjunctives, negate, place_adverbs
+from explorer.engine.lookup.french.refinements.government import gather_pronouns, govern
 from explorer.engine.switches import Switch
 
 # Each rule changes the sentence in place, and yields a note for each change.
@@ -39,11 +34,10 @@ _AFTER: tuple[tuple[Switch, Callable[[Draft], Iterator[str]]], ...] = (
     (switches.PRONOUNS, gather_pronouns),
     (switches.CONJUGATION, conjugate),
     (switches.AGREEMENT, agree_around_verbs),
-    (switches.CLAUSES, place_after_verbs),
+    (switches.CLAUSES, place_adverbs),
     (switches.NEGATION, negate),
     (switches.QUESTIONS, ask),
     (switches.DUPLICATES, remove_duplicates),
-    (switches.LEADING, place_adjectives),
     (switches.ARTICLES, add_articles),
     (switches.NAMES, introduce_names),
     (switches.AGREEMENT, agree),

@@ -78,7 +78,6 @@ class FrenchWords:
     persons: dict[str, int]
     plural_pronouns: Words
     familiar: dict[str, str]
-    numerals: dict[int, str]
     quantities: Words
     prepositions: Words
     before_articles: Words
@@ -88,7 +87,6 @@ class FrenchWords:
     like_cities: Words
     also_leading: Words
     seldom_leading: Words
-    either_side: Words
     degrees: Words
     short_adverbs: Words
     adverbs_before_infinitive: Words

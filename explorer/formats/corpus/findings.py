@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explorer.engine.checks.placeholders import PluralForm
+from explorer.engine.checks.faults import PluralForm
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.sides import SideCandidate, sides_by_language, sides_by_name
 from explorer.formats.text import Chunk, File, stream_chunks

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
-from xml.sax.saxutils import quoteattr
 
 from explorer.engine.corpus.inline_codes import without_codes
 from explorer.engine.corpus.languages import base_language, standard_code
@@ -17,10 +16,11 @@ from explorer.formats.corpus.writing import header_for
 from explorer.formats.dictionaries.wiktionary import PART_OF_SPEECH
 from explorer.formats.spreadsheet import csv_lines, guarded
 from explorer.formats.text import stream_chunks
-from explorer.formats.xml import stream_units, xml_text
+from explorer.formats.xml import stream_units, xml_attribute, xml_text
 
 _ENTRIES_A_STEP = 2000
 _OTHER_FORMATS = re.compile(r"\.(?:xls[xm]?|ods|docx|tmx|xlf|xliff|po|jsonl?)")
+_HOW = "(on the command line, with --langs)"
 _NOT_TO_BE_USED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
 
 
@@ -42,9 +42,7 @@ def check_term_list(path: Path, languages: tuple[str, str]) -> None:
     if _OTHER_FORMATS.fullmatch(path.suffix.lower()):
         raise InputError(f"{path}: a glossary is written as .tsv, .csv or .tbx. Excel opens the first two.")
     if ".tbx" in Path(path.name.lower()).suffixes and not (all(languages) and languages[0] != languages[1]):
-        raise InputError(
-            f"{path}: TBX needs the two languages. Name them (on the command line, with --langs)."
-        )
+        raise InputError(f"{path}: TBX needs the two languages. Name them {_HOW}.")
 
 
 def read_tbx(path: Path, languages: tuple[str, str]) -> Steps[Dictionary]:
@@ -93,14 +91,14 @@ def _sides(path: Path, codes: list[str], wanted: tuple[str, str]) -> list[list[s
         return [[code] for code in codes]
     raise InputError(
         f"{path}: it is not clear which of its languages to take ({', '.join(codes) or 'it has none'}). "
-        "Name two of them as the corpus's (on the command line, with --langs)."
+        f"Name two of them as the corpus's {_HOW}."
     )
 
 
 def _tbx_lines(terms: Sequence[tuple[str, str]], languages: tuple[str, str]) -> Iterator[str]:
     """Writes the 2008 standard, which more tools read."""
     yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield f'<martif type="TBX" xml:lang={quoteattr(languages[0])}>'
+    yield f'<martif type="TBX" xml:lang={xml_attribute(languages[0])}>'
     yield "  <martifHeader>"
     yield "    <fileDesc><sourceDesc><p>Alignment Explorer</p></sourceDesc></fileDesc>"
     yield "  </martifHeader>"
@@ -109,7 +107,7 @@ def _tbx_lines(terms: Sequence[tuple[str, str]], languages: tuple[str, str]) -> 
         yield f'    <termEntry id="t{number}">'
         for code, text in zip(languages, texts, strict=True):
             term = f"<tig><term>{xml_text(text)}</term></tig>"
-            yield f"      <langSet xml:lang={quoteattr(code)}>{term}</langSet>"
+            yield f"      <langSet xml:lang={xml_attribute(code)}>{term}</langSet>"
         yield "    </termEntry>"
     yield "  </body></text>"
     yield "</martif>"

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from platformdirs import user_data_path
 
 from explorer.engine.arrays import Int64
-from explorer.engine.checks.placeholders import PluralForm
+from explorer.engine.checks.faults import PluralForm
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.formats.text import File, VirtualFile, held_bytes, located, unpacking

@@ -14,7 +14,7 @@ from explorer.engine.lookup.any_language import PlainLookUp, stem
 from explorer.engine.lookup.french.morphology import Morphology
 from explorer.engine.lookup.french.options import FrenchOptions
 from explorer.engine.lookup.french.search_form import SearchForm, search_form, search_text, spelled_out
-from explorer.engine.lookup.probabilities import Lexicon, build_lexicon
+from explorer.engine.lookup.probabilities import Lexicon
 from explorer.engine.lookup.stages import EnglishFrench
 from explorer.engine.lookup.supplement import Supplement
 from explorer.engine.lookup.switches import BEYOND_THE_PAPER
@@ -45,7 +45,7 @@ class SearchModel:
 
 
 def has_grammar(corpus: Corpus) -> bool:
-    return (base_language(corpus.source.language), base_language(corpus.target.language)) == ("en", "fr")
+    return tuple(map(base_language, corpus.languages)) == ("en", "fr")
 
 
 def french_morphology() -> Morphology:
@@ -91,9 +91,11 @@ SEARCH_MODEL = Stage(
 
 
 def _lexicon(project: Project, frequencies: dict[str, int]) -> Steps[Lexicon]:
-    source, target = project.corpus.source.tokenizer, project.corpus.target.tokenizer
-    stem("word", base_language(source.language))  # Load the tagger now, and not in each thread that decodes.
-    return (yield from build_lexicon(project[DICTIONARIES], source, target, frequencies))
+    lexicon = Lexicon(project.corpus.source.tokenizer, project.corpus.target.tokenizer, frequencies)
+    stem("word", base_language(lexicon.source.language))  # Load the tagger now, and not in each thread.
+    for dictionary in project[DICTIONARIES]:
+        yield from lexicon.add(dictionary)
+    return lexicon
 
 
 def _lookup(project: Project) -> Steps[Translator]:
@@ -121,9 +123,8 @@ def _lookup(project: Project) -> Steps[Translator]:
             "The rules of grammar are for English to French. From {} to {}, look-up works without them: "
             "words come out as the dictionary lists them, and are not inflected."
         ).format(*corpus_names(project.corpus))
-    tokenizers = project.corpus.source.tokenizer, project.corpus.target.tokenizer
     terms = terms_of(project[DICTIONARIES], project.corpus)
-    translator = Translator(*tokenizers, (source,), model, casing, processing, terms=terms)
+    translator = Translator(terms.source, terms.target, (source,), model, casing, processing, terms=terms)
     return replace(translator, paper="Zhang and Bills", beyond_the_paper=BEYOND_THE_PAPER)
 
 
@@ -137,9 +138,8 @@ def _dictionary_sources(project: Project) -> Steps[tuple[Source, ...]]:
     if not project[DICTIONARIES]:
         return ()
     lexicon = yield from _lexicon(project, _frequencies(_target_words(project)))
-    return (
-        Supplement(lexicon, _french_options(lexicon, search_form) if has_grammar(project.corpus) else None),
-    )
+    grammar = _french_options(lexicon, search_form) if has_grammar(project.corpus) else None
+    return (Supplement(lexicon, grammar),)
 
 
 LOOKUP = Stage("lookup_translator", Translator, "decoder", _lookup_needs, _lookup, derived=True)

@@ -19,8 +19,14 @@ from explorer.engine.decoding.sources.phrases import PhraseSource
 from explorer.engine.decoding.sources.words import LEAST_T, WordSource
 from explorer.engine.decoding.story import Step
 from explorer.engine.language_model.model import WordIds
-from explorer.engine.lookup.french.refinements.function_words import FunctionWordOrigin
-from explorer.engine.lookup.probabilities import DICTIONARY, REVERSE, Candidate, DictionaryOrigin, VoteCount
+from explorer.engine.lookup.probabilities import (
+    DICTIONARY,
+    REVERSE,
+    Candidate,
+    DictionaryOrigin,
+    FunctionWordOrigin,
+    VoteCount,
+)
 from explorer.engine.phrases.lexical import lexical_factors
 from explorer.engine.phrases.table import PhraseTable
 from explorer.ui.pictures.numbers import number

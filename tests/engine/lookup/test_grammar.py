@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explorer.engine.corpus.numbers import spelt
 from explorer.engine.corpus.tokenizer import Tokenizer, fold
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.story import tell
-from explorer.engine.lookup.french.refinements.function_words import spell
 from explorer.engine.lookup.french.search_form import search_form
 from explorer.formats.text import read_lines
 from explorer.project.translation.lookup import french_morphology
@@ -162,8 +162,8 @@ def test_search_form(french, searched):
         (80_200, "quatre-vingt mille deux cents"),
     ],
 )
-def test_numbers_are_spelled(number, french):
-    assert spell(number, french_morphology().french) == french
+def test_numbers_are_spelled(decoder, number, french):
+    assert tell(decoder, spelt(number, "en")).translation == french
 
 
 def test_plural_participles_are_regular():

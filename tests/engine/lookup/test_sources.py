@@ -7,8 +7,7 @@ from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.decoding.story import tell
 from explorer.engine.errors import InputError
 from explorer.engine.lookup.dictionary import Dictionary, Entry
-from explorer.engine.lookup.french.refinements.function_words import FunctionWordOrigin
-from explorer.engine.lookup.probabilities import build_lexicon
+from explorer.engine.lookup.probabilities import FunctionWordOrigin, Lexicon
 from explorer.engine.steps import drain
 from explorer.project.dictionaries import DICTIONARIES
 from explorer.project.file import open_project, save_project
@@ -22,7 +21,9 @@ def dictionary(kind, *entries, languages=("en", "fr")):
 
 
 def probabilities(dictionaries, word, part="", frequencies=None):
-    lexicon = drain(build_lexicon(dictionaries, Tokenizer("en"), Tokenizer("fr"), frequencies or {}))
+    lexicon = Lexicon(Tokenizer("en"), Tokenizer("fr"), frequencies or {})
+    for each in dictionaries:
+        drain(lexicon.add(each))
     candidates = lexicon.candidates(lexicon.votes([word]), word, part, lexicon.plain_wording)
     return {" ".join(each.words): each.probability for each in candidates}
 

@@ -7,16 +7,7 @@ An expression that holds one of the user's terms counts only in those of its tra
 
 from collections.abc import Iterator, Sequence
 
-from explorer.engine.lookup.english.units import (
-    CLAUSE_OPENINGS,
-    ENDS,
-    Expression,
-    Sentence,
-    TermRun,
-    Unit,
-    at,
-    text_of,
-)
+from explorer.engine.lookup.english.units import Expression, Sentence, TermRun, Unit, at, text_of
 from explorer.engine.lookup.probabilities import LONGEST_EXPRESSION, Vote
 from explorer.engine.lookup.word_lists import FunctionWords
 
@@ -24,7 +15,6 @@ Listed = list[tuple[tuple[str, ...], Vote]]  # entries, each with the spelling t
 
 _TAGS = {"determiner": "DT0", "pronoun": "PNI", "conjunction": "CJS", "preposition": "PRP", "name": "NP0"}
 _NOMINAL = ("noun", "name", "adjective")
-_CLAUSE_EDGES = (*ENDS, "conjunction")
 
 
 def mark_terms(units: Sentence) -> None:
@@ -51,9 +41,7 @@ def chunk(units: Sentence, grammar: FunctionWords | None) -> Iterator[str]:
     for start in range(len(units)):
         for stop in range(start + 2, min(start + LONGEST_EXPRESSION, len(units)) + 1):
             listed, is_adjective = _usable_votes(units[start:stop], units), units[start].part == "adjective"
-            usual = [
-                (words, v) for words, v in listed if v.is_usual and not (is_adjective and _is_reference(v))
-            ]
+            usual = [(w, v) for w, v in listed if v.is_usual and not (is_adjective and _is_reference(v))]
             for words, part in dict.fromkeys((words, vote.entry.part_of_speech) for words, vote in usual):
                 if _may_be(part, units, start, stop):
                     units.expressions.append(Expression(tuple(units[start:stop]), words, part))
@@ -80,8 +68,6 @@ def _votes(run: Sequence[Unit], units: Sentence) -> Listed:
         spellings.append((run[0].text, *words[1:]))
         general = {"DPS": ("one", "'s"), "PNX": ("oneself",)}
         spellings.append((run[0].text, *(w for unit in run[1:] for w in general.get(unit.tag, [unit.word]))))
-        if run[-1].plural and any(unit.tag == "DPS" for unit in run):  # "made up their minds"
-            spellings.append((*spellings[-1][:-1], run[-1].text))
     elif run[0].part == "noun" and run[1].part == "preposition":
         spellings.append((run[0].text, *words[1:]))
     distinct = {" ".join(each).lower(): each for each in reversed(spellings)}.values()
@@ -170,10 +156,9 @@ def _is_phrasal_verb(run: Sequence[Unit], votes: Sequence[Vote]) -> bool:
     if run[0].tag[:2] != "VV" or not ways:
         return False
     if len(run) > 2:  # as "put up with" and "take care of" are
-        is_closed = run[1].tag == "AVP" or run[-1].part == "preposition"
-        has_both = run[1].tag == "AVP" and run[2].tag in ("PRP", "PRF") and len(run) == 3
-        has_both = has_both and run[2].word != "to"  # "Go back to" is mostly "go back", and "to" a place.
-        return has_both or (is_closed and not all(backward for _, backward in ways))
+        # "Go back to" is mostly "go back", and "to" a place.
+        has_both = len(run) == 3 and run[1].tag == "AVP" and run[2].tag[:2] == "PR" and run[2].word != "to"
+        return has_both or (run[-1].part == "preposition" and not all(backward for _, backward in ways))
     is_confirmed = any((target, not backward) in ways for target, backward in ways)
     return run[1].tag == "AVP" or (run[1].tag in ("PRP", "PRF") and is_confirmed)
 
@@ -184,9 +169,7 @@ def _join_fixed(units: Sentence, start: int, stop: int, grammar: FunctionWords) 
     is_followed = at(units, stop).part in (*_NOMINAL, "determiner")
     if not part or (part == "adverb" and is_followed and units[stop - 1].part != "adverb"):
         return False
-    if text == "a little" and is_followed and at(units, stop).part == "noun":  # as in "a little dog"
-        return False
-    if part == "interjection" and at(units, start - 1).part not in CLAUSE_OPENINGS:
+    if part == "interjection" and not at(units, start - 1).is_clause_edge:
         return False
     if any(unit.terms for unit in units[start:stop]):
         translations = (each for (word, _), listed in grammar.odds.items() if word == text for each in listed)
@@ -214,7 +197,7 @@ def _may_be(part: str, units: Sentence, start: int, stop: int) -> bool:
         return run[0].part == "verb"
     if part not in ("noun", "adjective") and any(unit.part == "verb" for unit in run):
         # A ready-made clause cannot be conjugated, so it must be whole.
-        is_whole = at(units, start - 1).part in _CLAUSE_EDGES and at(units, stop).part in _CLAUSE_EDGES
+        is_whole = at(units, start - 1).is_clause_edge and at(units, stop).is_clause_edge
         return is_whole and part in ("phrase", "interjection", "")
     if part in ("noun", "name"):
         return run[-1].part in ("noun", "name")

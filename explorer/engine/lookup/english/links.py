@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from explorer.engine.lookup.english.units import CLAUSE_OPENINGS, Sentence, Unit, at
+from explorer.engine.lookup.english.units import Sentence, Unit, at
 
 _NOUNS = ("noun", "name", "pronoun", "number")
 
@@ -39,7 +39,8 @@ def link(units: Sentence) -> None:
         elif unit.word in ("neither", "nor"):
             clause.phrase = None if clause.is_object else clause.phrase  # It joins subjects as "and" does.
         elif unit.part == "conjunction" or (unit.part == "punctuation" and before.part != "adjective"):
-            clause.has_verb &= unit.word in ("and", "or") and _lists_objects(units, n, phrases)
+            lists_objects = n + 1 in phrases and not units.ahead(phrases[n + 1] - 1).is_finite
+            clause.has_verb &= unit.word in ("and", "or") and lists_objects
             if clause.is_object or unit.word not in ("and", "or", ","):
                 clause.phrase = None
         n = stop
@@ -59,20 +60,13 @@ def link(units: Sentence) -> None:
         elif unit.part == "verb":
             following = units.ahead(n)
             is_last = following.part in ("", "punctuation", "preposition") and following.word != "to"
-            is_main = unit.is_finite or (unit.tense == "infinitive" and _follows_verb(units, n))
+            # "Wants to leave" has no object, but that of "a book to read" has come already.
+            governor = units.behind(n - (at(units, n - 1).word == "to"))
+            is_main = unit.is_finite or (unit.tense == "infinitive" and governor.part == "verb")
             is_fronted = any(each.word in units.english.fronted for each in units[:n])
             unit.lacks_object = is_last and is_main and not is_fronted
         elif unit.word == "what" and unit.part == "pronoun":
             unit.role = _role_of_what(units, n)
-
-
-def _follows_verb(units: Sentence, n: int) -> bool:
-    """As in "wants to leave", but not in "a book to read", whose object has come already."""
-    return at(units, units.past_adverbs(n - 1 - (at(units, n - 1).word == "to"), -1)).part == "verb"
-
-
-def _lists_objects(units: Sentence, n: int, phrases: dict[int, int]) -> bool:
-    return n + 1 in phrases and not at(units, units.past_adverbs(phrases[n + 1])).is_finite
 
 
 def _is_relative(units: Sentence, n: int, phrases: dict[int, int]) -> bool:
@@ -106,9 +100,7 @@ def _take_phrase(units: Sentence, start: int, stop: int, clause: _Clause) -> Non
         clause.verb.has_object = head.stem not in units.english.times or units[start].part == "number"
         if head.part == "noun" and clause.verb.has_object and clause.verb.stem not in ("be", "become"):
             head.role, head.head = "object", clause.verb
-    elif (
-        before.word in ("and", "or", ",") and head.part == earlier.part == "noun" and earlier.role == "object"
-    ):
+    elif before.word in ("and", "or", ",") and earlier.role == "object" and head.part == "noun":
         head.role, head.head = "object", earlier.head
     if head.part == "number" and stop == start + 1 and before is clause.phrase and before.part == "noun":
         return  # a label, as in "room 12"
@@ -136,12 +128,16 @@ def _take_verb(units: Sentence, n: int, clause: _Clause, phrases: dict[int, int]
     is_joined = before.word in ("and", "or", "nor", "but", ",")
     is_joined &= before.word != "," or (verb.is_finite and not is_bare)
     is_caused = clause.is_object and clause.verb and clause.verb.stem in units.english.causatives
-    is_order = is_bare and before.part in CLAUSE_OPENINGS and not (verb.inverted or before.role)
+    is_order = is_bare and before.is_clause_edge and not (verb.inverted or before.role)
+    if before.word == "," and sum(unit.word == "," for unit in units[:n]) > 1:
+        # It may end an aside, as in "the men, like us, walk", and not a call: "men, walk".
+        subject = clause.waiting[-1] if clause.waiting else None if clause.is_object else clause.phrase
+        is_order &= not (subject and subject.plural)
     if is_joined and clause.verb and not clause.phrase:
         if is_bare or not verb.is_finite:  # It shares the auxiliaries of the verb before.
             verb.tense, verb.perfect = clause.verb.tense, clause.verb.perfect
         verb.head = (clause.finite if verb.is_finite else None) or clause.verb
-    elif is_order and not _resumes_subject(units, n, clause):
+    elif is_order:
         verb.tense = "imperative"
     elif verb.role == "fronted":
         verb.head = units[next((stop for start, stop in phrases.items() if start > n), n + 1) - 1]
@@ -171,13 +167,6 @@ def _take_verb(units: Sentence, n: int, clause: _Clause, phrases: dict[int, int]
         clause.verb, clause.phrase, clause.has_verb = verb, None, True
     if verb.is_finite:
         clause.finite = verb
-
-
-def _resumes_subject(units: Sentence, n: int, clause: _Clause) -> bool:
-    """Says whether a comma ends an aside, as in "the men, like us, walk", and not a call: "men, walk"."""
-    subject = clause.waiting[-1] if clause.waiting else None if clause.is_object else clause.phrase
-    commas = sum(unit.word == "," for unit in units[:n])
-    return units[n - 1].word == "," and commas > 1 and subject is not None and subject.plural
 
 
 def _role_of_what(units: Sentence, n: int) -> str:

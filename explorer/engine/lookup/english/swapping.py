@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from explorer.engine.lookup.english.units import Sentence, Unit, at, definite_article, text_of
+from explorer.engine.lookup.english.units import Sentence, Unit, at, text_of
 
 
 def swap_adjectives(units: Sentence, leads: Callable[[Unit], bool]) -> Iterator[str]:
@@ -26,7 +26,7 @@ def swap_adjectives(units: Sentence, leads: Callable[[Unit], bool]) -> Iterator[
             if not adjectives or (all(map(leads, adjectives)) and units[start].role != "dated"):
                 front += group
             else:
-                behind[:0] = [definite_article(head), *group] if group[0].word in ("most", "least") else group
+                behind[:0] = [head.article(), *group] if group[0].word in ("most", "least") else group
         if behind:
             swapped = [*front, *units[first:stop], *behind]
             yield f"{text_of(units[start:stop])} → {text_of(swapped)}"

@@ -139,7 +139,7 @@ def _make_verb(unit: Unit, tags: Sequence[str], english: EnglishWords, surely: b
 def _closed_class_tag(units: Sentence, n: int) -> str:
     """Tags the few words that belong to several closed classes, where their neighbours leave no doubt."""
     unit, before, after = units[n], at(units, n - 1), at(units, n + 1)
-    is_nominal = after.part in ("noun", "adjective")
+    is_nominal, precedes_verb = after.part in ("noun", "adjective"), last_verb(units[n:])
     match unit.word:
         case "her":
             return "DPS" if is_nominal and (unit.tag == "DPS" or after.part == "noun") else "PNP"
@@ -151,11 +151,9 @@ def _closed_class_tag(units: Sentence, n: int) -> str:
             return "NN1"
         case "only" | "very" if before.tag in _ARTICLES and after.part == "noun":
             return "AJ0"
-        case "that" if not last_verb(units[n:]):
+        case "that" if not precedes_verb:
             return "DT0"
-        case "until" | "till" | "before" | "after" | "since" if unit.tag == "CJS" and not last_verb(
-            units[n:]
-        ):
+        case "until" | "till" | "before" | "after" | "since" if unit.tag == "CJS" and not precedes_verb:
             return "PRP"
         case "neither" if before.word in units.english.nominatives:
             return "AV0"
@@ -166,85 +164,46 @@ def _closed_class_tag(units: Sentence, n: int) -> str:
             return "AV0"
         case "no" | "longer" if "no longer" in (f"{before.word} {unit.word}", f"{unit.word} {after.word}"):
             return "AV0"
-        case "will" | "may" | "can" if n == 0 and units[-1].word == "?" and after.part != "verb":
-            return "VM0"
         case "that" if before.part == "verb" and after.tag in ("VBZ", "VBD", "VVZ", "VM0", "POS"):
             return "DT0"
         case "'s" if before.word == "let":
             unit.word = "us"
             return "PNP"
-        case "'s" if unit.tag == "VBZ" and _opens_perfect(units, units.past_adverbs(n + 1)):
-            return "VHZ"
-        case "'s" if unit.tag == "POS" and (
-            before.tag in ("PNP", "DT0", "EX0", "AVQ") or after.tag in (*_ARTICLES, "AVP")
-        ):
-            return "VBZ"
+        case "'s" if unit.tag == "VBZ" and (verb := units.ahead(n)).tag == "VVN" and verb.stem != "call":
+            return "VHZ" * (at(units, units.index(verb) + 1).tag in _ARTICLES)  # "she's sold the car"
     return ""
 
 
-def _continues_name(name: Unit, unit: Unit, english: EnglishWords) -> bool:
-    """Says whether a word continues a name, as Brown does in "Mr. Brown" or "Sarah Brown"."""
-    is_named = name.part == "name" or name.word.rstrip(".") in english.titles
-    is_office = unit.word in (*english.titles, *english.offices, *english.times)
-    return is_named and unit.part in ("noun", "adjective") and unit.text.istitle() and not is_office
-
-
-def _opens_perfect(units: Sentence, n: int) -> bool:
-    """Says whether a participle has an object, as in "she's sold the car", and so is no passive."""
-    return at(units, n).tag == "VVN" and at(units, n + 1).tag in _ARTICLES and at(units, n).stem != "call"
-
-
-def _joins_verbs(earlier: list[Unit], english: EnglishWords) -> bool:
-    """Says whether "neither" has come straight after a subject, as in "he neither smokes nor drinks"."""
-    return any(one.word in english.nominatives and two.word == "neither" for one, two in pairwise(earlier))
-
-
-def _is_bare_name(before: Unit, unit: Unit, after: Unit, english: EnglishWords) -> bool:
-    """Says whether a common noun is a name here, as a capital and no article show in "vote for Bush"."""
-    is_common = any(unit.word in words for words in (english.titles, english.offices, english.times))
+def _is_name(units: Sentence, n: int) -> bool:
+    """Says whether a common word is a name here, as in "Mr. Brown", "Sarah Brown" and "vote for Bush"."""
+    unit, before, after, english = units[n], at(units, n - 1), at(units, n + 1), units.english
+    if not (n and unit.text.istitle()) or unit.word in (*english.titles, *english.offices, *english.times):
+        return False
+    follows, leads = (e.part == "name" or e.word.rstrip(".") in english.titles for e in (before, after))
     is_alone = before.part in ("verb", "preposition", "conjunction") and after.part not in ("noun", "name")
-    return unit.tag == "NN1" and unit.text.istitle() and is_alone and not is_common
+    is_noun = unit.part == "noun" and (follows or leads or (is_alone and unit.tag == "NN1"))
+    return is_noun or (follows and unit.part == "adjective")
 
 
 def _repair(units: Sentence, n: int) -> None:
     unit, before, after = units[n], at(units, n - 1), at(units, n + 1)
     k, english = units.past_adverbs(n - 1, -1), units.english
     governor, earlier = at(units, k), at(units, k - 1 - (at(units, k - 1).word == "not"))
-    precedes_noun, is_last = (
-        after.part in ("noun", "adjective"),
-        after.part not in ("noun", "adjective", "name"),
-    )
+    is_last = after.part not in ("noun", "adjective", "name")
     is_order = (governor.stem, before.word) == ("do", "not") or earlier.word + governor.word == "letus"
+    before_neither = (one.word for one, two in pairwise(units[:n]) if two.word == "neither")
     if tag_ := _closed_class_tag(units, n):
         _retag(unit, tag_, english)
-    elif unit.tag in ("VVN", "VVG", "VVD") and before.tag in _ARTICLES and precedes_noun:
-        _retag(unit, "VVG" if unit.tag == "VVG" else "VVN", english)
-        unit.part = "adjective"
-    elif unit.part == "verb" and before.tag in _ARTICLES:
-        _retag(unit, "NN2" if unit.tag == "VVZ" else "NN1", english)
     elif unit.tag == "VVN" and governor.word in english.nominatives and earlier.stem not in ("be", "have"):
         _retag(unit, "VVD", english)
-    elif unit.tag == "VVD" and governor.stem in ("be", "have") and "VVN" in possible_tags(unit.word):
-        _retag(unit, "VVN", english)
-    elif (
-        unit.tag == "VVN"
-        and before.tag == "NN2"
-        and after.part in ENDS
-        and "VVB" in possible_tags(unit.word)
-        and all(each.stem not in ("have", "get") for each in units[:n])
-    ):
-        _retag(unit, "VVB", english)
-    elif (before.word, unit.tag, after.word) == (",", "VVD", "by") and "VVN" in possible_tags(unit.word):
-        _retag(unit, "VVN", english)
-    elif before.word in ("neither", "nor") and _joins_verbs(units[:n], english):
-        _make_verb(unit, ["VVZ", "VVD", "VVB"], english)
+    elif unit.tag == "VVN" and before.tag == "NN2" and after.part in ENDS:  # "the women run"
+        if "VVB" in possible_tags(unit.word) and all(each.stem not in ("have", "get") for each in units[:n]):
+            _retag(unit, "VVB", english)
+    elif before.word in ("neither", "nor") and not english.nominatives.isdisjoint(before_neither):
+        _make_verb(unit, ["VVZ", "VVD", "VVB"], english)  # "he neither smokes nor drinks"
     elif unit.tag == "NN1" and before.tag == "NN2" and after.word in ("and", "but"):
         _make_verb(unit, ["VVB"] * (not last_verb(units[:n])), english)
-    elif (
-        _continues_name(before, unit, english)
-        or (n and unit.part == "noun" and _continues_name(after, unit, english))
-        or (n and _is_bare_name(before, unit, after, english))
-    ):
+    elif _is_name(units, n):
         _retag(unit, "NP0", english)
     elif unit.part == "adjective" and unit.text.istitle() and before.tag[:2] in ("VV", "PR") and is_last:
         _retag(unit, "NN1", english)  # a language
@@ -286,9 +245,7 @@ def _find_missing_verb(units: Sentence) -> None:
             tags += ["VVB"] * (subject.tag == "NN0" and "VVI" in possible_tags(unit.word)[:1])
             if unit.tag in ("VVN", "VVI"):
                 _retag(unit, "VVD" if unit.tag == "VVN" else "VVB", english)
-            may_be, surely = (
-                unit.part == "noun" or unit.word == "like",
-                subject.plural and units[-1].word in ".!",
-            )
+            may_be = unit.part == "noun" or unit.word == "like"
+            surely = subject.plural and units[-1].word in ".!"
             if unit.is_finite or (may_be and _make_verb(unit, tags, english, surely)):
                 break

@@ -11,7 +11,6 @@ from explorer.engine.lookup.word_lists import EnglishWords
 
 FINITE = ("present", "past", "imperfect", "future", "conditional", "subjunctive", "imperative")
 ENDS = ("", "punctuation")  # the parts of speech of what follows a clause
-CLAUSE_OPENINGS = (*ENDS, "interjection", "conjunction")
 _LETTERS = {"determiner": "D", "number": "#", "adjective": "J", "noun": "N", "name": "M", "pronoun": "P"}
 
 # Besides those letters: A all, T article or possessive, L plural noun, R adverb of degree, & and, S 's.
@@ -56,9 +55,17 @@ class Unit:
         return self.part == "verb" and self.tense in FINITE
 
     @property
+    def is_clause_edge(self) -> bool:
+        return self.part in (*ENDS, "interjection", "conjunction")
+
+    @property
     def subject(self) -> "Unit":
         """Follows a verb, and any that it depends on, to its subject. Any other unit is its own."""
         return self.head.subject if self.part == "verb" and self.head else self
+
+    def article(self) -> "Unit":
+        """Makes a definite article for a noun."""
+        return replace(Unit.implied("the", "determiner"), tag="AT0", head=self, plural=self.plural)
 
     def reword(self, text: str) -> None:
         self.text = self.word = self.stem = text
@@ -145,6 +152,10 @@ def last_verb(units: Sequence[Unit]) -> Unit | None:
     return next((unit for unit in reversed(units) if unit.part == "verb"), None)
 
 
+def preposition(word: str, role: str = "") -> Unit:
+    return Unit.implied(word, "preposition", role=role)
+
+
 def _letter(unit: Unit) -> str:
     if unit.tag in ("AT0", "DPS"):
         return "T"
@@ -157,11 +168,3 @@ def _letter(unit: Unit) -> str:
     if unit.word in ("and", "or", ","):
         return "&"
     return "S" if unit.tag == "POS" else _LETTERS.get(unit.part, "-")
-
-
-def definite_article(noun: Unit) -> Unit:
-    return replace(Unit.implied("the", "determiner"), tag="AT0", head=noun, plural=noun.plural)
-
-
-def preposition(word: str, role: str = "") -> Unit:
-    return Unit.implied(word, "preposition", role=role)

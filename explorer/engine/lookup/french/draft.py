@@ -74,6 +74,10 @@ class Draft:
     def beside(self, piece: Piece, step: int) -> Piece:
         return self.at(self.pieces.index(piece) + step)
 
+    def end_of(self, piece: Piece) -> int:
+        """Finds the last word of the translation that a piece came with."""
+        return max(n for n, each in enumerate(self.pieces) if each.segment == piece.segment)
+
     @property
     def texts(self) -> list[str]:
         return [piece.text for piece in self.pieces]

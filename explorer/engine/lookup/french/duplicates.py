@@ -11,33 +11,12 @@ def remove_duplicates(draft: Draft) -> Iterator[str]:
     """Removes repeated words, and inserted ones that cannot stand where they are."""
     n = 0
     while n < len(draft.pieces):
-        if spare := _needless_insertion(draft, n) or _spare(draft, n):
+        if spare := _spare(draft, n):
             yield f"{' '.join(piece.text for piece in spare)} is not needed here"
             draft.pieces[:] = [piece for piece in draft.pieces if piece not in spare]
             n = max(n - 1, 0)
         else:
             n += 1
-
-
-def _needless_insertion(draft: Draft, n: int) -> list[Piece]:
-    """What the search has inserted straight after an article, or a que that opens no clause."""
-    before, piece = draft.at(n - 1), draft.at(n)
-    if piece.unit or piece.segment in (-1, before.segment):
-        return []
-    if piece.text == "que":
-        verb = next((each.unit for each in draft.pieces[n:] if each.role == "verb"), None)
-        return [piece] if verb and verb.tense == "infinitive" else []
-    # Nothing comes between a numeral or an adverb of degree and the word that it belongs to.
-    is_bound = before.unit and (before.unit.head if before.unit.part == "number" else _grades(draft, n - 1))
-    if is_bound or (before.role == "determiner" and before.text in ("le", "les") and before.unit):
-        return [each for each in draft.pieces if each.segment == piece.segment]
-    return []
-
-
-def _grades(draft: Draft, n: int) -> bool:
-    adverb = draft.at(n)
-    following = next((piece for piece in draft.pieces[n + 1 :] if piece.unit), adverb)
-    return adverb.text in _DEGREES and following.role == "adjective" and not adverb.english.role
 
 
 def _is_stray(before: Piece, article: Piece, after: Piece) -> bool:
@@ -60,6 +39,10 @@ def _spare(draft: Draft, n: int) -> list[Piece]:
             return [piece]
     if before.segment == piece.segment:
         return []
+    if piece.text == "que" and not piece.unit and piece.segment >= 0:  # The search inserted it.
+        verb = next((each for each in draft.pieces[n:] if each.role == "verb"), after)
+        if verb.english.tense == "infinitive":
+            return [piece]
     if before.text == piece.text == "de" and after.segment == piece.segment and after.role == "determiner":
         return [piece, after]  # "besoin de du pain" is "besoin de pain"
     # "Very very" is meant, but "of of" is a slip.

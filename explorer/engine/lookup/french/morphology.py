@@ -132,12 +132,9 @@ class Morphology:
             return not has_object
         return bool(self._entry(verb, "V").get("aux") == "êt")
 
-    def is_only_reflexive(self, verb: str) -> bool:
-        return bool(self._entry(verb, "V").get("pat") == ["réfl"])
-
-    def takes(self, verb: str, pattern: str) -> bool:
-        """Says whether a verb can have a direct object (tdir), an indirect one (tind), or none (intr)."""
-        return pattern in self._entry(verb, "V").get("pat", [pattern])
+    def uses(self, verb: str) -> list[str]:
+        """Lists what a verb can have: a direct object (tdir), an indirect one (tind), none (intr), or se."""
+        return list(self._entry(verb, "V").get("pat", ("tdir", "tind", "intr")))
 
     def leads(self, adjective: str) -> bool:
         """Whether an adjective stands before its noun."""

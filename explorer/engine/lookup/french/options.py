@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from math import log
 
 from explorer.engine.arrays import Bool
 from explorer.engine.corpus.kinds import kind_of
+from explorer.engine.corpus.numbers import spelt
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.decoding.features import UNLINKED
 from explorer.engine.decoding.options import Option, Options, Origin, unknown
@@ -17,18 +17,23 @@ from explorer.engine.lookup.any_language import FEATURES, copied, for_name
 from explorer.engine.lookup.english.tagging import stem_as
 from explorer.engine.lookup.english.units import Expression, Sentence, Unit, at
 from explorer.engine.lookup.french.morphology import RARE, Morphology
-from explorer.engine.lookup.french.refinements.function_words import FunctionWordOrigin, spell, suits
 from explorer.engine.lookup.french.renderings import Renderer, Rendering
 from explorer.engine.lookup.french.search_form import SearchForm
-from explorer.engine.lookup.probabilities import DICTIONARY, Candidate, Lexicon, Vote, Wording
-from explorer.engine.lookup.word_lists import Odds, WordLists
+from explorer.engine.lookup.probabilities import (
+    DICTIONARY,
+    Candidate,
+    FunctionWordOrigin,
+    Lexicon,
+    Vote,
+    Wording,
+)
+from explorer.engine.lookup.word_lists import FrenchWords, Odds, WordLists
 
 Translation = tuple[Candidate, Rendering]
 
 _GRAMMAR = "The grammar's function words"
 _DROPPED = {"AVP": 0.3, "PRP": 0.05}  # p(no translation), by tag
 _COMMA_DROPPED = 0.05
-_GOVERNED_DROPPED = 0.9  # for a preposition whose pronoun has gone before the verb
 _FAMILIAR = re.compile(r"\b(tu|te|toi|ton|ta|tes)\b|\bt'")
 _ADVERB_ENDINGS = ("ily$", "y"), ("ly$", ""), ("y$", "e"), ("ally$", "")
 _UNFIT = 0.3
@@ -121,18 +126,12 @@ class FrenchOptions:
             # "People" has no ending, and is not "peuples".
             is_multiplied = unit.word in self.english.counted and not self.morphology.is_plural(noun)
             return _UNFIT**2 if is_multiplied else _UNFIT if is_collective or is_feminine else 1.0
-        first, *rest = rendering.words or ("",)
-        # "Faire bouillir" is not for water that boils.
-        is_causative = first == "faire" and len(rest) == 1 and self.morphology.knows(rest[0], "infinitive")
-        needs_object = rendering.part == "verb" and rendering.written[-1] in self.french.prepositions
-        if unit.lacks_object and (is_causative or needs_object):
-            return _UNFIT
         if rendering.part != "verb" or len(rendering.written) > rendering.head + 1:
             return 1.0
-        takes = partial(self.morphology.takes, rendering.written[rendering.head])
-        if unit.has_object and (rendering.head or not (takes("tdir") or takes("tind"))):
+        uses = self.morphology.uses(rendering.written[rendering.head])
+        if unit.has_object and (rendering.head or {"tdir", "tind"}.isdisjoint(uses)):
             return _UNFIT
-        return _UNFIT if unit.lacks_object and not rendering.head and not takes("intr") else 1.0
+        return _UNFIT if unit.lacks_object and not rendering.head and "intr" not in uses else 1.0
 
     def _adverbs_from_adjectives(self, unit: Unit, off: frozenset[str]) -> list[Translation]:
         """Translates an unlisted adverb in -ly as its adjective, with -ment."""
@@ -148,13 +147,23 @@ class FrenchOptions:
                 adverbs.append((adverb, Rendering(words, words, entry=rendering.entry)))
         return adverbs
 
-    def _is_inside_name(self, units: Sequence[Unit], n: int) -> bool:
-        """Says whether a common word is part of a longer name, as in "Bush House", and so stays as it is."""
-        unit = units[n]
-        if unit.part != "name" or "name" not in (at(units, n - 1).part, at(units, n + 1).part):
-            return False
-        is_common = any(vote.source.islower() for vote in self.lexicon.votes([unit.text]))
-        return is_common and not self._is_in_glossary(unit)
+    def _in_place(self, units: Sentence, n: int) -> list[Translation]:
+        """Gives those of a unit's translations that its neighbours allow."""
+        unit, before, off = units[n], at(units, n - 1), units.off
+        if unit.part == "name" and "name" in (before.part, at(units, n + 1).part):
+            is_common = any(vote.source.islower() for vote in self.lexicon.votes([unit.text]))
+            if is_common and switches.NAMES.name not in off and not self._is_in_glossary(unit):
+                return []  # It is part of a longer name, as in "Bush House".
+        found = self.translations(unit, off)
+        if not found and switches.WORD_FORMATION.name not in off:
+            found = self._adverbs_from_adjectives(unit, off)
+        if not unit.plural and before.part not in ("determiner", "adjective"):
+            # With no article, "German" is the language, "allemand", and not the person, "Allemand".
+            offered = {candidate.words for candidate, _ in found}
+            persons = {words for words in offered if tuple(map(fold, words)) in offered - {words}}
+            found = [each for each in found if each[0].words not in persons]
+        # An adjective alone is no verb, though "hungry" is listed as "avoir faim".
+        return [(c, r) for c, r in found if (c.vote.entry.part_of_speech, r.part) != ("adjective", "verb")]
 
     def _is_in_glossary(self, unit: Unit) -> bool:
         is_listed = any(map(self.lexicon.in_glossary, (unit.text, unit.word)))
@@ -175,13 +184,11 @@ class FrenchOptions:
         listed = self._function_word(unit)
         shares = {text: odds / sum(listed.values()) for text, odds in listed.items()}
         if unit.value is not None and not self._is_in_glossary(unit):
-            dropped, words = 0.0, tuple(spell(unit.value, self.french).split())
+            dropped, words = 0.0, tuple(spelt(unit.value, "fr").replace("-et-", " et ").split())
             yield Option(n, n + 1, words, {}, Origin("word", f"The numeral {unit.value}, in French words."))
         elif listed and switches.FUNCTION_WORDS.name not in off:
             dropped = shares.get("", 0.0)
-            for text in filter(None, listed):
-                if not suits(text, units, n, self.french):
-                    continue
+            for text in (each for each in listed if each and _suits(each, units, n, self.french)):
                 rendering = self._renderer.of_function_word(text, unit)
                 about = f"{_GRAMMAR}: {unit.text} → {text}"
                 origin = FunctionWordOrigin("dictionary", about, rendering, odds=listed, chosen=text)
@@ -192,26 +199,10 @@ class FrenchOptions:
         else:
             is_needed = self._is_in_glossary(unit) or before.stem == "be" or " " in unit.word
             dropped = 0.0 if is_needed else _DROPPED.get(unit.tag, shares.get("", 0.0))
-            is_translated = False
-            translations = self.translations(unit, off)
-            if not translations and switches.WORD_FORMATION.name not in off:
-                translations = self._adverbs_from_adjectives(unit, off)
-            if switches.NAMES.name not in off and self._is_inside_name(units, n):
-                translations = []
-            if not unit.plural and before.part not in ("determiner", "adjective"):
-                translations = _without_persons(translations)
-            for candidate, rendering in translations:
-                if rendering.part != "verb" or candidate.count.part != "adjective":
-                    is_translated = True
-                    yield candidate.option(n, n + 1, rendering)
-                elif before.stem == "be":  # "Hungry" is "avoir faim" only together with its verb.
-                    yield candidate.option(n - 1, n + 1, rendering)
-            if not is_translated:
-                yield copied(n, unit.text) if unit.part == "name" else unknown(n, unit.as_typed)
+            options = [each.option(n, n + 1, rendering) for each, rendering in self._in_place(units, n)]
+            yield from options or [copied(n, unit.text) if unit.part == "name" else unknown(n, unit.as_typed)]
         is_nominal = before.part in ("noun", "adjective") or before.tense == "participle"
-        if unit.role == "governed":
-            dropped = _GOVERNED_DROPPED
-        elif unit.part == "preposition" and unit.role not in ("infinitive", "compound"):
+        if unit.part == "preposition" and unit.role not in ("infinitive", "compound"):
             # Only a verb can make it needless. Before a name or a number, the language model cannot judge.
             verb = units.behind(n)
             dropped *= verb.part == "verb" and verb.stem != "be" and after.part not in ("name", "number")
@@ -237,8 +228,7 @@ class FrenchOptions:
         # The grammar cannot turn a set phrase's tu into vous.
         votes = [each for each in votes if each.is_usual and not _FAMILIAR.search(each.target)]
         for candidate, rendering in self._ranked(votes, whole, units.off):
-            is_weather = head.stem == "be" and rendering.words[0] == "faire"
-            if is_weather and head.head and head.head.part == "noun" and head.head.stem != "weather":
+            if head.stem == "be" and rendering.words[0] == "faire" and not _may_be_weather(head):
                 continue
             if expression.part == "name" and head.as_typed.islower():
                 candidate = replace(candidate, doubt=_UNFIT**2)
@@ -246,10 +236,39 @@ class FrenchOptions:
                 yield candidate.option(start, stop, rendering)
 
 
-def _without_persons(translations: list[Translation]) -> list[Translation]:
-    """With no article, "German" is the language, "allemand", and not the person, "Allemand"."""
-    offered = {candidate.words for candidate, _ in translations}
-    persons = {
-        words for words in offered if words != (folded := tuple(map(fold, words))) and folded in offered
-    }
-    return [each for each in translations if each[0].words not in persons]
+def _suits(word: str, units: Sentence, n: int, french: FrenchWords) -> bool:
+    """Says whether a French word may translate unit n. A small language model would put it anywhere."""
+    unit, before, after = units[n], at(units, n - 1), at(units, n + 1)
+    match unit.stem, word:
+        case _, "ce" if unit.part == "pronoun":
+            return _may_be_ce(units, n)
+        case "be", "faire":
+            return _may_be_weather(unit)
+        case "when", "où":
+            return before.part == "noun"
+        case "than", "de":
+            return after.part == "number" or after.word in ("a", "half") or after.tense == "infinitive"
+        case "than", "que" if after.part == "number" and before.word in ("more", "less", "fewer"):
+            return False
+        case "to", _ if unit.role == "infinitive" and before.word in units.english.indefinites:
+            return word in ("à", "pour")
+        case "as", "que":
+            return any(each.word in ("as", "so", "same", "such") for each in units[max(n - 6, 0) : n])
+        case "as", "aussi":
+            return after.part in ("adjective", "adverb", "determiner")
+        case "more", "encore" | "davantage":
+            return after.part not in ("adjective", "adverb")
+        case "so", "si" | "tellement":
+            return after.part not in ("pronoun", "name", "punctuation") and after.tag not in ("AT0", "DPS")
+    return word not in french.quantities or unit.part != "determiner" or unit.head is None  # A noun needs de.
+
+
+def _may_be_weather(verb: Unit) -> bool:
+    return verb.head is None or verb.head.part != "noun" or verb.head.stem == "weather"
+
+
+def _may_be_ce(units: Sequence[Unit], n: int) -> bool:
+    """Only before être, and for a person only in "c'est un médecin"."""
+    rest = [unit for unit in units[n + 1 : n + 6] if unit.part != "adverb"]
+    is_named = at(rest, 1).part == "determiner" and at(rest, 1).plural == units[n].plural
+    return at(rest, 0).stem == "be" and (is_named or units[n].word not in ("he", "she", "they"))

@@ -84,7 +84,7 @@ class Renderer:
             if not is_infinitive and not written[head].endswith(("er", "ir", "re")):
                 return Rendering(self._searched(written), tuple(written))
             written[:head] = [french.verb_pronouns[word] for word in written[:head]]
-            if not head and morphology.is_only_reflexive(written[0]):
+            if not head and morphology.uses(written[0]) == ["réfl"]:
                 written, head = ["se", *written], 1
             words = (*written[: head + 1], *self._searched(written[head + 1 :], "voir"))
             return Rendering(words, tuple(written), "verb", head)

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from explorer.engine.checks.placeholders import PluralForm
+from explorer.engine.checks.faults import PluralForm
 from explorer.engine.corpus.languages import base_language, region_of, same_language, script_of, standard_code
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.sides import SideCandidate, in_language

@@ -12,16 +12,7 @@ The last two need a new VERSION once the present one is released.
 from dataclasses import dataclass
 
 from explorer.formats.stored.field_types import BOOL, FLOAT, STR, ByName, Record, Several, Values, adding
-from explorer.formats.stored.schema import (
-    alignment,
-    checks,
-    corpus,
-    decoding,
-    lookup,
-    phrases,
-    project,
-    tuning,
-)
+from explorer.formats.stored.schema import alignment, checks, corpus, decoding, phrases, project, tuning
 
 VERSION = 3
 
@@ -32,7 +23,7 @@ class ArchiveKind:
     values: Record
 
 
-_AREAS = corpus, alignment, phrases, lookup, decoding, tuning, checks, project
+_AREAS = corpus, alignment, phrases, decoding, tuning, checks, project
 _SLOTS = {name: type_ for area in _AREAS for name, type_ in area.SLOTS.items()}
 
 _PROJECT = Values(**_SLOTS).since(2, project.outdated_by_exclusions)

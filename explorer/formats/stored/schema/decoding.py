@@ -1,13 +1,15 @@
-"""How language models, word tables, the decoder's weights and the user's steering are stored."""
+"""How language models, word tables, dictionaries, weights and the user's steering are stored."""
 
 from explorer.formats.stored.field_types import (
     BOOL,
+    BOOLS,
     FLOAT,
     FLOAT32S,
     INT,
     INT32S,
     INT64S,
     STR,
+    STRINGS,
     UINT8S,
     ByName,
     ByWords,
@@ -51,7 +53,27 @@ _INTERVENTION = Record(
     follows=Maybe(_SEGMENT),
 )
 
+_DICTIONARY = Record(
+    name=STR,
+    kind=STR,
+    languages=Several(STR),
+    headwords=STRINGS,
+    translations=STRINGS,
+    parts_of_speech=STRINGS,
+    genders=STRINGS,
+    senses=STRINGS,
+    sense_numbers=INT32S,
+    ranks=INT32S,
+    restricted=BOOLS,
+    backward=BOOL,
+    wins=BOOL,
+).since(2, lambda stored, members: stored | {"wins": stored["name"] == "My glossary"})
+
 SLOTS: dict[str, FieldType] = {
+    "inflected_search": BOOL,
+    "dictionaries": Several(_DICTIONARY),
+    "linked_terms": Several(Several(STR)),
+    "lookup_language_model": Record(language_model=LANGUAGE_MODEL, frequencies=ByName(INT)),
     "language_model_text": Maybe(SIDE),
     "ready_language_model": Maybe(LANGUAGE_MODEL),
     "language_model": LANGUAGE_MODEL,

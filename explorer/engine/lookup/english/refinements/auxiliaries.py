@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from explorer.engine.lookup.english.units import CLAUSE_OPENINGS, Sentence, Unit, at, text_of
+from explorer.engine.lookup.english.units import Sentence, Unit, at, text_of
 
 
 def group_verbs(units: Sentence) -> Iterator[str]:
@@ -44,8 +44,6 @@ def _statement_order(units: Sentence) -> Iterator[str]:
         start = n + 1 + (at(units, n + 1).word == "not")
         if not _is_auxiliary(verb) or not (n == opening or asked) or start not in phrases:
             continue
-        if any(unit.is_finite for unit in units[opening:n]):
-            continue
         stop = units.end_of_subject(start, prepositions=verb.tag[:2] in ("VD", "VM"))
         main = at(units, units.past_adverbs(stop))
         if verb.stem in ("do", "have") and main.part != "verb" and asked & {"who", "what", "which"}:
@@ -68,7 +66,7 @@ def _fold(units: Sentence, n: int) -> str:
     main = at(units, k)
     before_infinitive = main.word == "to" and units.ahead(k).part == "verb"
     is_going = verb.stem == "go" and verb.role == "progressive"
-    if verb.stem == "let" and main.word == "us" and at(units, n - 1).part in CLAUSE_OPENINGS:
+    if verb.stem == "let" and main.word == "us" and at(units, n - 1).is_clause_edge:
         if (main := units.ahead(k)).part != "verb":
             return ""
         main.absorb(units.pop(k))

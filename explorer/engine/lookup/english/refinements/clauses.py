@@ -80,8 +80,9 @@ def _negate(units: Sentence, verb: Unit) -> Iterator[str]:
         return
     stop = next((k for k in range(n + 1, len(units)) if _ends_clause(units[k])), len(units))
     scope = [unit for unit in units[:n] if verb.head and verb.head in (unit, unit.head)] + units[n + 1 : stop]
-    if verb.head and (neither := _neither_before(units, verb.head)):
-        scope.append(neither)
+    if verb.head in units:  # "neither Tom nor Ann"
+        near = takewhile(lambda unit: unit.part != "verb", reversed(units[: units.index(verb.head)]))
+        scope += [unit for unit in near if unit.word == "neither"]
     says_no = [unit for unit in scope if unit.word == "no" and unit.part == "determiner"]
     earlier_no = [unit for unit in says_no if unit in units[:n]]
     negatives = [unit for unit in scope if unit.word in units.english.negatives or unit in earlier_no]
@@ -103,13 +104,6 @@ def _negate(units: Sentence, verb: Unit) -> Iterator[str]:
     not_.role, not_.head, verb.negated = "concord" if negatives else "negation", verb, True
     units.insert(n, not_)
     yield f"“not” goes before “{verb.text}”, as ne does"
-
-
-def _neither_before(units: Sentence, subject: Unit) -> Unit | None:
-    """Finds the "neither" of a subject such as "neither Tom nor Ann"."""
-    earlier = units[: units.index(subject)] if subject in units else []
-    words = takewhile(lambda unit: unit.part != "verb", reversed(earlier))
-    return next((unit for unit in words if unit.word == "neither"), None)
 
 
 def _ends_clause(unit: Unit) -> bool:
@@ -137,11 +131,9 @@ def _lacks_that(units: Sentence, start: int) -> bool:
         return True
     if before.part in ("noun", "name") and units[start].tag != "PNP":
         # "The book Tom wrote" has a clause. "Spokesman Tom wrote" and "this year Tom wrote" have none.
-        opening = next(
-            (units[first] for first, stop in units.noun_phrases().items() if stop == start), before
-        )
-        is_title = before.part == "name" or (opening.part != "determiner" and not before.plural)
-        is_told = at(units, units.index(opening) - 1).stem in units.english.addressing
+        opening = next((first for first, stop in units.noun_phrases().items() if stop == start), start - 1)
+        is_title = before.part == "name" or (units[opening].part != "determiner" and not before.plural)
+        is_told = at(units, opening - 1).stem in units.english.addressing
         is_apposed = is_title or before.stem in units.english.times or units[start].part in ("noun", "number")
         if is_apposed and not is_told:
             return False

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from explorer.engine.lookup.english.units import ENDS, Sentence, Unit, at
-from explorer.engine.lookup.word_lists import EnglishWords
 
 
 def mark_uses(units: Sentence) -> Iterator[str]:
@@ -12,18 +11,20 @@ def mark_uses(units: Sentence) -> Iterator[str]:
         rest = [each for each in units[n + 1 : n + 6] if each.part != "adverb"]
         first, before = at(rest, 0), units.behind(n)
         is_dated = any(each.word in units.english.months for each in rest[:2])
+        noun = next((each for each in rest if each.part == "noun"), Unit(""))
+        is_duration = noun.stem in units.english.durations and (first is noun or first.part == "number")
         if unit.stem == "be":
             _mark_be(units, n, rest)
             _mark_feeling(units, n)
         elif unit.stem == "get" and (first.part == "adjective" or first.tense == "participle"):
             unit.role = "becoming"
-        elif unit.stem == "know" and unit.has_object and _is_acquaintance(rest, units.english):
+        elif unit.stem == "know" and unit.has_object and _is_acquaintance(first, units):
             unit.role = "acquaintance"
         elif unit.word in ("about", "of") and before.stem == "think" and first.part not in ENDS:
             unit.role = "thought"
         elif unit.word == "on" and first.part != "determiner" and is_dated:
             unit.role = "date"
-        elif unit.word == "for" and _is_duration(rest, units.english):
+        elif unit.word == "for" and is_duration:
             is_lasting = any(each.perfect and each.tense == "present" for each in units[:n])
             unit.role = "lasting" if is_lasting else "duration"
         if unit.role != role:
@@ -55,24 +56,16 @@ def _mark_feeling(units: Sentence, n: int) -> None:
     felt, following, subject = at(units, k), at(units, k + 1), verb.subject
     if felt.part != "adjective":  # The tagger may have taken "right" for an adverb.
         felt, following = at(units, k - 1), felt
-    is_judged = subject.part == "name" and felt.word in ("right", "wrong")
-    is_person = subject.word in english.personal_subjects or is_judged
+    is_person = subject.word in english.personal_subjects
     is_feeling = felt.word in english.feelings or (is_person and felt.word in english.feelings_of_persons)
-    is_modifier = following.part in ("noun", "adjective") or following.word == "and"
-    is_alone = following.part in ENDS or (felt.part == "adjective" and not is_modifier)
+    is_alone = following.part in ENDS or (felt.part == "adjective" and following.part != "noun")
     if verb.stem == "be" and is_feeling and is_alone and not units.lexicon.in_glossary(felt.word):
         verb.role = felt.role = "feeling"
         felt.part, felt.tag, felt.head = "noun", "NN1", None
 
 
-def _is_duration(rest: list[Unit], english: EnglishWords) -> bool:
-    noun = next((unit for unit in rest if unit.part == "noun"), Unit(""))
-    return noun.stem in english.durations and (at(rest, 0) is noun or at(rest, 0).part == "number")
-
-
-def _is_acquaintance(rest: list[Unit], english: EnglishWords) -> bool:
+def _is_acquaintance(first: Unit, units: Sentence) -> bool:
     """Whether what is known is a person, a place or a thing, and not a fact."""
-    first = at(rest, 0)
     if first.part == "determiner":
         return first.tag != "DTQ" and first.head is not None and first.head.role == "object"
-    return first.role != "subject" and (first.part == "name" or first.word in english.personal_objects)
+    return first.role != "subject" and (first.part == "name" or first.word in units.english.personal_objects)

@@ -2,15 +2,7 @@
 
 from collections.abc import Iterator
 
-from explorer.engine.lookup.english.units import (
-    Sentence,
-    Unit,
-    at,
-    definite_article,
-    last_verb,
-    preposition,
-    text_of,
-)
+from explorer.engine.lookup.english.units import Sentence, Unit, at, last_verb, preposition, text_of
 from explorer.engine.lookup.word_lists import EnglishWords
 
 
@@ -24,17 +16,15 @@ def reorder(units: Sentence) -> Iterator[str]:
         after_on = at(units, start - 1).word == "on" and len(phrase) == 1
         if at(units, stop).word == "ago":
             ordered, stop = [units[stop], *ordered], stop + 1
-        elif after_on and phrase[0].word in units.english.weekdays:
-            start -= 1
-            phrase[0].absorb(units[start])
-        elif after_on and phrase[0].word[:-1] in units.english.weekdays:
-            start, day = start - 1, phrase[0]  # "On Mondays" is "le lundi".
+        elif after_on and phrase[0].word.removesuffix("s") in units.english.weekdays:
+            start, day = start - 1, phrase[0]
             day.absorb(units[start])
-            day.reword(day.word[:-1])
-            day.part, day.plural = "noun", False
-            ordered = [definite_article(day), day]
+            if day.word.endswith("s"):  # "On Mondays" is "le lundi".
+                day.reword(day.word[:-1])
+                day.part, day.plural = "noun", False
+                ordered = [day.article(), day]
         elif phrase[0].word == "whose" and phrase[1:] and start and units[-1].word != "?":
-            ordered.insert(1, definite_article(phrase[-1]))
+            ordered.insert(1, phrase[-1].article())
         if ordered != units[start:stop]:
             yield f"{text_of(units[start:stop])} → {text_of(ordered)}"
             units[start:stop] = ordered
@@ -79,19 +69,19 @@ def _french_order(phrase: list[Unit], english: EnglishWords) -> list[Unit]:
     head = phrase[-1]
     if mark := next((unit for unit in reversed(phrase) if unit.tag == "POS"), None):
         cut = phrase.index(mark)
-        owned = _french_order([definite_article(head), *phrase[cut + 1 :]], english)
+        owned = _french_order([head.article(), *phrase[cut + 1 :]], english)
         return [*owned, Unit.implied("of", "preposition", mark.source), *_french_order(phrase[:cut], english)]
     if head.part == "name" and phrase[0].text in english.compass:
         side, *name = phrase
         side.reword(english.compass[side.text])
         side.part, side.tag, side.head = "noun", "NN1", None
-        return [definite_article(side), side, preposition("of", "quality"), *name]
+        return [side.article(), side, preposition("of", "quality"), *name]
     if head.part != "noun" or phrase[0].word.rstrip(".") in english.titles:
         return phrase
     if phrase[0].word == "all" and phrase[1].part in ("noun", "adjective"):
-        phrase = [phrase[0], definite_article(head), *phrase[1:]]
+        phrase = [phrase[0], head.article(), *phrase[1:]]
     elif head.stem in english.times and phrase[0].word in ("last", "next"):
-        phrase = [definite_article(head), *phrase]
+        phrase = [head.article(), *phrase]
         phrase[0].role = "dated"  # "La semaine dernière", though "la dernière élection".
     first = len(phrase) - 1
     while at(phrase, first - 1).part in ("noun", "name"):
@@ -112,28 +102,22 @@ def place_pronouns(units: Sentence) -> Iterator[str]:
     yield from _fetch_stranded_preposition(units)
     for pronoun in [unit for unit in units if unit.tag in ("PNP", "PNX") or unit.word == "each other"]:
         n = units.index(pronoun)
-        before = at(units, n - 1)
-        if pronoun.role == "subject" or pronoun.word.endswith(("ine", "rs", "his")):
-            continue
-        verb = last_verb(units[:n])
-        if not verb:
+        before, verb = at(units, n - 1), last_verb(units[:n])
+        if not verb or pronoun.role == "subject" or pronoun.word.endswith(("ine", "rs", "his")):
             continue
         between = [u for u in units[units.index(verb) + 1 : n] if u.head is not verb and u.tag != "AVP"]
-        is_next = between == [before]
-        is_listed = is_next and any(each.units == (verb, before) for each in units.expressions)
         if verb.stem in units.english.motion and (between or verb.stem == "be"):
             continue
-        if before.word == "to" and pronoun.word in units.english.personal_objects and not is_listed:
+        if before.word == "to" and pronoun.word in units.english.personal_objects:
             pronoun.role = "indirect"
             pronoun.absorb(units.pop(n - 1))
-        elif before.word in ("about", "of") and pronoun.word == "it" and is_next and not is_listed:
+        elif before.word in ("about", "of") and pronoun.word == "it" and between == [before]:
             pronoun.role = "oblique"
             pronoun.absorb(units.pop(n - 1))
-        elif not between or is_listed:
+        elif not between:
             has_another = at(units, n + 1).part in ("determiner", "noun") and pronoun.word != "it"
             has_another &= units.english.times.isdisjoint(unit.stem for unit in units[n + 1 : n + 3])
             pronoun.role = "indirect" if has_another else "object"
-            before.role = "governed" if is_listed else before.role
         else:
             continue
         units.remove(pronoun)
@@ -145,8 +129,7 @@ def place_pronouns(units: Sentence) -> Iterator[str]:
 def _fetch_stranded_preposition(units: Sentence) -> Iterator[str]:
     n = len(units) - 1 - (units[-1].part == "punctuation")
     last = at(units, n)
-    is_listed = any(each.units[-1] is last for each in units.expressions)
-    if last.part == "preposition" and last.word != "like" and not is_listed:
+    if last.part == "preposition" and last.word != "like":
         asked = [unit for unit in units if unit.word in ("what", "who", "whom", "which", "where")]
         if asked and (last.word != "to" or asked[-1].word.startswith("who")):
             units.insert(units.index(asked[-1]), units.pop(n))

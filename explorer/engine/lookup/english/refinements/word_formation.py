@@ -8,10 +8,7 @@ from explorer.engine.lookup.english.units import Sentence, Unit, at, preposition
 
 def read_numerals(units: Sentence) -> Iterator[str]:
     """Makes each number in words one unit, with its value."""
-    for unit in list(units):
-        if unit not in units:
-            continue
-        n = units.index(unit)
+    for n, unit in enumerate(units):
         stop, value = _number_at(units, n)
         if stop > n and text_of(units[n:stop]).lower() != "one":  # "One" is a pronoun too.
             for other in units[n + 1 : stop]:
@@ -20,6 +17,8 @@ def read_numerals(units: Sentence) -> Iterator[str]:
             unit.part, unit.tag, unit.value, units[n:stop] = "number", "CRD", value, [unit]
             yield f"“{unit.text}” is {value}"
         before, after = at(units, n - 1), at(units, n + 1)
+        is_hour = at(units, n + 2).word in ("", ".", "?", ",", ":", "o'clock")
+        is_amount = after.part == "number" and after.word != "one" and not is_hour
         if unit.word in units.english.large_numbers and (before.part == "number" or before.word == "a"):
             unit.part, unit.tag, unit.plural = "noun", "NN0", before.word not in ("a", "one", "1")
             if after.part in ("noun", "adjective"):
@@ -28,15 +27,8 @@ def read_numerals(units: Sentence) -> Iterator[str]:
         elif unit.word in units.english.counted and _is_counted(units, n):
             yield f"{unit.text} → {units.english.counted[unit.word]}, which can be counted"
             unit.reword(units.english.counted[unit.word])
-        elif unit.word in ("about", "around", "over") and _is_amount(units, n + 1):
+        elif unit.word in ("about", "around", "over") and is_amount:
             unit.part, unit.tag, unit.role = "adverb", "AV0", "approximate"
-
-
-def _is_amount(units: Sentence, n: int) -> bool:
-    is_number = at(units, n).part == "number" or at(units, n).word in units.english.numerals
-    is_hour = at(units, n + 1).word in ("", ".", "?", ",", ":", "o'clock")
-    is_topic = at(units, n).word == "one" or at(units, n - 2).stem in ("talk", "think")
-    return is_number and not is_hour and not is_topic
 
 
 def _is_counted(units: Sentence, n: int) -> bool:

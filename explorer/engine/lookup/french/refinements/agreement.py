@@ -102,7 +102,7 @@ def agree_around_verbs(draft: Draft) -> Iterator[str]:
 
 
 def _preceding_object(draft: Draft, verb: Piece, unit: Unit, pronouns: list[str]) -> Person:
-    if not draft.morphology.takes(verb.lemma, "tdir"):
+    if "tdir" not in draft.morphology.uses(verb.lemma):
         return Person()
     if pronouns or unit.has_object or draft.beside(verb, 1).role == "verb":
         is_us = pronouns == ["nous"] and verb.lemma not in draft.french.to_a_person

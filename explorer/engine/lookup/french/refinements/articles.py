@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from explorer.engine.lookup.french.draft import Draft, Piece
-from explorer.engine.lookup.word_lists import EnglishWords, FrenchWords
 
 
 def add_articles(draft: Draft) -> Iterator[str]:
     """Gives a bare noun its article, even where the language model has no opinion."""
     for noun in draft.having("noun"):
         start = draft.pieces.index(noun)
-        while _modifies(draft.at(start - 1), noun):
+        own = [each for each in draft.having("adjective") if each.unit and each.unit.head is noun.unit]
+        while (piece := draft.at(start - 1)) in own or piece.segment == noun.segment or piece.text == "très":
             start -= 1
         start -= draft.at(start).role == "adjective" and draft.at(start - 1).text in ("plus", "moins")
         before = draft.at(start - 1)
@@ -24,7 +24,7 @@ def add_articles(draft: Draft) -> Iterator[str]:
         is_there = before.english.role == "existential" and not before.english.negated
         # "Sont amis", but "sont de bons amis".
         is_partitive = noun.plural and (is_described or is_there) and is_predicate
-        if article := "de le" if is_partitive else _article_for(noun, before, draft.english, draft.french):
+        if article := "de le" if is_partitive else _article_for(draft, noun, before):
             draft.put(start, start, article.split())
             yield f"{noun.text} needs an article"
 
@@ -42,14 +42,9 @@ def _is_general(draft: Draft, n: int, noun: Piece) -> bool:
     return owner is not None and is_definite and owner.stem not in draft.english.measures
 
 
-def _modifies(piece: Piece, noun: Piece) -> bool:
-    is_adjective = piece.role == "adjective" and piece.unit is not None and piece.unit.head is noun.unit
-    return is_adjective or piece.segment == noun.segment or piece.text == "très"
-
-
-def _article_for(noun: Piece, before: Piece, english: EnglishWords, french: FrenchWords) -> str:
-    unit = noun.unit
-    if not unit or unit.part != "noun" or unit.stem in english.weekdays:
+def _article_for(draft: Draft, noun: Piece, before: Piece) -> str:
+    unit, english, french = noun.english, draft.english, draft.french
+    if unit.part != "noun" or unit.stem in english.weekdays:
         return ""
     is_abstract = unit.word.endswith(english.abstract_endings)
     if unit.role in ("subject", "conjunct"):
@@ -79,11 +74,11 @@ def introduce_names(draft: Draft) -> Iterator[str]:
         if start < stop and not first.unit and draft.at(start - 1).segment == first.segment:
             start -= 1  # The search inserted "de les".
         before, articles = draft.at(start - 1), draft.pieces[start:stop]
-        is_place = before.english.word in ("in", "to", "into", "at")
-        is_place = is_place and before.text in ("à", "en", "dans")
+        is_place = before.english.word in ("in", "to", "into", "at") and before.text in ("à", "en", "dans")
         # French repeats the preposition in a list: "en Chine et au Japon".
         is_listed = before.text in ("et", "ou", ",") and draft.at(start - 2) is place
-        is_repeated = not is_place and is_listed and _ends_item(draft, stop)
+        is_item = draft.at(stop + 1).text in ("", ".", ",", "et", "ou") and name.english.role != "subject"
+        is_repeated = is_listed and is_item and name.is_country
         is_place |= is_repeated
         place = name if is_place else None
         if name.is_country:
@@ -91,7 +86,7 @@ def introduce_names(draft: Draft) -> Iterator[str]:
         elif any(article.unit for article in articles) or name.text.islower():
             continue
         else:
-            is_copied = name.unit is not None and name.unit.as_typed.startswith(name.text)
+            is_copied = name.english.as_typed.startswith(name.text)
             words = ["à"] if is_place else [] if is_copied else None
         start -= is_place and not is_repeated
         if words is not None and words != draft.texts[start:stop]:
@@ -111,10 +106,3 @@ def _for_country(draft: Draft, name: Piece, before: Piece, is_place: bool) -> li
         return [] if before.english.word == "from" else None
     is_introduced = before.role in ("determiner", "adjective", "noun", "name") or before.text == "en"
     return None if is_introduced else [article]
-
-
-def _ends_item(draft: Draft, n: int) -> bool:
-    """Says whether a name is one of a list, and not the subject of a new clause."""
-    name = draft.at(n)
-    is_last = draft.at(n + 1).text in ("", ".", ",", "et", "ou")
-    return name.is_country and is_last and bool(name.unit and name.unit.role != "subject")

@@ -1,6 +1,6 @@
-"""Gives a French verb the preposition that it takes before its object or an infinitive.
+"""Gives a French verb the preposition that it takes before an object or an infinitive, and its pronouns.
 
-The language model cannot be left to choose it. A small one has not seen most verbs, and a large one has seen
+The language model cannot be left to choose. A small one has not seen most verbs, and a large one has seen
 "aimer de le vin", and cannot tell that de from a preposition.
 """
 
@@ -15,7 +15,11 @@ def govern(draft: Draft) -> Iterator[str]:
         start = draft.pieces.index(verb) + 1
         if draft.at(start).segment == verb.segment or draft.at(start - 2).text == "se":
             continue  # An expression or a reflexive verb has its own ways.
-        yield from _indirect_pronoun(draft, verb)
+        pronoun, takes_a = draft.beside(verb, -1), _taken(verb, draft.french.before_object) == "à"
+        is_person = pronoun.role == "clitic" and pronoun.english.word not in ("it", "")
+        if is_person and takes_a and (indirect := draft.french.indirect.get(pronoun.text)):
+            yield f"{verb.text} takes {indirect}, not {pronoun.text}"
+            pronoun.text = indirect
         while (unit := draft.at(start).unit) and unit.part == "adverb" and draft.at(start).role != "ne":
             start += 1
         stop = start + (draft.at(start).text in ("de", "à"))
@@ -39,20 +43,46 @@ def _preposition(draft: Draft, verb: Piece, found: list[Piece], following: Piece
     if preposition := _taken(verb, draft.french.before_object):
         is_object = verb.english.has_object and following.role in ("determiner", "noun", "name", "adjective")
         return preposition if is_object else None
-    is_direct = draft.morphology.takes(verb.text, "tdir") and verb.text not in draft.french.also_with_de
+    is_direct = "tdir" in draft.morphology.uses(verb.text) and verb.text not in draft.french.also_with_de
     if not (found and found[0].text == "de" and is_direct):
         return None
     return {"determiner": "", "noun": "de les" if following.plural else "de le"}.get(following.role)
 
 
-def _indirect_pronoun(draft: Draft, verb: Piece) -> Iterator[str]:
-    pronoun = draft.beside(verb, -1)
-    is_person = pronoun.role == "clitic" and pronoun.unit and pronoun.unit.word != "it"
-    takes_a = _taken(verb, draft.french.before_object) == "à"
-    if is_person and pronoun.text in draft.french.indirect and takes_a:
-        yield f"{verb.text} takes {draft.french.indirect[pronoun.text]}, not {pronoun.text}"
-        pronoun.text = draft.french.indirect[pronoun.text]
-
-
 def _taken(verb: Piece, verbs_by_preposition: dict[str, Words]) -> str | None:
     return next((word for word, verbs in verbs_by_preposition.items() if verb.text in verbs), None)
+
+
+def gather_pronouns(draft: Draft) -> Iterator[str]:
+    """Lines up ne and each verb's pronouns in front of it, wherever the search left them."""
+    pieces = draft.pieces
+    for verb, unit in draft.verbs():
+        before, own = draft.texts, draft.clitics_of(verb, unit, ("clitic", "ne"))
+        pieces[:] = [piece for piece in pieces if piece not in own]
+        last = draft.end_of(verb)
+        objects = [piece for piece in own if piece.role == "clitic" and piece.segment != verb.segment]
+        is_reflexive = any(piece.text == "se" and piece.segment == verb.segment for piece in own)
+        is_governed = is_reflexive or pieces[last].text in ("de", "à", "avec", "sur", "pour", "après")
+        if objects and is_governed and objects[0].text != "se":
+            _give_to_preposition(draft, objects[0], last, own)
+        clitics = list({piece.text: piece for piece in own if piece.role == "clitic"}.values())
+        clitics.sort(key=lambda clitic: draft.french.clitics.index(clitic.text))
+        n = pieces.index(verb)
+        pieces[n:n] = [piece for piece in own if piece.role == "ne"] + clitics
+        if draft.texts != before:
+            yield f"The pronouns of {verb.text} take their French places"
+
+
+def _give_to_preposition(draft: Draft, pronoun: Piece, last: int, own: list[Piece]) -> None:
+    """Gives a pronoun to a preposition: "avoir besoin de lui", or for a thing "en avoir besoin"."""
+    has_preposition = draft.pieces[last].role != "verb" and len(draft.pieces[last].text) < 6
+    preposition = draft.pieces[last].text if has_preposition else "de"
+    if pronoun.english.word == "it" and preposition in ("de", "à"):
+        pronoun.text = "en" if preposition == "de" else "y"
+        del draft.pieces[last : last + has_preposition]
+    else:
+        own.remove(pronoun)
+        is_her = pronoun.english.word == "her"
+        stressed = draft.french.stressed.get(pronoun.text, pronoun.text)
+        pronoun.text, pronoun.role = "elle" if is_her else stressed, ""
+        draft.pieces[last + 1 : last + 1] = [pronoun] if has_preposition else [Piece("de"), pronoun]
