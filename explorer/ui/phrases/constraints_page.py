@@ -2,8 +2,11 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
+from itertools import compress
 from math import log
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from explorer.engine.corpus.languages import corpus_names
 from explorer.engine.errors import InputError
@@ -195,5 +198,5 @@ def _plainest(boxes: set[PhraseBox], pair: LinkedPair) -> PhraseBox:
         skew = abs(len(box.source) - len(box.target))
         return faults, abs(box.words - 4), skew, box.source[0], box.target[0]
 
-    shortest = min(box.length for box in boxes)
-    return min((box for box in boxes if box.length <= shortest + 1), key=oddness)
+    lengths = np.array([box.length for box in boxes])
+    return min(compress(boxes, lengths <= lengths.min() + 1), key=oddness)

@@ -13,15 +13,15 @@ from explorer.engine.phrases.confident import ConfidentLinks
 from explorer.engine.phrases.constraints import Constraints, count_frequencies, rules_for, thin_out
 
 
-@st.composite
-def linked_pairs(draw, longest=6, shortest=0):
-    """There are so few words that phrases recur."""
-    source = draw(st.lists(st.sampled_from("abc"), min_size=shortest, max_size=longest))
-    target = draw(st.lists(st.sampled_from("xyz"), min_size=shortest, max_size=longest))
+def _linked(source, target, numbers):
     cells = list(product(range(len(source)), range(len(target))))
-    return LinkedPair(
-        source, target, sorted(draw(st.sets(st.sampled_from(cells), max_size=5))) if cells else []
-    )
+    return LinkedPair(list(source), list(target), sorted({cells[n % len(cells)] for n in numbers if cells}))
+
+
+def linked_pairs(longest=6, shortest=0, letters=("abc", "xyz")):
+    """There are so few words that phrases recur. Strings and bytes are far quicker to draw than lists."""
+    sides = (st.text(each, min_size=shortest, max_size=longest) for each in letters)
+    return st.builds(_linked, *sides, st.binary(max_size=6))
 
 
 corpora = st.lists(linked_pairs(), max_size=6)
@@ -48,10 +48,10 @@ def stages_of(pairs, constraints):
 
 
 def assert_same_table(table, plain, rel=1e-5):
-    entries = entries_of(table)
+    entries, scores = entries_of(table), table.scores[:]
     assert len(table) == len(plain) and entries.keys() == plain.keys()
     for phrases, entry in entries.items():
-        own, (p_source, lex_source, p_target, lex_target) = plain[phrases], table.scores[entry]
+        own, (p_source, lex_source, p_target, lex_target) = plain[phrases], scores[entry]
         # Two ways of linking a pair may tie in the product.
         expected = own.count, own.p_source, own.p_target, own.lex_source * own.lex_target
         assert (table.counts[entry], p_source, p_target, lex_source * lex_target) == approx(expected, rel=rel)

@@ -25,9 +25,7 @@ from tests.engine.phrases.reference import (
 
 filters = st.builds(
     EntryFilter,
-    words=st.tuples(
-        *(st.lists(st.sampled_from(letters), max_size=2).map(tuple) for letters in ("abq", "xy"))
-    ),
+    words=st.tuples(*(st.text(letters, max_size=2).map(tuple) for letters in ("abq", "xy"))),
     min_length=st.integers(1, 2),
     max_length=st.sampled_from([0, 3]),
     min_count=st.sampled_from([0, 2]),
@@ -50,13 +48,9 @@ def tokens_of(pairs):
 def test_rows_are_filtered_and_sorted(pairs, wanted, key, descending):
     table, values = table_of(pairs), {}
     rated = drain(confidences(table, tokens_of(pairs), tokens_of(pairs)))
-    for entry in range(len(table)):
+    for entry, probability in enumerate(table.scores[:, P_TARGET]):
         source, target = phrases = table.words(entry)
-        count, probability, length = (
-            table.counts[entry],
-            table.scores[entry, P_TARGET],
-            max(map(len, phrases)),
-        )
+        count, length = table.counts[entry], max(map(len, phrases))
         holds = [
             "".join(words) in "".join(side)
             for words, side in zip(wanted.words, phrases, strict=True)
@@ -86,7 +80,7 @@ def test_unfinished_words_match_and_accents_sort_with_their_letters():
     assert listed("the") == ["the"]
 
 
-@given(corpora, st.randoms())
+@given(corpora, st.randoms(use_true_random=True))
 def test_confidence_equals_counting_the_held_words_of_every_occurrence(tmp_path_factory, pairs, random):
     sure = [pair._replace(links=[link for link in pair.links if random.random() < 0.7]) for pair in pairs]
     held, words = Counter(), Counter()

@@ -21,13 +21,7 @@ from explorer.engine.steps import drain
 from explorer.project.phrases import HEURISTIC_TABLE
 from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR, decoder_of
-
-
-@st.composite
-def linked_pairs(draw):
-    source, target = (draw(st.lists(st.sampled_from(letters), max_size=5)) for letters in ("ab", "xyz"))
-    cells = [(i, j) for i in range(len(source)) for j in range(len(target))]
-    return source, target, sorted(draw(st.sets(st.sampled_from(cells), max_size=4))) if cells else []
+from tests.engine.phrases.reference import linked_pairs
 
 
 def token_links(pairs):
@@ -48,7 +42,7 @@ def answers_in_words(source, target, links):
         previous = last
 
 
-@given(st.lists(linked_pairs(), min_size=1, max_size=8))
+@given(st.lists(linked_pairs(5, letters=("ab", "xyz")), min_size=1, max_size=8))
 def test_the_links_answer_as_defined(pairs):
     questions, _ = ask(links := token_links(pairs))
     expected = [each for pair in pairs for each in answers_in_words(*pair)]

@@ -39,20 +39,23 @@ def test_scores_worked_out_by_hand():
     assert scores.lex_target == pytest.approx((1 / 2 + 1) / 2 * 1 / 2)  # mean of w(x|a), w(x|b); w(y|NULL)
 
 
-@given(corpora, st.integers(1, 7))
-def test_the_table_equals_the_plain_one(pairs, max_length):
-    assert_same_table(table_of(pairs, max_length), extract(pairs, max_length))
+@given(corpora, st.integers(1, 7), st.text("abcq", max_size=8))
+def test_the_table_equals_the_plain_one(pairs, max_length, sentence):
+    table = table_of(pairs, max_length)
+    assert_same_table(table, extract(pairs, max_length))
+    assert_each_entry_keeps_the_links_behind_its_lexical_weights(table, pairs)
+    assert_every_span_is_found(table, list(sentence))
+    assert_a_phrases_tally_is_the_sum_of_its_pairs(table)
 
 
-@given(corpora)
-def test_each_entry_keeps_the_links_and_the_example_behind_its_lexical_weights(pairs):
-    table, w = table_of(pairs, 3), link_ratio(pairs)
+def assert_each_entry_keeps_the_links_behind_its_lexical_weights(table, pairs):
+    w, scores = link_ratio(pairs), table.scores[:]
     for phrases, entry in entries_of(table).items():
         links = table.links[entry]
         for side, column in enumerate((LEX_SOURCE, LEX_TARGET)):
             factors = lexical_factors(w, side, phrases, links)
             assert lexical_factors(table.word_weight, side, phrases, links) == factors
-            assert table.scores[entry, column] == pytest.approx(prod(f.value for f in factors), rel=1e-5)
+            assert scores[entry, column] == pytest.approx(prod(f.value for f in factors), rel=1e-5)
         linked = sum(len(set(ends)) for ends in zip(*links, strict=True))
         assert table.unlinked_words(np.array([entry])) == sum(map(len, phrases)) - linked
         pair, i, j = table.examples[entry]
@@ -60,15 +63,22 @@ def test_each_entry_keeps_the_links_and_the_example_behind_its_lexical_weights(p
         assert box.phrases(pairs[pair]) == phrases and box.links_inside(pairs[pair].links) == links
 
 
-@given(corpora, st.lists(st.sampled_from("abcq"), max_size=8))
-def test_every_span_of_a_sentence_is_found(pairs, sentence):
-    table = table_of(pairs, 4)
+def assert_every_span_is_found(table, sentence):
+    sources = [table.words(entry)[0] for entry in range(len(table))]
     spans = table.spans(table.source.vocabulary.encode(sentence))
     for start, extra in np.ndindex(spans.shape[:2]):
         phrase = sentence[start : start + extra + 1] if start + extra < len(sentence) else None
-        assert [*range(*spans[start, extra])] == [e for e in range(len(table)) if table.words(e)[0] == phrase]
+        assert [*range(*spans[start, extra])] == [e for e, source in enumerate(sources) if source == phrase]
     assert all(table.find(*phrases) == entry for phrases, entry in entries_of(table).items())
     assert table.find(["a"], ["q"]) is None and table.find([], ["x"]) is None
+
+
+def assert_a_phrases_tally_is_the_sum_of_its_pairs(table):
+    entries = np.arange(len(table))
+    for side, tallies in enumerate((table.source_tallies, table.target_tallies)):
+        phrases = [table.words(entry)[side] for entry in entries]
+        same = np.array([[a == b for a in phrases] for b in phrases]).reshape(len(table), len(table))
+        assert np.array_equal(tallies.orientations(entries), same @ table.pair_tallies.orientations(entries))
 
 
 def test_orientations_look_past_unlinked_words():
@@ -103,16 +113,6 @@ def test_shards_and_blocks_do_not_change_the_table(pairs):
         patch.setattr(occurrences, "_USUAL_ROOM", 1)
         patch.setattr(scoring, "_FEWEST_PHRASES", 2)
         assert columns(table_of(pairs)) == whole
-
-
-@given(corpora)
-def test_a_phrases_tally_is_the_sum_of_its_pairs(pairs):
-    table = table_of(pairs, 3)
-    entries = np.arange(len(table))
-    for side, tallies in enumerate((table.source_tallies, table.target_tallies)):
-        phrases = [table.words(entry)[side] for entry in entries]
-        same = np.array([[a == b for a in phrases] for b in phrases]).reshape(len(table), len(table))
-        assert np.array_equal(tallies.orientations(entries), same @ table.pair_tallies.orientations(entries))
 
 
 def test_a_column_is_indexed_like_an_array():

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from itertools import combinations, pairwise, permutations, product
 from math import exp, log, prod
 
@@ -44,6 +45,7 @@ def box(a, b, c, d):
     return PhraseBox(range(a, b), range(c, d))
 
 
+@cache
 def all_tilings(n, m):
     """Every way to cut both sentences into as many phrases, and to pair them off."""
 
@@ -63,6 +65,7 @@ def random_model(pair, rules, rng):
     t = {each: rng.random() ** 4 / 10 for each in stages_of([pair], rules)[0][-1]}
     (n, m), scale = pair.lengths, sum(1 / (4 + k**2) for k in range(-250, 251))
 
+    @cache
     def probability(concept):
         centre = int((concept.source.start + concept.source.stop) / 2 * m / n + 1e-9)
         d = prod(1 / (4 + (j - centre) ** 2) / scale for j in concept.target)

@@ -14,7 +14,6 @@ from explorer.engine.tuning.settings import TuningSettings
 from explorer.project.alignment.model import CORRECTIONS
 from explorer.project.dictionaries import DICTIONARIES
 from explorer.project.file import open_project, save_project
-from explorer.project.lessons.sample import sample_project
 from explorer.project.phrases import (
     CONFIDENT_LINKS,
     HEURISTIC_TABLE,
@@ -32,11 +31,6 @@ from tests.ui.driver import click, find, number, settle
 from tests.ui.phrases.acts import enter, open_tab, rows, sums, text
 
 
-@pytest.fixture(scope="module")
-def sample():
-    return drain(drain(sample_project()).build(HEURISTIC_TABLE, JOINT_MODEL))
-
-
 @pytest.fixture
 def window(open_views, sample):
     return open_views(sample, PhrasesView)
@@ -47,10 +41,11 @@ def step(window, name="Step forward"):
     settle(window.session)
 
 
-def test_the_sample_opens_on_the_papers_model_and_on_a_pair_that_learns(window, sample):
+def test_the_sample_opens_on_the_papers_model_and_looking_at_ours_does_not_choose_it(window, sample):
     assert find(window, "The paper's method").isChecked()
     assert text(window, "Number of pairs") == f"{len(sample[JOINT_MODEL].table):,} pairs"
-    assert all(" " in source and " " in target for source, target, *_ in rows(window)[:20])
+    model = find(window, "Phrase pairs").model()
+    assert all(" " in model.index(row, side).data() for row, side in product(range(20), (0, 1)))
     open_tab(window, "EM")
     tilings = []
     for _ in sample[JOINT_MODEL].history:
@@ -68,8 +63,6 @@ def test_the_sample_opens_on_the_papers_model_and_on_a_pair_that_learns(window, 
     settle(window.session)
     assert find(window, "Sentence pair").value() == example
 
-
-def test_looking_at_a_method_is_not_choosing_it(window, sample):
     papers, example = text(window, "Number of pairs"), find(window, "Sentence pair").value()
     step(window, "Our method")
     ours = text(window, "Number of pairs")
@@ -84,7 +77,7 @@ def test_looking_at_a_method_is_not_choosing_it(window, sample):
 
 def test_the_boxes_thin_out_as_counting_them_by_brute_force_says(window, sample):
     pair, bitext = find(window, "Sentence pair").value() - 1, sample.corpus.classes
-    links, sides = sample[CONFIDENT_LINKS].of_pair(pair), (bitext.source, bitext.target)
+    links, sides = window.session.project[CONFIDENT_LINKS].of_pair(pair), (bitext.source, bitext.target)
     lines = [[f" {'  '.join(side.words(n))} " for n in range(len(side))] for side in sides]
 
     def is_seen(side, span):

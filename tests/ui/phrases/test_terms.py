@@ -47,12 +47,10 @@ def tick(window, name="Terms"):
     QTest.keyClick(table(window, name), Qt.Key.Key_Space)
 
 
-def test_the_list_is_the_command_s_and_has_dictionary_forms(window, project):
+def test_the_list_is_the_command_s_and_a_term_shows_its_rivals_and_their_examples(window, project):
     assert [row[1:] for row in rows(window)] == [list(term[:3]) for term in drain(listed_terms(project, 9))]
     assert sorted(rows(window)) == [["☐", "garden", "jardin", 3], ["☐", "house", "maison", 3]]
 
-
-def test_a_term_shows_its_rivals_and_their_examples(window):
     choose(window, "house")
     assert rows(window, "Translations of the term") == [["☐", "maison", 3], ["☐", "chambre", 2]]
     click_row(find(window, "Translations of the term"), 1, 1)
@@ -81,8 +79,8 @@ def test_terms_are_ticked_by_mouse_and_keyboard_and_undone(window):
         click(find(window, "Tick all"))
         assert window.session.project[TICKED_TERMS] == expected
 
-
-def test_a_ticked_term_that_is_no_longer_found_can_be_unticked(window):
+    # A ticked term that is no longer found can be unticked.
+    type_into(find(window, "Search terms"), "")
     window.session.edit(TICKED_TERMS, (("shed", "remise"), ("house", "logis")), "Tick")
     assert rows(window)[0] == ["☑", "shed", "remise", None] and ["☑", "house", "logis", None] in rows(window)
     for source in ("shed", "house"):
@@ -90,15 +88,16 @@ def test_a_ticked_term_that_is_no_longer_found_can_be_unticked(window):
     assert window.session.project[TICKED_TERMS] == () and len(rows(window)) == 2
 
 
-@pytest.mark.parametrize("kind", ["TSV", "TBX"])
-def test_a_term_is_reworded_exported_and_made_the_glossary(window, tmp_path, kind):
+def test_a_term_is_reworded_exported_and_made_the_glossary(window, tmp_path):
     choose(window, "garden", 0)
     type_into(field := find(window, "Target wording"), "potager")
     QTest.keyClick(field, Qt.Key.Key_Return)
-    click(find(window, f"Export {kind}…"))
-    choose_files(path := tmp_path / f"terms.{kind.lower()}")
-    settle(window.session)
-    written = drain(load_glossary(path, window.session.project.corpus))
+    written = []
+    for kind in ("TSV", "TBX"):
+        click(find(window, f"Export {kind}…"))
+        choose_files(path := tmp_path / f"terms.{kind.lower()}")
+        settle(window.session)
+        written.append(drain(load_glossary(path, window.session.project.corpus)))
     click(find(window, "Add to glossary"))
-    for entries in (written, entries_of(window.session.project[DICTIONARIES], OWN_GLOSSARY)):
+    for entries in (*written, entries_of(window.session.project[DICTIONARIES], OWN_GLOSSARY)):
         assert [(entry.headword, entry.translation) for entry in entries] == [("garden", "potager")]

@@ -94,7 +94,7 @@ def test_phrases_come_first_and_confidence_thins_the_list_and_the_links(window):
     assert confidences == sorted(confidences) and confidences[0] < confidences[-1]
 
 
-def test_the_sources_of_links_filter_without_changing_the_project(window):
+def test_sources_of_links_searching_filtering_and_sorting_leave_the_project_alone(window):
     before = window.session.project
     choose(window, "paris", "paris")
     tick(window, "Both directions")
@@ -102,10 +102,7 @@ def test_the_sources_of_links_filter_without_changing_the_project(window):
     tick(window, "Identical words")
     assert marks(window) == {"Not confident": [(0, 0)]} and ["paris", "paris", "1", "0.00"] in rows(window)
     assert sums(window, "Worked scores")["Confidence"] == "0.000"
-    assert window.session.project.inputs == before.inputs
 
-
-def test_searching_filtering_and_sorting(window):
     type_into(find(window, "Narrow the list"), "The hou")
     assert {row[0] for row in rows(window)} == {"the house", "the house is", "the house is old"}
     type_into(find(window, "Narrow the list"), "rouge")
@@ -118,6 +115,7 @@ def test_searching_filtering_and_sorting(window):
     enter(window, "At most (0 for any)", 2)
     tick(window, "All four scores")
     assert [len(row) for row in rows(window)] == [8]
+    assert window.session.project.inputs == before.inputs
 
 
 def test_a_pair_shows_its_arithmetic_its_rivals_and_its_occurrences(window):
@@ -140,6 +138,7 @@ def test_a_pair_shows_its_arithmetic_its_rivals_and_its_occurrences(window):
     rivals = rows(window, "Translations of the phrase")
     assert [row[:2] for row in rivals] == [["la maison", "0.67"], ["la maison est", "0.33"]]
     assert [bool(row[2]) for row in rivals] == [True, False]  # in the joint model
+    assert find(window, "Translations of the phrase").current == 0
 
     open_tab(window, "Sentences")
     assert [row[0] for row in rows(window, "Occurrences")] == ["the house", "the house is old"]
@@ -167,7 +166,7 @@ def test_the_sums_are_of_the_sentence_pair_that_is_drawn(open_views, corpus_of):
         assert given in notes(window)["French given English, word by word"]
 
 
-def test_a_dragged_box_is_judged_by_the_model(window):
+def test_a_dragged_box_is_judged_by_the_model(window, slow_jobs):
     enter(window, "Sentence pair", 2)
     enter(window, "Sentence pair", 1)
     assert "Refused here. The link “red” – “rouge” leaves the box" in drag(window, (0, 0), (1, 1))
@@ -178,23 +177,23 @@ def test_a_dragged_box_is_judged_by_the_model(window):
     enter(window, "Sentence pair", 3)
     assert "holds no link" in drag(window, (2, 2), (2, 2))
 
-
-def test_a_drag_goes_to_the_pair_that_is_drawn_while_another_is_on_its_way(window, slow_jobs):
-    enter(window, "Sentence pair", 3)
+    # A drag goes to the pair that is drawn, while another is on its way.
     slow_jobs(0.1)
     type_into(find(window, "Sentence pair"), "2", enter=True)
     drag(window, (3, 3), (3, 3))
     assert (window.session.place.pair, window.session.place.phrase) == (2, ("old", "vieille"))
 
 
-def test_any_phrase_is_found_in_either_language(window):
-    open_tab(window, "Find")
+def test_any_phrase_is_found_in_either_language(joint):
+    open_tab(window := joint, "Find")
     type_into(find(window, "Find a word or phrase"), "The")
     assert rows(window, "Translations") == [["(all translations)", "4"], ["la", "3"], ["le", "1"]]
     click_row(find(window, "Translations"), 2)
     sentences = find(window, "Sentences")
     assert [[s.text for s in text.spans if s.bold] for text in sentences.texts(0, 0)] == [["the"], ["le"]]
-    assert rows(window, "Sentences")[0][:2] == ["the <s>!", "le <s>!"]
+    open_tab(window, "Table")
+    open_tab(window, "Find")  # The chosen translation stays.
+    assert [row[:2] for row in rows(window, "Sentences")] == [["the <s>!", "le <s>!"]]
     type_into(find(window, "Find a word or phrase"), "maison rouge")
     assert rows(window, "Translations")[1:] == [["red house", "1"]]
     click_row(sentences, 0)
@@ -269,7 +268,7 @@ def test_pairs_too_long_are_named_and_too_many_boxes_are_not_drawn(open_views, c
     assert text(window, "Caption").startswith(f"This pair has {1830**2:,} boxes")
 
 
-def test_a_pair_from_another_view_is_brought_into_sight(window):
+def test_a_pair_from_another_view_is_brought_into_sight_until_another_project_opens(window, corpus_of):
     type_into(find(window, "Narrow the list"), "old")
     open_tab(window, "Constraints")
     window.session.set(SYSTEM, "joint")
@@ -280,6 +279,16 @@ def test_a_pair_from_another_view_is_brought_into_sight(window):
     assert window.session.place.pair == 3
     window.session.go(phrase=("the red house", "la maison rouge"))
     assert find(window, "Model").currentText() == "Heuristic table"
+
+    choose(window, "old", "vieille")
+    open_tab(window, "Constraints")
+    window.session.open(
+        Project(corpus_of(("a", "x"))).with_input(CORRECTIONS, (Correction(0, ((0, 0),), ()),))
+    )
+    window.session.go(view="Phrases")
+    assert [row[:2] for row in rows(window)] == [["a", "x"]]
+    open_tab(window, "Constraints")
+    assert sums(window, "Funnel")["All possible boxes"] == "1"
 
 
 def test_what_is_listed_is_exported_and_can_be_imported(window, tmp_path):
@@ -302,18 +311,6 @@ def test_what_is_listed_is_exported_and_can_be_imported(window, tmp_path):
     assert rows(window, "Translations of the phrase") == [["rouge", "1", "1", "1"]]
     window.session.undo_stack.undo()
     assert find(window, "Model").count() == 2 and len(rows(window)) > len(listed)
-
-
-def test_another_project_replaces_everything(window, corpus_of):
-    choose(window, "old", "vieille")
-    open_tab(window, "Constraints")
-    window.session.open(
-        Project(corpus_of(("a", "x"))).with_input(CORRECTIONS, (Correction(0, ((0, 0),), ()),))
-    )
-    window.session.go(view="Phrases")
-    assert [row[:2] for row in rows(window)] == [["a", "x"]]
-    open_tab(window, "Constraints")
-    assert sums(window, "Funnel")["All possible boxes"] == "1"
 
 
 def test_every_page_is_legible_on_a_long_pair(open_views, corpus_of):

@@ -1,6 +1,7 @@
 """A concept's first count is the share of all tilings that hold it, which Stirling numbers approximate."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import exp
 
 import numpy as np
@@ -19,6 +20,7 @@ def first_counts(pair: LinkedPair, candidates: Iterable[PhraseBox]) -> dict[Phra
     return {box: exp(log_n[n - len(box.source), m - len(box.target)] - log_n[n, m]) for box in candidates}
 
 
+@lru_cache(16)
 def log_tilings(longest: int) -> Float64:
     """Tabulates log N(l, m), where N(l, m) = Σ k! S(l, k) S(m, k), as (longest + 1, longest + 1).
 
