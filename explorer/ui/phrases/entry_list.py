@@ -112,7 +112,8 @@ class EntryList(QWidget):
             return None
         basis = table, project[LINKS], project[CONFIDENT_LINKS], sources
         links = self._links.ask(partial(table_links, project, model, sources), basis)
-        rated = self.confidences.ask(links and partial(confidences, table, links.own, links.holding), links)
+        rating = partial(confidences, table, links.own, links.holding) if links else None
+        rated = self.confidences.ask(rating, links)
         if rated is not None or not (self.least or self._sort[0] == "confidence"):
             tokenizers, typed = (side.tokenizer for side in project.corpus.sides), self._search.text()
             source, target = (tuple(map(each.classed, each.split(typed))) for each in tokenizers)

@@ -43,7 +43,7 @@ class TickTable(Table):
     def __init__(self, name: str, on_choice: Callable[[int], None], tick: Callable[[int], None]) -> None:
         super().__init__(name, on_choice)
         self._tick = tick
-        self.pressed.connect(lambda index: index.column() == 0 and tick(int(self.ids[index.row()])))
+        self.pressed.connect(lambda index: tick(int(self.ids[index.row()])) if index.column() == 0 else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):

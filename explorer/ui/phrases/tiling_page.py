@@ -72,7 +72,7 @@ class TilingPage(MatrixPage[TilingScene]):
         self._hint = label(role="muted", wrap=True)
         self.right = panel(column(self.sums, self._hint, STRETCH))
         self._table = Table("Concepts", self._choose)
-        self._table.opened.connect(lambda n: self.scene and open_pair(self.scene.phrases(n)))
+        self._table.opened.connect(lambda n: open_pair(self.scene.phrases(n)) if self.scene else None)
         self._summary = readout("Probability of the tiling", _PRODUCT, "muted")
         self._plot = Plot("Log probability by iteration", "Iteration", "Log probability of a word")
         self._plot.setFixedHeight(150)
@@ -221,7 +221,7 @@ def _rival(scene: TilingScene, tiling: VisitedTiling, share: float) -> Row:
 
 def _thousandths(shares: Sequence[float]) -> list[int]:
     """Rounds shares of one so that they still add up to it."""
-    rounded, positive = [floor(1000 * share) for share in shares], np.flatnonzero(shares)
+    rounded, positive = [floor(1000 * share) for share in shares], np.flatnonzero(shares).tolist()
     for n in sorted(positive, key=lambda n: rounded[n] - 1000 * shares[n])[: 1000 - sum(rounded)]:
         rounded[n] += 1
     return rounded

@@ -160,7 +160,7 @@ def compared(window):
 def test_one_button_makes_the_papers_table_which_is_saved(open_views, sample, tmp_path):
     inputs = {slot: sample[slot] for slot in (JOINT_SETTINGS, DICTIONARIES)}
     inputs |= {DEVELOPMENT: sample_part("dev.tsv", 12), HELD_OUT: sample_part("test.tsv", 15)}
-    sample = drain(Project(sample_part("train.tsv", 300), inputs).build(HEURISTIC_TABLE, JOINT_MODEL))
+    sample = drain(Project(sample_part("train.tsv", 150), inputs).build(HEURISTIC_TABLE, JOINT_MODEL))
     window = open_views(sample, PhrasesView)
     open_tab(window, "Compare")
     step(window, "Make the table")

@@ -43,7 +43,7 @@ def telling_pair(model: JointModel, confident: ConfidentLinks) -> int | None:
     pairs = np.flatnonzero(np.diff(last.offsets))
     pairs = pairs[np.argsort(np.abs(lengths[pairs] - (_EXAMPLE_WORDS - 2)), kind="stable")[:_MOST_CONSIDERED]]
     for merit in merits:
-        values = np.array(list(map(merit, pairs)), np.float64)
+        values = np.array(list(map(merit, pairs.tolist())), np.float64)
         pairs = pairs[values == values.max(initial=-np.inf)]
     return int(pairs[0]) if len(pairs) else None
 
