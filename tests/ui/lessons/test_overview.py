@@ -22,7 +22,7 @@ def flow():
     source, target = corpus.source, corpus.target
     table, phrases = project[JOINT_MODEL].table, []
     for concept in project[JOINT_MODEL].history[0][PAIR][:-1]:
-        spans = zip((source, target), (concept.source, concept.target), strict=True)
+        spans = zip((source, target), concept.box, strict=True)
         words = [tuple(side.words.words(PAIR)[span.start : span.stop]) for side, span in spans]
         phrases.append([*map(" ".join, words), round(float(table.scores[table.find(*words), P_TARGET]), 2)])
     story = tell(decoder, source.lines[PAIR])
