@@ -28,7 +28,7 @@ from explorer.ui.decoder.stacks import StacksPage
 from explorer.ui.decoder.state import DecoderState
 from explorer.ui.decoder.story import StoryPage
 from explorer.ui.decoder.systems import SystemsPage
-from explorer.ui.dictionaries.dialog import open_dictionaries
+from explorer.ui.dictionaries import open_dictionaries
 from explorer.ui.pages import View
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import column, label, panel

@@ -16,7 +16,7 @@ from explorer.ui.computed import Computed
 from explorer.ui.decoder.state import DecoderState
 from explorer.ui.decoder.sums import path_to, source_of
 from explorer.ui.decoder.why import MutationList
-from explorer.ui.dictionaries.dialog import open_dictionaries
+from explorer.ui.dictionaries import open_dictionaries
 from explorer.ui.widgets.basics import STRETCH, button, column, label, panel, readout, row
 from explorer.ui.widgets.controls import Choice, text_field
 from explorer.ui.widgets.dialogs import add_keys

@@ -9,7 +9,7 @@ from explorer import __version__
 from explorer.project.lessons.sample import textbook_project
 from explorer.project.lessons.tuning_board import board_lesson
 from explorer.project.resources import MANUAL
-from explorer.ui.dictionaries.dialog import add_dictionary, open_dictionaries
+from explorer.ui.dictionaries import add_dictionary, open_dictionaries
 from explorer.ui.importing.get_data import get_data
 from explorer.ui.importing.opening import choose_documents
 from explorer.ui.lecture.presenter import Presenter

@@ -10,7 +10,7 @@ from explorer.formats.moses.arpa import arpa_lines
 from explorer.project.dictionaries import DICTIONARIES, sample_glossary
 from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
 from explorer.project.translation.language_model import LM_TEXT, READY_MODEL
-from explorer.ui.dictionaries.dialog import DictionariesDialog
+from explorer.ui.dictionaries import DictionariesDialog
 from explorer.ui.importing.job_dialog import JobDialog
 from explorer.ui.widgets.table import Table
 from tests.loopback import Reply

@@ -7,7 +7,7 @@ from explorer.engine.corpus.corpus import tokenize_corpus
 from explorer.engine.steps import drain
 from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS, load_dictionary, sample_glossary
 from explorer.project.state import Project
-from explorer.ui.dictionaries.dialog import DictionariesDialog, open_dictionaries
+from explorer.ui.dictionaries import DictionariesDialog, open_dictionaries
 from explorer.ui.session import Session
 from explorer.ui.widgets.table import Table
 from tests.ui.driver import cells, choose_files, click, click_row, dialog, find, settle, type_into

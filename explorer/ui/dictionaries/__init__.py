@@ -1,1 +1,0 @@
-"""The dialog for dictionaries and the user's glossary."""
