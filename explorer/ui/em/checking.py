@@ -1,5 +1,6 @@
 """A student's own table t is checked against the open corpus."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ class CheckPage(Page[Diagnosis]):
         super().__init__(session)
         self.picture = self.board = Chalkboard("Diagnosis", largest=1.4)
         ask = partial(ask_to_open, self, "Your table t", self._check)
-        self._again = button("Check again", "Reads the same file afresh.", self._check_again)
+        self._again = button("Check again", "Reads the same file afresh.", lambda: self._check([self._path]))
         self.tools = [self._again, button("Open your table…", _ABOUT, ask, primary=True)]
         self.setLayout(column((self.board, 1), self.caption))
         self.reset()
@@ -43,9 +44,8 @@ class CheckPage(Page[Diagnosis]):
     def show_scene(self, scene: Diagnosis) -> None:
         self.board.setAccessibleDescription(" ".join([scene.verdict, *scene.details]))
         self.board.show_sketch(lambda width: _sketch(scene, min(width, _WIDEST)))
-        self.caption.setText(
-            f"{self._path and self._path.name}, on the corpus “{self.session.project.corpus.name}”"
-        )
+        name = self._path and self._path.name
+        self.caption.setText(f"{name}, on the corpus “{self.session.project.corpus.name}”")
 
     def clear(self) -> None:
         self.board.show_sketch(lambda width: paragraph(_ABOUT, min(width, _WIDEST), leading=1.3))
@@ -53,11 +53,8 @@ class CheckPage(Page[Diagnosis]):
     def redraw(self) -> None:
         self._again.setEnabled(self._path is not None)
 
-    def _check(self, paths: list[Path]) -> None:
+    def _check(self, paths: Sequence[Path | None]) -> None:
         self._path = paths[0]
-        self._check_again()
-
-    def _check_again(self) -> None:
         self.computed.forget()
         self.follow()
 

@@ -1,8 +1,9 @@
 """The scene is everything that the EM view shows of one pair at one step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,24 +29,21 @@ _TRANSLATIONS = 12
 _VISIBLE, _VISIBLE_IN_CROWD, _CROWD = 0.02, 0.08, 12  # Marking less would bury the shares of a longer pair.
 
 
-@dataclass(frozen=True)
-class HalfStep:
+class HalfStep(int):
     """Half an iteration. Step 0 is the start, and iteration k is steps 2k − 1 and 2k."""
-
-    number: int
 
     @property
     def iteration(self) -> int:
-        return (self.number + 1) // 2
+        return (self + 1) // 2
 
     @property
     def is_expectation(self) -> bool:
-        return self.number % 2 == 1
+        return self % 2 == 1
 
     @property
     def model(self) -> int:
         """Says which parameters are in force."""
-        return self.number // 2
+        return self // 2
 
 
 def step_labels(settings: AlignmentSettings) -> list[str]:
@@ -62,8 +60,7 @@ def settled_steps(fit: Float64) -> set[int]:
     return {2 * iteration - half for iteration in (np.flatnonzero(same) + 2).tolist() for half in (0, 1)}
 
 
-@dataclass(frozen=True)
-class TranslationRow:
+class Entry(NamedTuple):
     given: str
     produced: str
     count: float | None  # None before the first E-step
@@ -82,7 +79,7 @@ class EMScene:
     cell: Cell
     word_ids: tuple[int, int]  # of the cell's source and target word, or NULL
     arithmetic: Arithmetic | None  # None at the start
-    entries: list[TranslationRow]
+    entries: list[Entry]
 
     @property
     def on_board(self) -> bool:
@@ -104,7 +101,7 @@ class EMScene:
     @property
     def caption(self) -> str:
         (given, produced), settings = self.languages, self.history.settings
-        if not self.step.number:
+        if not self.step:
             guess = "by its frequency and spelling" if settings.back_off else "as likely as any other"
             return (
                 "Start. Nothing is counted yet. So t, the probability of a translation, "
@@ -137,8 +134,8 @@ def em_scene(
     def under(model: int) -> Posteriors:
         return posteriors(models[model], bitext, pair, history.constraint_on(pair))
 
-    def matrix_of(found: Posteriors, counts: bool = step.is_expectation) -> Matrix:
-        values, null = (found.counts, found.null) if counts else (found.t, found.t_null)
+    def matrix_of(found: Posteriors) -> Matrix:
+        values, null = (found.counts, found.null) if step.is_expectation else (found.t, found.t_null)
         sentences, nulls = sentences_of(project.corpus, pair), null[direction] if settings.null else None
         return replace(direction_matrix(*sentences, direction, values[direction], nulls), shows_small=True)
 
@@ -152,16 +149,14 @@ def em_scene(
     )
     if cell is None or cell not in matrix:
         cell = (0, 0) if _is_on_board(found.model) else _best_learnt(under(len(models) - 1))
-    source_id, target_id = (
-        NULL if position == NULL else int(ids[position])
-        for ids, position in zip(found.sentences, cell, strict=True)
+    source, target = (
+        NULL if at == NULL else int(ids[at]) for ids, at in zip(found.sentences, cell, strict=True)
     )
-    e_step, counted = found if step.is_expectation else before, models[max(step.iteration, 1)]
-    sums = arithmetic(e_step, counted, cell, direction) if step.number else None
-    words = given_first(direction, source_id, target_id)
-    entries = _entries(found.model, counted, models[1], bool(step.number), direction, *words)
+    e_step = found if step.is_expectation else before
+    sums = arithmetic(e_step, models[step.iteration], cell, direction) if step else None
+    entries = _entries(models, step, direction, *given_first(direction, source, target))
     return EMScene(
-        history, perplexity, pair, step, direction, found, matrix, cell, (source_id, target_id), sums, entries
+        history, perplexity, pair, step, direction, found, matrix, cell, (source, target), sums, entries
     )
 
 
@@ -186,29 +181,20 @@ def _best_learnt(last: Posteriors) -> Cell:
 
 
 def _entries(
-    model: Model,
-    counted: Model,
-    first: Model,
-    has_counts: bool,
-    direction: Direction,
-    word: int,
-    produced: int,
-) -> list[TranslationRow]:
+    models: Sequence[Model], step: HalfStep, direction: Direction, word: int, produced: int
+) -> list[Entry]:
     """Lists a word's likeliest translations and the selected one, or all of a classroom's table."""
+    model, counted, entries = models[step.model], models[max(step.iteration, 1)], []
+    listed = {word: [*dict([*translations(counted, direction, word, _TRANSLATIONS), (produced, 0)])]}
     if _is_on_board(model):
         everyone = [*range(len(model.vocabularies[direction])), *[NULL] * model.settings.null]
-        listed = {
-            given: sorted(dict(translations(first, direction, given, _BOARD_WORDS))) for given in everyone
-        }
-    else:
-        listed = {word: list(dict([*translations(counted, direction, word, _TRANSLATIONS), (produced, 0)]))}
-    entries = []
+        listed = {n: sorted(dict(translations(models[1], direction, n, _BOARD_WORDS))) for n in everyone}
     for given, ids in listed.items():
         counts = estimate_for(counted, direction, given, np.array(ids, np.int32)).counts[-1].tolist()
         t = probabilities_of(model, direction, given, np.array(ids, np.int32)).tolist()
-        names = [(_word(model, direction, given), _word(model, 1 - direction, id_)) for id_ in ids]
-        rows = zip(names, counts, t, strict=True)
-        entries += [TranslationRow(*words, count if has_counts else None, p) for words, count, p in rows]
+        for id_, count, p in zip(ids, counts, t, strict=True):
+            words = _word(model, direction, given), _word(model, 1 - direction, id_)
+            entries.append(Entry(*words, count if step else None, p))
     return entries
 
 

@@ -19,7 +19,6 @@ from explorer.project.alignment.links import LINK_SETTINGS
 from explorer.project.alignment.model import GOLD, PINNED, Pin
 from explorer.project.em import Histories, pair_to_watch
 from explorer.ui.computed import Computed
-from explorer.ui.em.board.choices import Choice
 from explorer.ui.em.scene import EMScene, HalfStep, em_scene, settled_steps, step_labels
 from explorer.ui.em.why import WhyPane
 from explorer.ui.pages import Page
@@ -32,11 +31,13 @@ from explorer.ui.session import Session
 from explorer.ui.timeline import Timeline
 from explorer.ui.widgets.alignment_settings import AlignmentMethod
 from explorer.ui.widgets.basics import STRETCH, button, column, explain, panel, row, scrolling
+from explorer.ui.widgets.controls import Choice
 from explorer.ui.widgets.dialogs import action
 from explorer.ui.widgets.pair_list import PairList
 
 MOST_PINS = 12
 _WORDS_PLOTTED = 4
+_LOG_TICKS = {float(np.log10(m)): number(m) for power in range(7) for m in (10**power, 3 * 10**power)}
 _ERROR = "The AER, on the pairs with correct links, of the links that reach the threshold."
 _WORD = "The probability t of this word's likeliest translations after each iteration."
 
@@ -47,48 +48,20 @@ class Training:
     """This is what the two pages share: the method, the direction, the step and the side panes."""
 
     def __init__(self, session: Session, owner: QWidget) -> None:
-        self._session = session
         self.timeline = Timeline(owner, milliseconds_a_step=900)
         self.method, self.pairs = AlignmentMethod(session, frozenset()), PairList(session, owner)
         self.list, self.why = panel(column(self.pairs.search, (self.pairs.table, 1))), WhyPane(session)
         about = "Each direction has its own probabilities, of the right word given the left word."
-        self.directions = Choice("Direction", about, lambda _: self.method.changed.emit())
+        self.directions = Choice("Direction", about, self.method.changed)
         self.again = action(owner, "Iterate Again", self._iterate)
         self.again.setToolTip("Looks at one more iteration. The project stays as it is.")
         self.reset()
 
     def reset(self) -> None:
-        self._histories, self._is_new = Histories(), True
-        self._located: object = None
-        self.directions.setCurrentIndex(Direction.FORWARD)
+        self.histories = Histories()
+        self.located: object = None  # the pair and the cell that were last shown
+        self.directions.offer(())
         self.pairs.reset()
-
-    def refresh(self) -> None:
-        names = direction_names(*corpus_names(self._session.project.corpus))
-        self.directions.offer(names, max(self.directions.currentIndex(), 0))
-        if not self.pairs.table.columns:
-            self.pairs.list_pairs()
-        self.method.refresh()
-
-    def scene_call(self) -> partial[Any]:
-        session, settings = self._session, self.method.settings
-        project, is_new, self._is_new = session.project, self._is_new, False
-        if (labels := step_labels(settings)) != self.timeline.labels:
-            self.timeline.show_steps(labels, self.timeline.position if self.timeline.labels else 1)
-        if is_new and not (session.place.pair or session.place.cell):  # The user has chosen nothing yet.
-            session.go(pair=pair_to_watch(project.corpus.bitext))
-        pair, cell = session.place.pair, session.place.cell
-        if (pair, cell) != self._located:
-            self._located = pair, cell
-            if cell and NULL in cell:  # Each direction has only one of the two NULLs.
-                self.directions.setCurrentIndex(cell.index(NULL))
-        step, direction = HalfStep(self.timeline.position), Direction(self.directions.currentIndex())
-        return partial(em_scene, self._histories, project, settings, pair, cell, step, direction)
-
-    def show_scene(self, scene: EMScene | None) -> None:
-        self.why.show_scene(scene)
-        if scene and (labels := step_labels(scene.history.settings)) == self.timeline.labels:
-            self.timeline.show_steps(labels, self.timeline.position, settled_steps(scene.perplexity))
 
     def _iterate(self) -> None:
         steps = len(self.timeline.labels)
@@ -104,20 +77,33 @@ class _TrainingPage(Page[EMScene]):
         super().__init__(session)
         self._training, self.timeline = training, training.timeline
         self.left, self.right, self.tools = training.list, training.why, [training.method]
-        self.more = [training.directions, training.again]
+        self.more, self.clears = [training.directions, training.again], [training.why]
         training.method.changed.connect(self.follow)
 
     def refresh(self) -> None:
-        self._training.refresh()
+        names = direction_names(*corpus_names(self.session.project.corpus))
+        self._training.directions.offer(dict(zip(Direction, names, strict=True)))
+        if not self._training.pairs.table.columns:
+            self._training.pairs.list_pairs()
+        self._training.method.refresh()
 
     def scene_call(self) -> partial[Any]:
-        return self._training.scene_call()
+        session, shared, settings = self.session, self._training, self._training.method.settings
+        if (labels := step_labels(settings)) != self.timeline.labels:
+            self.timeline.show_steps(labels, self.timeline.position if self.timeline.labels else 1)
+        before, shared.located = shared.located, (session.place.pair, session.place.cell)
+        if before is None and not any(shared.located):  # The user has chosen nothing yet.
+            session.go(pair=pair_to_watch(session.project.corpus.bitext))
+        pair, cell = session.place.pair, session.place.cell
+        if (pair, cell) != before and cell and NULL in cell:  # Each direction has only one of the two NULLs.
+            shared.directions.choose(Direction(cell.index(NULL)))
+        step, direction = HalfStep(self.timeline.position), shared.directions.value
+        return partial(em_scene, shared.histories, session.project, settings, pair, cell, step, direction)
 
     def show_scene(self, scene: EMScene) -> None:
-        self._training.show_scene(scene)
-
-    def clear(self) -> None:
-        self._training.show_scene(None)
+        self._training.why.show_scene(scene)
+        if (labels := step_labels(scene.history.settings)) == self.timeline.labels:
+            self.timeline.show_steps(labels, self.timeline.position, settled_steps(scene.perplexity))
 
     def redraw(self) -> None:
         self._training.pairs.locate()
@@ -140,16 +126,13 @@ class PairPage(_TrainingPage):
         super().__init__(session, training)
         self.picture = self.matrix = MatrixView("EM matrix")
         self.matrix.chosen.connect(self._choose)
-        self.more = [*self.more, *self.matrix.zoom_actions()]
+        self.more += self.matrix.zoom_actions()
+        self.clears.append(self.matrix)
         self.setLayout(column((self.matrix, 1), self.caption, gap=2))
 
     def show_scene(self, scene: EMScene) -> None:
         super().show_scene(scene)
         self.matrix.show_matrix(scene.matrix)
-
-    def clear(self) -> None:
-        super().clear()
-        self.matrix.show_matrix(None)
 
     def redraw(self) -> None:
         super().redraw()
@@ -166,25 +149,20 @@ class PlotsPage(_TrainingPage):
 
     def __init__(self, session: Session, training: Training) -> None:
         super().__init__(session, training)
-        self._accuracies: Computed[list[Accuracy]] = Computed(
-            session, "Scoring the iterations", self.redraw, keep=2
-        )
-        self._courses: Computed[list[Course]] = Computed(session, "Following words", self.redraw)
+        self._accuracies = Computed[list[Accuracy]](session, "Scoring the iterations", self.redraw, keep=2)
+        self._courses = Computed[list[Course]](session, "Following words", self.redraw)
         self._perplexity = self._plot("Perplexity", "exp(−log-likelihood per word). Lower is better.")
         self._error = self._plot("Error rate", _ERROR)
         self._order = explain(Plot("Word order"), "Word order", "Where word order alone expects a partner.")
         names = "Selected word", *(f"Pinned word {n + 1}" for n in range(MOST_PINS))
         self._words, self.picture = [self._plot(name, _WORD) for name in names], self._perplexity
         self._pin = button("Pin this word", "Keeps its plot while you select other words.", self._toggle_pin)
-        self._grid, self._shown = QGridLayout(), list[Plot]()
-        plots = panel(self._grid, "paper")
-        for plot in (self._perplexity, self._error, self._order, *self._words):
+        self._grid, self._plots = QGridLayout(), [self._perplexity, self._error, self._order, *self._words]
+        foot = row((self.caption, 1), column(self._pin, STRETCH))
+        self.setLayout(column((scrolling(plots := panel(self._grid, "paper")), 1), foot, gap=2))
+        for plot in self._plots:
             plot.setParent(plots)
             plot.setMinimumHeight(190)
-            plot.hide()
-        self.setLayout(
-            column((scrolling(plots), 1), row((self.caption, 1), column(self._pin, STRETCH)), gap=2)
-        )
 
     def caption_of(self, scene: EMScene) -> str:
         text = "Perplexity says among how many words the model is guessing."
@@ -196,27 +174,20 @@ class PlotsPage(_TrainingPage):
         super().redraw()
         shown = self._draw_plots(self.scene) if self.scene else []
         self._pin.setVisible(bool(shown))
-        if shown != self._shown:
-            for plot in self._shown:
-                self._grid.removeWidget(plot)
-                plot.hide()
-            for n, plot in enumerate(shown):  # Two share the height, and an odd one fills the last row.
-                across = 2 if len(shown) == 2 or (n == len(shown) - 1 and n % 2 == 0) else 1
-                self._grid.addWidget(plot, *divmod(n * (1 + (len(shown) == 2)), 2), 1, across)
-                plot.show()
-            self._shown = shown
+        for n, plot in enumerate(shown):  # Two share the height, and an odd one fills the last row.
+            across = 2 if len(shown) == 2 or (n == len(shown) - 1 and n % 2 == 0) else 1
+            self._grid.addWidget(plot, *divmod(n * (1 + (len(shown) == 2)), 2), 1, across)
+        for plot in self._plots:
+            plot.setVisible(plot in shown)
 
     def _draw_plots(self, scene: EMScene) -> list[Plot]:
         project, now, direction = self.session.project, scene.step.model, scene.direction
         perplexity, produced = scene.perplexity[:, direction], scene.cell[1 - direction]
         # The first iteration gains so much that the others would look flat on an even scale.
-        ticks = {
-            float(np.log10(mark)): number(mark) for power in range(7) for mark in (10**power, 3 * 10**power)
-        }
         is_steep = perplexity.max() > 10 * perplexity.min()
         series = _marked(np.log10(perplexity) if is_steep else perplexity, now, DIRECTION_COLORS[direction])
         self._perplexity.titles = "Iteration", f"Perplexity: {number(perplexity[now], 2)}"
-        self._perplexity.show_series(*series, now=now, y_ticks=ticks if is_steep else None)
+        self._perplexity.show_series(*series, now=now, y_ticks=_LOG_TICKS if is_steep else None)
 
         places, expected = scene.found.steps[direction].word_order(produced, scene.history.settings.null)
         model, has_order = MODELS[scene.found.model.kind], bool(MODELS[scene.history.settings.model].weighs)
@@ -227,38 +198,23 @@ class PlotsPage(_TrainingPage):
         pin, pinned = Pin(direction, scene.words[0]), project[PINNED]
         self._pin.setText("Unpin this word" if pin in pinned else "Pin this word")
         self._pin.setEnabled(self.is_current and (pin in pinned or len(pinned) < MOST_PINS))
-        courses = self._courses.ask(
-            partial(_courses, scene.history, (pin, *pinned), scene.word_ids[1 - direction])
-        )
-        words = self._words[: 1 + len(pinned)]
+        call = partial(_courses, scene.history, (pin, *pinned), scene.word_ids[1 - direction])
+        words, courses = self._words[: 1 + len(pinned)], self._courses.ask(call)
+        for plot in words:
+            plot.clear()
         for plot, (each, names, t) in zip(words, courses or (), strict=False):
             plot.titles = "Iteration", f"Translations of “{isolated(each.word)}”"
-            others = [Series(t[:, n], color="muted", name=names[n], width=1.2) for n in range(1, len(names))]
-            plot.show_series(
-                *others,
-                *_marked(t[:, 0], now, "probability", names[0]) if names else (),
-                now=now,
-                y_range=(0, float(t.max(initial=0))),
-            )
-        for plot in () if courses else words:
-            plot.show_series()
+            series = [Series(t[:, n], color="muted", name=names[n], width=1.2) for n in range(1, len(names))]
+            series += _marked(t[:, 0], now, "probability", names[0]) if names else ()
+            plot.show_series(*series, now=now, y_range=(0, float(t.max(initial=0))))
 
         gold, threshold = project[GOLD], project[LINK_SETTINGS].threshold
-        found = self._accuracies.ask(
-            partial(accuracy_by_iteration, scene.history, gold, threshold) if gold else None
-        )
-        if rates := [100 * accuracy.aer for accuracy in found or ()]:
+        scoring = partial(accuracy_by_iteration, scene.history, gold, threshold) if gold else None
+        if rates := [100 * accuracy.aer for accuracy in self._accuracies.ask(scoring) or ()]:
             self._error.titles = "Iteration", f"Error rate (AER): {rates[now]:.1f}%"
-            self._error.show_series(
-                *_marked(np.array(rates), now, "reference"), now=now, y_range=(0, max(rates))
-            )
-        return [
-            self._perplexity,
-            words[0],
-            *[self._order] * has_order,
-            *[self._error] * bool(rates),
-            *words[1:],
-        ]
+            self._error.show_series(*_marked(rates, now, "reference"), now=now, y_range=(0, max(rates)))
+        optional = [self._order] * has_order + [self._error] * bool(rates)
+        return [self._perplexity, words[0], *optional, *words[1:]]
 
     def _plot(self, name: str, explanation: str) -> Plot:
         plot = explain(Plot(name), name, explanation)
@@ -268,13 +224,11 @@ class PlotsPage(_TrainingPage):
     def _toggle_pin(self) -> None:
         if scene := self.scene:
             pin, pins = Pin(scene.direction, scene.words[0]), self.session.project[PINNED]
-            if pin in pins:
-                self.session.edit(PINNED, tuple(each for each in pins if each != pin), "Unpin a word")
-            else:
-                self.session.edit(PINNED, (*pins, pin), "Pin a word")
+            toggled = tuple(each for each in pins if each != pin) if pin in pins else (*pins, pin)
+            self.session.edit(PINNED, toggled, "Unpin a word" if pin in pins else "Pin a word")
 
 
-def _marked(values: np.ndarray, now: int, color: str, name: str = "") -> list[Series]:
+def _marked(values: np.ndarray | list[float], now: int, color: str, name: str = "") -> list[Series]:
     """Makes a line with a dot at the present iteration."""
     return [Series(values, color=color, name=name), Series([values[now]], [now], color, "dots")]
 
@@ -284,10 +238,8 @@ def _courses(history: History, pins: tuple[Pin, ...], produced: int) -> Steps[li
     vocabularies = [words.vocabulary for words in history.words]
     # Words are folded, so none is spelt NULL.
     words = [(pin.direction, vocabularies[pin.direction].index.get(pin.word, NULL)) for pin in pins]
-    source, target = (
-        np.array([id_ for d, id_ in words if d == side and id_ != NULL], np.int32) for side in Direction
-    )
-    models, courses = (yield from history.excerpts(source, target)), []
+    sides = (np.array([id_ for d, id_ in words if d == side and id_ != NULL], np.int32) for side in Direction)
+    models, courses = (yield from history.excerpts(*sides)), []
     for n, (pin, (direction, word)) in enumerate(zip(pins, words, strict=True)):
         ids, t = convergence(models, direction, word, _WORDS_PLOTTED, [] if n else [produced])
         courses.append((pin, vocabularies[1 - direction].decode(ids), t))

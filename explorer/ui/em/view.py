@@ -1,7 +1,5 @@
 """Step through training, and watch the counts and the probabilities change."""
 
-from functools import partial
-
 from explorer.project.alignment.links import LINK_SETTINGS
 from explorer.project.alignment.model import ALIGNMENT_SETTINGS, EXCLUDED, GOLD, PINNED
 from explorer.project.em import TYPED_STARTS
@@ -30,14 +28,10 @@ class EMView(View):
         super().__init__(session)
         self._training, self._board = Training(session, self), BoardChoices(session)
         self.pairs = self._training.pairs
-        typing = action(self, "Type a Corpus…", TypedCorpusDialog(self, session).open)
-        textbook = action(
-            self, "Open the Textbook's Example", lambda: session.open_lesson(textbook_project())
-        )
-        self.file_actions = [typing]
-        self.model_actions = [
-            action(self, "Alignment Settings…", partial(edit_alignment_settings, self, session))
-        ]
+        typing = action(self, "Type a Corpus…", lambda: TypedCorpusDialog(self, session).open())
+        example = action(self, "Open the Textbook's Example", lambda: session.open_lesson(textbook_project()))
+        settings = action(self, "Alignment Settings…", lambda: edit_alignment_settings(self, session))
+        self.file_actions, self.model_actions = [typing], [settings]
         pages = (
             *(page(session, self._training) for page in (PairPage, PlotsPage)),
             *(page(session, self._board) for page in (BlackboardPage, AlignmentsPage, StartsPage)),
@@ -45,7 +39,7 @@ class EMView(View):
             CheckPage(session),
         )
         for page in pages:
-            page.more = [*page.more, textbook, typing]
+            page.more += [example, typing]
         self.arrange(*pages)
         self._cell = session.place.pair, session.place.cell
         session.moved.connect(self._locate)

@@ -1,7 +1,7 @@
 """The right pane: the selected cell's sums, its word's translations, and the pairs that gave its count."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -15,15 +15,15 @@ from explorer.ui.pictures.directions import between, isolated
 from explorer.ui.pictures.matrix import NULL
 from explorer.ui.pictures.sketch import Sketch, above, flow, fraction, line, paragraph
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import button, column, explain, label
+from explorer.ui.widgets.basics import button, column, readout
 from explorer.ui.widgets.more import Tabs
 from explorer.ui.widgets.table import Column, Table
 
 _TERMS_WRITTEN_OUT = 4
+_TRACING = "Tracing the count"
 
 
-@dataclass(frozen=True)
-class Working:
+class Working(NamedTuple):
     """A sum, first in words and then in this pair's own numbers."""
 
     words: str
@@ -45,30 +45,25 @@ class WhyPane(QWidget):
         super().__init__()
         self._session = session
         self._scene: EMScene | None = None
-        self._tracing: Computed[list[tuple[int, float]]] = Computed(
-            session, "Tracing the count", self._trace, keep=20
-        )
-        self._words = explain(
-            label(role="title", wrap=True), "Selected words", "Click a cell for its arithmetic."
-        )
-        self._sums = Chalkboard("Arithmetic", largest=1)
-        self._table, self._sources = Table("Translation table"), Table("Pairs that gave the count")
-        self._sources.opened.connect(self._open)
-        self._lists = Tabs(
-            "Lists",
-            "The word's likeliest translations, or the pairs that gave these two words most of their count.",
-            {"Translations": self._table, "Counted in": self._sources},
-        )
+        self._traced: Computed[list[tuple[int, float]]] = Computed(session, _TRACING, self._trace, keep=20)
+        self._words = readout("Selected words", "Click a cell for its arithmetic.", "title")
+        self._sums, self._table = Chalkboard("Arithmetic", largest=1), Table("Translation table")
+        self._sources = Table("Pairs that gave the count", on_open=self._open)
+        about = "The word's likeliest translations, or the pairs that gave the two words most of their count."
+        self._lists = Tabs("Lists", about, {"Translations": self._table, "Counted in": self._sources})
         self._lists.bar.currentChanged.connect(self._trace)
         back = button("Show in Alignment", "Shows this pair's links.", lambda: session.go(view="Alignment"))
         self.setLayout(column(self._words, self._sums, (self._lists, 1), back, gap=4))
+
+    def clear(self) -> None:
+        self.show_scene(None)
 
     def show_scene(self, scene: EMScene | None) -> None:
         self._scene, sums = scene, workings(scene) if scene else []
         self._words.setText(between(scene.words, "→") if scene else "")
         self._sums.show_sketch(lambda width: above(*(each.sketch(width) for each in sums), gap=8))
         self._sums.setAccessibleDescription("; ".join(map(str, sums)))
-        self._list_translations(scene) if scene else self._table.show_rows((), [])
+        self._list_translations(scene) if scene else self._table.clear()
         self._trace()
 
     def _list_translations(self, scene: EMScene) -> None:
@@ -86,28 +81,20 @@ class WhyPane(QWidget):
             Column("t so far" if is_counting else "t", lambda n: entries[n].t, t, scene.written, 9, t_bar),
         ]
         self._table.show_rows(columns, range(len(entries)))
-        self._table.choose(
-            next((n for n, e in enumerate(entries) if (e.given, e.produced) == scene.words), None)
-        )
+        self._table.choose(next((n for n, entry in enumerate(entries) if entry[:2] == scene.words), None))
 
     def _trace(self, *_: object) -> None:
         """Repeats much of an E-step, and so runs only while its list is on show."""
-        scene, corpus, call = self._scene, self._session.project.corpus, None
-        if scene and scene.step.number and self._lists.page is self._sources:
+        scene, lines, call = self._scene, self._session.project.corpus.source.lines, None
+        if scene and scene.step and self._lists.page is self._sources:
             call = partial(contributors, scene.history, scene.word_ids, scene.step.iteration, scene.direction)
-        counts = dict(self._tracing.ask(call) or ())
+        counts = dict(self._traced.ask(call) or ())
         if not (scene and counts):
-            return self._sources.show_rows((), [])
+            return self._sources.clear()
         about = "What this pair gave the two words in this iteration's E-step."
-        lines = corpus.source.lines
         columns = [
             Column("Pair", lambda pair: pair + 1, format="d", is_shown=False),
-            Column(
-                scene.matrix.source.language,
-                lines.__getitem__,
-                "Double-click a pair to see it.",
-                lines=lambda pair: [lines[pair]],
-            ),
+            Column.of_text(scene.matrix.source.language, lines.__getitem__, "Double-click a pair to see it."),
             Column("Count", counts.get, about, scene.written, 8),
         ]
         return self._sources.show_rows(columns, list(counts))
@@ -115,9 +102,8 @@ class WhyPane(QWidget):
     def _open(self, pair: int) -> None:
         """Goes to the same two words in another pair."""
         if scene := self._scene:
-            sides = zip(
-                (scene.history.bitext.source, scene.history.bitext.target), scene.word_ids, strict=True
-            )
+            bitext = scene.history.bitext
+            sides = zip((bitext.source, bitext.target), scene.word_ids, strict=True)
             i, j = (NULL if id_ == NULL else int(np.argmax(text[pair] == id_)) for text, id_ in sides)
             self._session.go(pair=pair, cell=(i, j))
 

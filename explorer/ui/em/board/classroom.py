@@ -27,7 +27,6 @@ LIMITS = (
 _ITERATIONS = (10,), (TEXTBOOK_WARM_UP, 5), (2, 1, 7)  # of one, two or three models in turn
 
 Start = Literal["uniform", "random", "typed"]
-Rows = tuple[tuple[float, ...], ...]  # (given words + 1, produced words)
 
 
 class BoardLink(NamedTuple):
@@ -50,13 +49,11 @@ class Classroom:
         corpus = project.corpus
         if len(corpus) - len(project[EXCLUDED]) > MOST_PAIRS:
             return None
-        sides = corpus.source, corpus.target
-        pairs = sorted(set(range(len(corpus))) - set(project[EXCLUDED]))
-        pairs = [n for n in pairs if all(side.tokens.lengths[n] for side in sides)]
-        if not pairs or max(side.tokens.lengths[pairs].max() for side in sides) > LONGEST_SENTENCE:
+        pairs = np.setdiff1d(np.flatnonzero(corpus.lengths.all(axis=0)), project[EXCLUDED]).tolist()
+        if not pairs or corpus.lengths[:, pairs].max() > LONGEST_SENTENCE:
             return None
         words, sentences = [], []
-        for side in sides:
+        for side in corpus.sides:
             spelt: dict[str, str] = {}
             for n in pairs:
                 for folded, word in zip(side.words.words(n), side.tokens.words(n), strict=True):
@@ -65,9 +62,6 @@ class Classroom:
             sentences.append(tuple(tuple(map(list(spelt).index, side.words.words(n))) for n in pairs))
         is_small = max(map(len, words)) <= MOST_WORDS
         return Classroom(corpus_names(corpus), tuple(words), tuple(sentences)) if is_small else None
-
-    def reversed(self) -> "Classroom":
-        return Classroom(self.languages[::-1], self.words[::-1], self.sentences[::-1])
 
     @property
     def pairs(self) -> list[IdPair]:
@@ -107,8 +101,8 @@ class BoardSetup:
 
     @property
     def classroom(self) -> Classroom:
-        classroom = self.own or _textbook()
-        return classroom.reversed() if self.direction else classroom
+        room, way = self.own or _textbook(), -1 if self.direction else 1
+        return Classroom(room.languages[::way], room.words[::way], room.sentences[::way])
 
     @property
     def schedule(self) -> dict[str, int]:
@@ -119,12 +113,10 @@ class BoardSetup:
     @property
     def labels(self) -> list[str]:
         """Names each iteration."""
-        return [
-            f"{MODELS[kind].title}, {n + 1} of {of}" for kind, of in self.schedule.items() for n in range(of)
-        ]
+        return [f"{MODELS[k].title}, {n + 1} of {of}" for k, of in self.schedule.items() for n in range(of)]
 
     @property
-    def typed(self) -> Rows:
+    def typed(self) -> tuple[tuple[float, ...], ...]:
         """Gives the values that were typed for these words, if any were."""
         words = self.classroom.words
         shape = [len(words[1])] * (len(words[0]) + 1)
@@ -135,9 +127,7 @@ class BoardSetup:
         """EM starts from this: (given words + 1, produced words)."""
         given, produced = map(len, self.classroom.words)
         if self.start == "typed" and self.typed:
-            typed = np.array(self.typed)
-            t: Float64 = typed / typed.sum(axis=1, keepdims=True)
-            return t
+            return np.asarray(self.typed / np.sum(self.typed, axis=1, keepdims=True))
         return random_t(given, produced, self.seed) if self.start == "random" else uniform_t(given, produced)
 
 

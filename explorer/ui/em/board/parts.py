@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from math import cos, radians, sin
 from typing import Literal
 
 import numpy as np
@@ -11,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from explorer.engine.alignment.models.ibm1 import EStep
 from explorer.engine.arrays import Float64
 from explorer.ui.pictures.numbers import simple_fraction
-from explorer.ui.pictures.sketch import LINE, Chalk, Mark, Sketch, Stroke, width_of
+from explorer.ui.pictures.sketch import LINE, Chalk, Mark, Sketch, Stroke, above, line, width_of
 from explorer.ui.pictures.text import RIGHT
 
 Writer = Callable[[float], str]
@@ -36,6 +35,10 @@ def writer(*values: Float64, decimals: int = 4, largest_denominator: int = 99) -
     return lambda value: f"{value:.0f}" if value in (0, 1) else f"{value:.{decimals}f}"
 
 
+def titled(title: str, is_current: bool, sketch: Sketch) -> Sketch:
+    return above(line(title, "probability" if is_current else "muted", bold=True), sketch)
+
+
 def table(
     name: str,
     words: tuple[Sequence[str], Sequence[str]],
@@ -56,36 +59,27 @@ def table(
     edges = np.cumsum([left, *(max(width, width_of(word) + _PAD / 2) for word in headings), width]).tolist()
 
     def box(row: int, j: int) -> QRectF:
-        return QRectF(edges[j], LINE * (row + 1), edges[j + 1] - edges[j], LINE)
+        """The labels are in column −1, and the headings in row −1."""
+        across = (0, left - _PAD * 0.7) if j < 0 else (edges[j], edges[j + 1] - edges[j])
+        return QRectF(across[0], LINE * (row + 1), across[1], LINE)
 
-    def side(row: int) -> QRectF:
-        return QRectF(0, LINE * (row + 1), left - _PAD * 0.7, LINE)
-
-    def total(rect: QRectF, index: int, value: float) -> Chalk:
-        return Chalk(rect, number(round(value, 9)) if number else "", bold=True, key=(name, "sum", index))
-
-    ink, top = "ink" if number else "muted", max(values.max(), 1)
+    ink, top, write = "ink" if number else "muted", max(values.max(), 1), number or (lambda value: "")
     marks: list[Mark] = [Chalk(box(-1, j), word, ink) for j, word in enumerate(headings)]
     for row, i in enumerate(rows):
-        marks.append(Chalk(side(row), labels[i], ink if i else "muted", RIGHT))
-        for j, value in enumerate(values[i].tolist()):
-            cell = Chalk(
-                box(row, j), "", "ink" if value else "muted", fill="probability", depth=0, key=(name, i, j)
-            )
-            marks.append(
-                replace(cell, text=number(value), depth=value / top, framed=(i, j) in selected)
-                if number
-                else cell
-            )
-    if not sums:
-        return Sketch(edges[-2], LINE * (len(rows) + 1), marks)
+        marks.append(Chalk(box(row, -1), labels[i], ink if i else "muted", RIGHT))
+        for j, value in enumerate(values[i].tolist() if number else [0] * len(headings)):
+            cell = Chalk(box(row, j), write(value), "ink" if value else "muted", key=(name, i, j))
+            is_framed = bool(number) and (i, j) in selected
+            marks.append(replace(cell, fill="probability", depth=value / top, framed=is_framed))
+    totals = []
     if sums == "rows":
         marks.append(Chalk(box(-1, len(headings)), "sum", "muted"))
-        marks += [total(box(row, len(headings)), i, values[i].sum()) for row, i in enumerate(rows)]
-        return Sketch(edges[-1], LINE * (len(rows) + 1), marks)
-    marks.append(Chalk(side(len(rows)), "sum", "muted", RIGHT))
-    marks += [total(box(len(rows), j), j, value) for j, value in enumerate(values.sum(axis=0).tolist())]
-    return Sketch(edges[-2], LINE * (len(rows) + 2), marks)
+        totals = [(box(row, len(headings)), i, values[i].sum()) for row, i in enumerate(rows)]
+    elif sums:
+        marks.append(Chalk(box(len(rows), -1), "sum", "muted", RIGHT))
+        totals = [(box(len(rows), j), j, value) for j, value in enumerate(values.sum(axis=0))]
+    marks += [Chalk(at, write(round(total, 9)), bold=True, key=(name, "sum", n)) for at, n, total in totals]
+    return Sketch(edges[-1 if sums == "rows" else -2], LINE * (len(rows) + 1 + (sums == "columns")), marks)
 
 
 def added_up(terms: list[str], total: str) -> str:
@@ -111,9 +105,8 @@ def function(
 ) -> Sketch:
     """Draws an arrow from each produced word, below, to its partner, above. `a` counts from 1; 0 is NULL."""
     has_null, rise = numbered or 0 in a, LINE * (2.6 if numbered else 1.1)
-    upper = {0: "NULL"} if has_null else {}
-    upper |= dict(enumerate(map(short, given), 1))
-    lower = dict(enumerate(map(short, produced), 1))
+    upper, lower = (dict(enumerate(map(short, words), 1)) for words in (given, produced))
+    upper |= {0: "NULL"} if has_null else {}
     step = width_of(*upper.values(), *lower.values()) + _PAD * (1 + numbered)
     top, bottom = LINE * (1 + numbered), LINE * (1 + numbered) + rise
 
@@ -130,8 +123,7 @@ def function(
         apart = (i - np.mean([n for n, partner in enumerate(a, 1) if partner == j])) * _PAD
         start = QPointF(box(i, 0).center().x(), bottom - 3)
         end = QPointF(box(j, 0).center().x() + float(apart), top + 3)
-        back = radians(QLineF(end, start).angle())
-        barbs = [end + QPointF(cos(back + turn), -sin(back + turn)) * 10 for turn in (-0.4, 0.4)]
+        barbs = [end + QLineF.fromPolar(10, QLineF(end, start).angle() + turn).p2() for turn in (-23, 23)]
         ink = color if j else "muted"
         marks += [Stroke([start, end], ink, 2.2, dashed=not j), Stroke([barbs[0], end, barbs[1]], ink, 2.2)]
     return Sketch(step * (max(len(given), len(produced)) + has_null), bottom + LINE * (1 + numbered), marks)
