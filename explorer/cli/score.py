@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from explorer.cli.console import print_lines, report
-from explorer.cli.corpus_arguments import read_corpus
+from explorer.cli.corpus_arguments import reported
 from explorer.cli.link_arguments import Bases, Orders, read_both, reconcile
 from explorer.engine.alignment.links.evaluation import evaluate
 from explorer.engine.errors import InputError
 from explorer.formats.links.fitting import POOR_AGREEMENT, Fit, check_fit, lengths_of
 from explorer.formats.links.link_file import Convention, LinkFile
+from explorer.project.importing import ImportOptions, import_corpus
 
 
 def score(
@@ -40,7 +41,7 @@ def score(
     first = _first_pair(scored, reference, at)
     reference = reconcile(scored, reference, bases, order, first)
     if corpus:
-        lengths = lengths_of(read_corpus(corpus, tokenized=True).bitext)
+        lengths = lengths_of(reported(import_corpus(corpus, ImportOptions(tokenized=True))).corpus.bitext)
         check_fit(scored, Fit(Convention()), lengths)
         check_fit(reference, Fit(Convention(), first), lengths)
     if not len(reference.cells):
@@ -55,9 +56,7 @@ def score(
         report(
             "Few links agree. Check that the files hold the same pairs, line for line, in the same tokens."
         )
-    print_lines(
-        [f"AER {accuracy.aer:.2%}", f"precision {accuracy.precision:.2%}", f"recall {accuracy.recall:.2%}"]
-    )
+    print_lines(f"{name} {getattr(accuracy, name.lower()):.2%}" for name in ("AER", "precision", "recall"))
 
 
 def _first_pair(scored: LinkFile, gold: LinkFile, at: str | None) -> int:

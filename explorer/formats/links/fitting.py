@@ -5,7 +5,6 @@ proposes one for the user to confirm.
 """
 
 from dataclasses import dataclass
-from math import sqrt
 
 import numpy as np
 
@@ -36,36 +35,25 @@ def lengths_of(bitext: Bitext) -> Int64:
 
 def check_fit(file: LinkFile, fit: Fit, lengths: Int64) -> LinkFile:
     """Reads a file as `fit` says, and refuses links outside the sentences, whose `lengths` are (pairs, 2)."""
-    file = file.within(len(lengths) - fit.first)
-    if fit.first + len(file) > len(lengths):
+    file = file.within(room := len(lengths) - fit.first)
+    if len(file) > room:
         start = f"from pair {fit.first + 1:,} on, " if fit.first else ""
-        room = len(lengths) - fit.first
         raise InputError(f"{file.path}: has {len(file):,} pairs, but {start}the corpus has {room:,}.")
-    if problem := _misfit(file.read_as(fit.reading), lengths[fit.first :]):
-        fitting = (r for r in _readings(file) if not _misfit(file.read_as(r), lengths[fit.first :]))
-        likely = next(fitting, None)
-        raise InputError(f"{problem} {describe(likely)}" if likely else str(problem))
-    return file.read_as(fit.reading)
-
-
-def describe(reading: Convention) -> str:
-    order = "target" if reading.target_first else "source"
-    return f"It would fit if it counted from {reading.base}, with the {order} first."
+    if not (problem := _misfit(read := file.read_as(fit.reading), lengths[fit.first :])):
+        return read
+    for other in _readings(file):
+        if not _misfit(file.read_as(other), lengths[fit.first :]):
+            way = f"counted from {other.base}, with the {'target' if other.target_first else 'source'} first"
+            raise InputError(f"{problem} It would fit if it {way}.")
+    raise problem
 
 
 def agreement(file: LinkFile, links: Links, first: int = 0) -> tuple[int, int]:
     """Counts how many of `links` the file has too, and of how many, in a sample of its pairs."""
-    pairs = np.flatnonzero(np.diff(file.possible.offsets))
+    pairs = np.flatnonzero(file.possible.lengths)
     pairs = pairs[:: len(pairs) // _SAMPLE + 1]
     shared = links.select(pairs + first).shared_with(file.possible.select(pairs))
     return int(shared.sum()), len(shared)
-
-
-def is_clearly_better(candidate: LinkFile, given: LinkFile, links: Links, first: int = 0) -> bool:
-    """Tells whether one reading agrees with `links` better than another, by more than chance."""
-    (better, total), (worse, _) = agreement(candidate, links, first), agreement(given, links, first)
-    gain = better - worse
-    return gain >= max(2, 0.2 * better) and (gain > 3 * sqrt(better + worse) or better >= 0.75 * total)
 
 
 def likeliest_fit(file: LinkFile, lengths: Int64, links: Links) -> Fit:
@@ -102,18 +90,13 @@ def _places(file: LinkFile, lengths: Int64) -> list[int]:
 
 
 def _misfit(file: LinkFile, lengths: Int64) -> InputError | None:
-    if (
-        file.lengths is not None
-        and (odd := np.flatnonzero((file.lengths != lengths[: len(file)]).any(axis=1))).size
-    ):
-        pair = odd[0]
-        has, should = (" and ".join(map(str, both)) for both in (file.lengths[pair], lengths[pair]))
+    """Names the first pair or link that does not fit sentences of these lengths."""
+    stated = lengths[: len(file)] if file.lengths is None else file.lengths
+    for pair in np.flatnonzero((stated != lengths[: len(file)]).any(axis=1)):
+        has, should = (" and ".join(map(str, both)) for both in (stated[pair], lengths[pair]))
         return InputError(f"{file.path}: pair {pair + 1:,} has {has} words here, but should have {should}.")
-    if (outside := np.flatnonzero((file.cells >= lengths[file.pairs]).any(axis=1))).size:
-        link = outside[0]
+    for link in np.flatnonzero((file.cells >= lengths[file.pairs]).any(axis=1)):
         (i, j), (source, target) = file.cells[link] + 1, lengths[file.pairs[link]]
-        cause = (
-            f"a link is out of range: it joins words {i} and {j} of sentences of {source} and {target} words."
-        )
-        return line_error(file.path, file.lines[link], cause)
+        cause = f"it joins words {i} and {j} of sentences of {source} and {target} words"
+        return line_error(file.path, file.lines[link], f"a link is out of range: {cause}.")
     return None

@@ -1,7 +1,5 @@
 """The links of a file in any format, each with its line, so that a bad one can be pointed at."""
 
-from array import array
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,8 +15,6 @@ from explorer.formats.text import line_error
 MAX_POSITION = 32_000  # of a word in its sentence
 MAX_PAIR = 50_000_000
 
-Format = Literal["Pharaoh", "NAACL", "GIZA++ A3"]
-
 
 @dataclass(frozen=True)
 class Convention:
@@ -31,17 +27,17 @@ class Convention:
 @dataclass(frozen=True, eq=False)
 class LinkFile:
     path: Path
-    format: Format
-    listed: Int64  # the pairs that it speaks of, rising from 0
+    format: Literal["Pharaoh", "NAACL", "GIZA++ A3"]
+    count: int  # of pairs
+    annotated: Int64  # the pairs that it speaks of. An empty line of Pharaoh's says nothing.
     pairs: Int32  # (links,)
     cells: Int16  # (links, 2); from 0 where the format says what it counts from
     is_sure: Bool  # (links,)
     lines: Int32  # (links,)
     lengths: Int32 | None = None  # (pairs, 2) of the sentences, where the format holds them
-    without_links: tuple[int, ...] = ()  # the pairs that a Pharaoh file marks as having none
 
     def __len__(self) -> int:
-        return int(self.listed[-1]) + 1 if len(self.listed) else 0
+        return self.count
 
     @property
     def may_count_from_one(self) -> bool:
@@ -69,34 +65,21 @@ class LinkFile:
         return file
 
     def extended(self, count: int) -> "LinkFile":
-        """Lists all of `count` pairs. A NAACL file says nothing of those that have no links."""
-        return (
-            replace(self, listed=np.arange(count)) if self.format == "NAACL" and count >= len(self) else self
-        )
+        """Covers all of `count` pairs. A NAACL file says nothing of those that have no links."""
+        return replace(self, count=max(count, self.count)) if self.format == "NAACL" else self
 
     def within(self, count: int) -> "LinkFile":
         """Drops empty lines beyond `count` pairs, which editors add to the end of a file."""
-        if self.format == "Pharaoh" and self._annotated.max(initial=-1) < count < len(self):
-            return replace(self, listed=self.listed[:count])
-        return self
+        return replace(self, count=count) if self.annotated.max(initial=-1) < count < self.count else self
 
     def trimmed(self) -> "LinkFile":
         """Drops all the empty last lines, for a file that covers only some of a corpus's pairs."""
-        return self.within(int(self._annotated.max(initial=-1)) + 1)
+        return self.within(int(self.annotated.max(initial=-1)) + 1)
 
     def gold(self, first: int = 0) -> Gold:
         """Makes gold of the annotated pairs. `first` is the corpus row of the file's first pair."""
-        pairs = self._annotated
+        pairs = self.annotated
         return Gold(pairs + first, self.sure.select(pairs), self.possible.select(pairs))
-
-    @property
-    def _annotated(self) -> Int64:
-        """The pairs that have gold. Pharaoh has a line for every pair, so an empty one says nothing."""
-        if self.format != "Pharaoh":
-            return self.listed
-        is_annotated = np.bincount(self.pairs, minlength=len(self)) > 0
-        is_annotated[list(self.without_links)] = True
-        return np.flatnonzero(is_annotated)
 
     def _sorted(self, chosen: Bool | slice) -> Links:
         cells = self.cells[chosen].astype(np.int32)
@@ -104,21 +87,6 @@ class LinkFile:
         keys = keys[np.diff(keys, prepend=-1) != 0]
         ordered = np.stack([(keys >> 16).astype(np.int16), keys.astype(np.int16)], axis=1)
         return Links(ordered, offsets_of(np.bincount(keys >> 32, minlength=len(self))))
-
-
-def link_file_of(
-    path: Path,
-    format: Format,
-    listed: Iterable[int],
-    links: "array[int]",
-    lengths: Int32 | None = None,
-) -> LinkFile:
-    """Makes a LinkFile from five numbers for each link: pair, source, target, whether sure, and line."""
-    table = np.asarray(links, np.int32).reshape(-1, 5)
-    cells, is_sure = table[:, 1:3].astype(np.int16), table[:, 3] == 1
-    return LinkFile(
-        path, format, np.array(sorted(listed), np.int64), table[:, 0], cells, is_sure, table[:, 4], lengths
-    )
 
 
 def check_limits(path: Path, line: int, pair: int, position: int) -> None:

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from explorer.engine.alignment.links.corrections import Gold
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.formats.links.fitting import Fit, check_fit, likeliest_fit
 from explorer.formats.links.link_file import Convention
-from explorer.formats.links.pharaoh import format_links
+from explorer.formats.links.pharaoh import format_links, gold_lines
 from explorer.formats.links.reading import read_links
 from tests.shared_data import DATA, needs_data
 
@@ -67,7 +68,9 @@ def test_giza(read):
 def test_round_trip(read, pairs):
     sure, possible = Links.of(s for s, _ in pairs), Links.of(s | p for s, p in pairs)
     assert list(read("".join(f"{line}\n" for line in format_links(sure))).possible) == list(sure)
-    file = read("".join(f"{line}\n" for line in format_links(sure, possible)))
+    file = read(
+        "".join(f"{line}\n" for line in gold_lines(Gold(np.arange(len(pairs)), sure, possible), len(pairs)))
+    )
     assert (list(file.sure), list(file.possible)) == (list(sure), list(possible))
 
 
