@@ -13,14 +13,7 @@ from explorer.api.arguments import (
     path_of,
     run,
 )
-from explorer.project.pairing import (
-    Decisions,
-    PairingOptions,
-    SentencePair,
-    pair_documents,
-    read_documents,
-    settings_named,
-)
+from explorer.project.pairing import Decisions, PairingOptions, SentencePair, pair_files
 
 
 def pair(
@@ -40,12 +33,11 @@ def pair(
 
     The options are those of the command, and its report goes to the logger `explorer`.
     """
-    options = PairingOptions(languages_of(languages), encoding, sentences)
     check_choice("method", method, ("refined", "gale-church"))
-    settings = settings_named(method, listed("without", without, "names"))
-    documents = run(read_documents(path_of(source), path_of(target), options))
+    paths, off = (path_of(source), path_of(target)), listed("without", without, "names")
+    options = PairingOptions(languages_of(languages), encoding, sentences)
     decisions = Decisions(anyway=anyway, keeps_all=keep_all)
-    paired = run(pair_documents(documents, settings, encoder_of(encoder), decisions))
+    paired = run(pair_files(paths, options, method, off, encoder_of(encoder), decisions))
     for line in paired.report():
         (log.info if line == paired.summary() else log.warning)(line)
     return paired.pairs()

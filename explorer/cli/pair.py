@@ -14,14 +14,7 @@ from explorer.engine.corpus.languages import language_name
 from explorer.formats.documents.folders import documents_in
 from explorer.formats.documents.writing import check_suffix
 from explorer.formats.writing import write_lines
-from explorer.project.pairing import (
-    REFINEMENTS,
-    Decisions,
-    PairingOptions,
-    pair_documents,
-    read_documents,
-    settings_named,
-)
+from explorer.project.pairing import REFINEMENTS, Decisions, PairingOptions, pair_files
 
 
 def pair(
@@ -67,11 +60,9 @@ def pair(
     check_outputs([output, beads], chain(*documents_in(source, target)[0]))
     if output:
         check_suffix(output)
-    settings = settings_named(method, without or ())
-    documents = with_progress(read_documents(source, target, PairingOptions(languages, encoding, sentences)))
+    options, model = PairingOptions(languages, encoding, sentences), chosen_encoder(encoder, encoder_model)
     decisions = Decisions(anyway=anyway, keeps_all=keep_all)
-    model = chosen_encoder(encoder, encoder_model)
-    paired = with_progress(pair_documents(documents, settings, model, decisions))
+    paired = with_progress(pair_files((source, target), options, method, without or (), model, decisions))
     for line in paired.report():
         report(line)
     if output:

@@ -1,6 +1,6 @@
 """From two documents, or two folders of them, to sentence pairs, with a report of what was left out.
 
-The window, the command and the API all call `read_documents`, then `pair_documents`.
+The window calls `read_documents`, then `pair_documents`. For the command and the API, `pair_files` does.
 """
 
 from collections.abc import Iterator, Sequence
@@ -104,18 +104,19 @@ class PairedDocuments:
         """Marks the pairs with the same words on both sides, or with none, unless the user keeps them."""
         pairing = self.pairing
         source, target = (np.diff(each[pairing.found.path[:, n]]) for n, each in enumerate(self.wording))
-        marks: Bool = pairing.is_pair & (source == target) & (not self.decisions.keeps_all)
+        marks: Bool = pairing.found.is_pair & (source == target) & (not self.decisions.keeps_all)
         marks[[pairing.bead_at(0, pin.start[0]) for pin in pairing.pins if pin.is_pair]] = False
         return marks
 
     @cached_property
     def is_dropped(self) -> Bool:
-        rows = np.searchsorted(self.pairing.found.path[:, 0], list(self.decisions.dropped), "right") - 1
-        return np.isin(np.arange(len(self.pairing.is_pair)), rows) & self.pairing.is_pair
+        found = self.pairing.found
+        rows = np.searchsorted(found.path[:, 0], list(self.decisions.dropped), "right") - 1
+        return np.isin(np.arange(len(found.is_pair)), rows) & found.is_pair
 
     @cached_property
     def is_kept(self) -> Bool:
-        return self.pairing.is_pair & ~self.is_untranslated & ~self.is_dropped
+        return self.pairing.found.is_pair & ~self.is_untranslated & ~self.is_dropped
 
     @cached_property
     def is_doubtful(self) -> Bool:
@@ -145,20 +146,17 @@ class PairedDocuments:
 
     def bead_lines(self) -> Iterator[str]:
         """Says which sentences go together. An empty line of a file stands alone."""
-        written, numbers = [0, 0], self.documents.numbers
+        numbers = self.documents.numbers
 
-        def empty_lines(side: int, stop: int, filled: Sequence[int] = ()) -> Iterator[str]:
-            for number in sorted({*range(written[side], stop)} - {*filled}):
-                yield f"\t{number}" if side else f"{number}\t"
-            written[side] = stop
+        def alone(side: int, lines: range) -> list[str]:
+            return [f"\t{number}" if side else f"{number}\t" for number in lines]
 
-        for side in (0, 1):
-            yield from empty_lines(side, numbers[side][0])
+        yield from alone(0, range(numbers[0][0])) + alone(1, range(numbers[1][0]))
         for bead in self.pairing.beads:
-            sides = [numbers[side][bead.start[side] : bead.stop[side]] for side in (0, 1)]
-            yield "\t".join(",".join(map(str, each)) for each in sides)
-            for side in (0, 1):
-                yield from empty_lines(side, numbers[side][bead.stop[side]], sides[side])
+            yield "\t".join(",".join(str(numbers[side][n]) for n in bead.side(side)) for side in (0, 1))
+            for side, own in enumerate(numbers):
+                for n in bead.side(side):
+                    yield from alone(side, range(own[n] + 1, own[n + 1]))
 
     def report(self) -> list[str]:
         """Says what was paired and what was left out, or refuses documents of which none is a translation."""
@@ -169,7 +167,7 @@ class PairedDocuments:
 
     def summary(self) -> str:
         pairing = self.pairing
-        alone = np.diff(pairing.found.path, axis=0)[~pairing.is_pair].sum(axis=0)
+        alone = pairing.found.shapes[~pairing.found.is_pair].sum(axis=0)
         source, target = (f"{alone[side]:,} of {len(pairing.sides[side]):,}" for side in (0, 1))
         left_out = {"Left out, with nothing to translate": self.is_untranslated, "Dropped": self.is_dropped}
         return (
@@ -198,17 +196,22 @@ class PairedDocuments:
         return _first(lines)
 
 
-def settings_named(method: str, without: Sequence[str]) -> PairingSettings:
-    for name in without:
-        if name not in REFINEMENTS:
-            raise InputError(f"“{name}” is not a refinement. They are: {', '.join(REFINEMENTS)}.")
+def pair_files(
+    paths: tuple[Path, Path],
+    options: PairingOptions,
+    method: str,
+    without: Sequence[str],
+    encoder: Encoder | None,
+    decisions: Decisions,
+) -> Steps[PairedDocuments]:
+    if unknown := [name for name in without if name not in REFINEMENTS]:
+        raise InputError(f"“{unknown[0]}” is not a refinement. They are: {', '.join(REFINEMENTS)}.")
     kept = [field for name, field in REFINEMENTS.items() if method == "refined" and name not in without]
-    return with_only(REFINED, kept)
+    documents = yield from read_documents(*paths, options)
+    return (yield from pair_documents(documents, with_only(REFINED, kept), encoder, decisions))
 
 
-def read_documents(
-    source: Path, target: Path, options: PairingOptions = PairingOptions()
-) -> Steps[Documents]:
+def read_documents(source: Path, target: Path, options: PairingOptions) -> Steps[Documents]:
     listed, left_out = documents_in(source, target)
     texts: dict[tuple[Path, Path], list[list[Paragraph]]] = {}  # by pair of files, then by side
     for n, pair in enumerate(listed):

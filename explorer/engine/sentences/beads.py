@@ -38,12 +38,6 @@ class Bead(NamedTuple):
         return bool(self.side(0) and self.side(1))
 
 
-def beads_of(path: Int64) -> list[Bead]:
-    """Lists the beads between the corners of a path, which is (beads + 1, 2)."""
-    corners = [(i, j) for i, j in path.tolist()]
-    return list(map(Bead, corners, corners[1:]))
-
-
 def sums_before(running: Float64, ends: range, counts: Int64) -> Float32:
     """Adds up the last few sentences before each end, given a running total from 0: (ends, counts)."""
     stops = np.arange(ends.start, ends.stop)[:, None]

@@ -1,11 +1,12 @@
 """A bead model is a prior for each shape, and the evidence to weigh. It aligns any span of the texts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
-from explorer.engine.arrays import Float32, Float64, Int64
+from explorer.engine.arrays import Bool, Float32, Float64, Int64, offsets_of
 from explorer.engine.parallel import in_parallel
 from explorer.engine.sentences.band import band_around, chain
 from explorer.engine.sentences.beads import PAPER_SHAPES, SHAPES, Bead, Evidence
@@ -24,6 +25,19 @@ class Stretch:
     path: Int64  # (beads + 1, 2) corners
     probabilities: Float64  # (beads,)
     odds: Float64  # (beads,) the log odds that the evidence gives each
+
+    def beads(self) -> list[Bead]:
+        corners = [(i, j) for i, j in self.path.tolist()]
+        return list(map(Bead, corners, corners[1:]))
+
+    @cached_property
+    def shapes(self) -> Int64:
+        """How many source and target sentences each bead has: (beads, 2)."""
+        return np.diff(self.path, axis=0)
+
+    @cached_property
+    def is_pair(self) -> Bool:
+        return np.asarray(self.shapes.all(axis=1))
 
     @staticmethod
     def joined(parts: list["Stretch"]) -> "Stretch":
@@ -52,7 +66,13 @@ class BeadModel:
         rows, columns = (range(end, end + 1) for end in bead.stop)
         return {name: each(rows, columns, shape).item() for name, each in self.kinds.items()}
 
-    def align(self, span: Bead) -> Steps[Stretch]:
+    def align(self, spans: Sequence[Bead]) -> Steps[list[Stretch]]:
+        shares, found = offsets_of([len(span.side(0)) + len(span.side(1)) for span in spans]), []
+        for n, span in enumerate(spans):
+            found.append((yield from as_part(self._align(span), "Pairing", *shares[n : n + 2] / shares[-1])))
+        return found
+
+    def _align(self, span: Bead) -> Steps[Stretch]:
         guide = yield from as_part(self._guide(span), "Pairing", 0, 0.1)
         search = best_path_in(band_around(guide, _MARGIN), self.evidence, self.priors)
         path = yield from as_part(search, "Pairing", 0.1, 0.6)

@@ -11,10 +11,10 @@ import numpy as np
 
 from explorer.engine.arrays import Bool, Float32
 from explorer.engine.corpus.text import Bitext
-from explorer.engine.sentences.beads import Bead, Corner, beads_of
+from explorer.engine.sentences.beads import Bead, Corner
 from explorer.engine.sentences.model import BeadModel, Stretch
 from explorer.engine.sentences.prose import Prose
-from explorer.engine.sentences.training import REFINED, PairingSettings, align_spans, train_beads
+from explorer.engine.sentences.training import REFINED, PairingSettings, train_beads
 from explorer.engine.steps import Steps
 
 SURE = 0.95  # A less probable bead is doubtful.
@@ -36,19 +36,12 @@ class Pairing:
 
     @cached_property
     def beads(self) -> list[Bead]:
-        return beads_of(self.found.path)
-
-    @cached_property
-    def is_pair(self) -> Bool:
-        return np.asarray(np.diff(self.found.path, axis=0).all(axis=1))
+        return self.found.beads()
 
     @cached_property
     def is_doubtful(self) -> Bool:
         """Marks the beads that have a likely rival, and the pairs whose sides seem not to agree."""
         return np.asarray((self.found.probabilities < SURE) | (self.found.odds < 0))
-
-    def pairs(self) -> list[tuple[str, str]]:
-        return [self.texts(bead) for bead in self.beads if bead.is_pair]
 
     def texts(self, bead: Bead) -> tuple[str, str]:
         return self.sides[0].text(bead.side(0)), self.sides[1].text(bead.side(1))
@@ -68,7 +61,7 @@ class Pairing:
             if span not in pins and self.part_of(span) in self.unrelated:
                 known[span] = _unpaired(span)
         new = [span for span in spans if span not in known]
-        self.aligned.update(found := dict(zip(new, (yield from align_spans(self.model, new)), strict=True)))
+        self.aligned.update(found := dict(zip(new, (yield from self.model.align(new)), strict=True)))
         known |= found
         return replace(self, pins=pins, found=Stretch.joined([known[span] for span in spans]))
 
@@ -94,7 +87,7 @@ def pair_prose(
     """Pairs two texts. At `seams`, one document ends and the next begins on both sides."""
     parts = tuple(Bead(*each) for each in pairwise([(0, 0), *seams, (len(sides[0]), len(sides[1]))]))
     model = yield from train_beads(sides, words, parts, settings, vectors)
-    found = yield from align_spans(model, parts)
+    found = yield from model.align(parts)
     can_judge = settings.fitting and settings.spelling and settings.learnt_words
     unrelated = frozenset(n for n, each in enumerate(found) if can_judge and _seems_unrelated(each, sides))
     aligned = dict(zip(parts, found, strict=True))
@@ -111,9 +104,9 @@ def _seems_unrelated(found: Stretch, sides: tuple[Prose, Prose]) -> bool:
 
     A bead that recurs, such as a form's "Yes", tells nothing new, and counts once.
     """
-    texts = ((sides[0].text(bead.side(0)), sides[1].text(bead.side(1))) for bead in beads_of(found.path))
+    texts = ((sides[0].text(bead.side(0)), sides[1].text(bead.side(1))) for bead in found.beads())
     distinct = list({each: n for n, each in enumerate(texts)}.values())
-    steps = np.diff(found.path, axis=0)[distinct]
+    steps = found.shapes[distinct]
     shorter, pairs, odds = steps.sum(axis=0).min(), steps.all(axis=1).sum(), found.odds[distinct].sum()
     by_chance = min(_MOST_CHANCE, 0.45 * np.log(max(shorter, 1)))
     share_a_part = pairs >= _JUDGED and odds > 2 * _MOST_CHANCE * pairs

@@ -17,7 +17,7 @@ from explorer.engine.sentences.prose import Prose
 from explorer.engine.sentences.refinements.boundaries import BoundaryOdds, boundary_kinds
 from explorer.engine.sentences.refinements.fitting import USUAL_SHAPES, LengthOdds, fitted_shapes
 from explorer.engine.sentences.refinements.meaning import MeaningOdds
-from explorer.engine.sentences.refinements.words import explanations, learn_links, no_links, stem
+from explorer.engine.sentences.refinements.words import NO_LINKS, explanations, learn_links, stem
 from explorer.engine.sentences.search import STATES, with_passages
 from explorer.engine.steps import Progress, Steps, as_part
 from explorer.engine.switches import refinement, with_only
@@ -52,55 +52,46 @@ def train_beads(
 
     No bead crosses from one of the `spans` to the next. `vectors` are an encoder's, (sentences, dimensions).
     """
-    source, target = (
-        offsets_of([max(1, len(each)) for each in side.sentences]).astype(np.float64) for side in sides
-    )
-    running = source, target
+    running = _running_length(sides[0]), _running_length(sides[1])
     stems = Bitext(words.source.mapped(stem), words.target.mapped(stem))
     yield Progress("Pairing", 0)
-    endings = [boundary_kinds(each.sentences, each.breaks) for each in sides]
-    links, starts = no_links(stems), np.zeros((0, 2), np.int64)
-    stops, shapes = starts, USUAL_SHAPES
+    endings = boundary_kinds(sides[0]), boundary_kinds(sides[1])
+    links, shapes = NO_LINKS, USUAL_SHAPES
+    starts = stops = np.zeros((0, 2), np.int64)  # the corners of the pairs that are learnt from
     lengths = LengthOdds.of(running, _first_ratio(running, stems))
-    meaning = MeaningOdds.of(vectors, (np.diff(source), np.diff(target))) if vectors else None
-    reach = max(_LEAST_REACH, _CELLS // (len(source) + len(target)))
+    meaning = MeaningOdds.of(vectors, running) if vectors else None
+    reach = max(_LEAST_REACH, _CELLS // (len(running[0]) + len(running[1])))
 
     def model() -> BeadModel:
         tables = explanations(stems, links, settings.spelling)
-        kinds: dict[str, Evidence] = {
-            "lengths": lengths if settings.fitting else partial(_paper_lengths, running)
-        }
+        kinds = dict[str, Evidence](lengths=lengths if settings.fitting else partial(_paper_lengths, running))
         if len(tables[0].words):
             kinds["words"] = partial(word_evidence, tables)
         if settings.boundaries:
-            kinds["boundaries"] = BoundaryOdds.of((endings[0], endings[1]), starts, stops)
+            kinds["boundaries"] = BoundaryOdds.of(endings, starts, stops)
         if meaning:
             kinds["meaning"] = meaning
         return BeadModel(_priors(shapes, settings), kinds, find_anchors(tables[0]), reach)
 
     for done in range(0 if settings == GALE_CHURCH else ROUNDS):
         start, middle, stop = (done + np.array([0, 0.5, 1])) / ROUNDS
-        found = Stretch.joined((yield from as_part(align_spans(model(), spans), "Pairing", start, middle)))
-        sure = np.flatnonzero(np.diff(found.path, axis=0).all(axis=1) & (found.probabilities >= _SURE))
+        found = Stretch.joined((yield from as_part(model().align(spans), "Pairing", start, middle)))
+        sure = np.flatnonzero(found.is_pair & (found.probabilities >= _SURE))
         starts, stops = found.path[sure], found.path[sure + 1]
-        lengths, shapes = lengths.fitted(starts, stops), fitted_shapes(found.path)
+        lengths, shapes = lengths.fitted(starts, stops), fitted_shapes(found.shapes)
         meaning = meaning.fitted(starts, stops) if meaning else None
         if settings.learnt_words:
             links = yield from as_part(learn_links(stems, starts, stops), "Learning words", middle, stop)
     return model()
 
 
-def align_spans(model: BeadModel, spans: Sequence[Bead]) -> Steps[list[Stretch]]:
-    shares = offsets_of([len(span.side(0)) + len(span.side(1)) for span in spans])
-    found = []
-    for n, span in enumerate(spans):
-        found.append((yield from as_part(model.align(span), "Pairing", *(shares[n : n + 2] / shares[-1]))))
-    return found
+def _running_length(prose: Prose) -> Float64:
+    return offsets_of([max(1, len(each)) for each in prose.sentences]).astype(np.float64)
 
 
 def _first_ratio(running: tuple[Float64, Float64], stems: Bitext) -> float:
     """Guesses the ratio of lengths in a way that a chapter on one side only does not upset."""
-    anchors = chain(find_anchors(explanations(stems, no_links(stems), spelling=True)[0]))
+    anchors = chain(find_anchors(explanations(stems, NO_LINKS, spelling=True)[0]))
     source, target = map(np.diff, running)
     if len(anchors) >= 10:
         return float(np.median(target[anchors[:, 1]] / source[anchors[:, 0]]))

@@ -26,6 +26,10 @@ def paired(source, target, settings=REFINED, vectors=None, seams=(), breaks=(Non
     return drain(pair_prose(sides, words, seams, settings, vectors))
 
 
+def pairs_of(pairing):
+    return [pairing.texts(bead) for bead in pairing.beads if bead.is_pair]
+
+
 def f1(pairing, gold):
     return strict_f1([(bead.side(0), bead.side(1)) for bead in pairing.beads], gold)
 
@@ -70,7 +74,7 @@ def test_learnt_words_find_what_is_missing_where_lengths_say_nothing():
 def test_any_one_refinement_can_be_off_or_on(name):
     source, target = zip(*PAIRS[:30], strict=True)
     for settings in (replace(REFINED, **{name: False}), replace(GALE_CHURCH, **{name: True})):
-        assert paired(list(source), list(target), settings).pairs() == PAIRS[:30]
+        assert pairs_of(paired(list(source), list(target), settings)) == PAIRS[:30]
 
 
 @pytest.mark.parametrize("passage", [40, 200])
@@ -83,8 +87,8 @@ def test_a_preface_and_a_chapter_on_one_side_are_left_alone(passage):
 def test_unrelated_documents_are_not_paired_unless_the_user_insists():
     source, target = [s for s, _ in PAIRS[:160]], [t for _, t in PAIRS[:80] + PAIRS[300:380]]
     pairing = paired(source, target, seams=[(80, 80)])
-    assert pairing.unrelated == {1} and pairing.pairs() == PAIRS[:80]
-    assert drain(replace(pairing, unrelated=frozenset()).with_pins(())).pairs()
+    assert pairing.unrelated == {1} and pairs_of(pairing) == PAIRS[:80]
+    assert pairs_of(drain(replace(pairing, unrelated=frozenset()).with_pins(())))
 
 
 def test_paragraphs_settle_what_lengths_leave_open():

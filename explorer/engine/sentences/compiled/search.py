@@ -33,10 +33,13 @@ def best_path_in(band: Sequence[Tile], evidence: Evidence, priors: Float64) -> S
         _advance(np.ascontiguousarray(scores), priors, shapes, row, spans, offsets, best, choices)
         row += len(scores)
         yield Progress("Pairing", row / len(spans))
-    path = np.empty((len(spans) + spans[-1, 1], 2), np.int64)
-    state = int(best[(row - 1) % _KEPT_ROWS, -1].argmax())
-    count = _trace(state, shapes, spans, offsets, choices, path)
-    return np.asarray(path[:count][::-1] + origin)
+    i, j, sizes = len(spans) - 1, int(spans[-1, 1]) - 1, shapes.tolist()
+    path, state = [(i, j)], int(best[i % _KEPT_ROWS, j].argmax())
+    while i > 0 or j > 0:
+        k, state = divmod(choices.item(offsets.item(i) + j - spans.item(i, 0), state), STATES)
+        i, j = i - sizes[k][0], j - sizes[k][1]
+        path.append((i, j))
+    return np.asarray(path[::-1] + origin)
 
 
 def posteriors_in(scores: Float32, priors: Float64) -> Float64:
@@ -74,18 +77,6 @@ def _advance(
                     if total > best[row, j, after]:
                         best[row, j, after] = total
                         choices[offsets[i] + j - left, after] = k * STATES + state
-
-
-@kernel
-def _trace(state: int, shapes: Int64, spans: Int64, offsets: Int64, choices: UInt8, path: Int64) -> int:
-    i, j, count = len(spans) - 1, spans[-1, 1] - 1, 0
-    while True:
-        path[count, 0], path[count, 1] = i, j
-        count += 1
-        if i <= 0 and j <= 0:
-            return count
-        choice = int(choices[offsets[i] + j - spans[i, 0], state])
-        i, j, state = i - shapes[choice // STATES, 0], j - shapes[choice // STATES, 1], choice % STATES
 
 
 @kernel

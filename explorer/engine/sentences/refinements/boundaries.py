@@ -3,7 +3,6 @@
 A bead seldom runs over the end of a paragraph, often over a semicolon, and its two sides tend to end alike.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,7 @@ import regex
 
 from explorer.engine.arrays import Float32, Float64, Int64
 from explorer.engine.sentences.beads import sums_before
-from explorer.engine.sentences.prose import Break
+from explorer.engine.sentences.prose import Break, Prose
 
 # The ways in which a sentence can end within a paragraph. The last is no kind of Break.
 _FULL_STOP, _CLAUSE, _NO_MARK = int(Break.SENTENCE), int(Break.CLAUSE), len(Break)
@@ -22,10 +21,12 @@ _ENDING = regex.compile(
 _TRUST = 10  # The expectations count as so many boundaries.
 
 
-def boundary_kinds(sentences: Sequence[str], breaks: Sequence[Break]) -> Int64:
+def boundary_kinds(prose: Prose) -> Int64:
     """Classes the place before each sentence, and that after the last: (sentences + 1,)."""
     kinds = [int(Break.PARAGRAPH)]
-    for sentence, following, after in zip(sentences, [*sentences[1:], ""], breaks, strict=True):
+    for sentence, following, after in zip(
+        prose.sentences, [*prose.sentences[1:], ""], prose.breaks, strict=True
+    ):
         ending = _ENDING.match(sentence[-12:])
         within = _NO_MARK if not ending else _CLAUSE if ending[2] or following[:1].islower() else _FULL_STOP
         kinds.append(after or within)
@@ -69,5 +70,4 @@ class BoundaryOdds:
 
 
 def _log_odds(counts: Float64 | Int64, expected: Float64, usual: Float64, trust: float) -> Float64:
-    found = counts + trust * expected
-    return np.asarray(np.log(found / (counts.sum() + trust) / usual))
+    return np.asarray(np.log((counts + trust * expected) / (counts.sum() + trust) / usual))

@@ -70,9 +70,8 @@ class LengthOdds:
         return np.asarray(odds * shapes.all(axis=1), np.float32)
 
 
-def fitted_shapes(path: Int64) -> Float64:
-    """Estimates each shape's probability. A passage on one side only counts once."""
-    steps = np.diff(path, axis=0)
+def fitted_shapes(steps: Int64) -> Float64:
+    """Estimates each shape's probability from a path's steps. A passage on one side only counts once."""
     is_pair = steps.min(axis=1) > 0
     steps = steps[is_pair | np.append(True, is_pair[:-1])]
     counts = (steps[:, None] == SHAPES).all(axis=2).sum(axis=0) + _TRUST * USUAL_SHAPES

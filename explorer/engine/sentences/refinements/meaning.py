@@ -21,11 +21,11 @@ class MeaningOdds:
     typical: float = _USUAL  # the mean cosine of a pair, which is low in a little-known language
 
     @staticmethod
-    def of(vectors: tuple[Float32, Float32], lengths: tuple[Float64, Float64]) -> "MeaningOdds":
+    def of(vectors: tuple[Float32, Float32], running: tuple[Float64, Float64]) -> "MeaningOdds":
         # What all of a document's sentences share, its language and its subject, tells none apart.
         source, target = (
             unit(each - each.sum(axis=0) / (len(each) + _TRUST)) * np.sqrt(sizes, dtype=np.float32)[:, None]
-            for each, sizes in zip(vectors, lengths, strict=True)
+            for each, sizes in zip(vectors, map(np.diff, running), strict=True)
         )
         return MeaningOdds((source, target))
 

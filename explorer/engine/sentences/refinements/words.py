@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.engine.alignment.settings import AlignmentSettings
 from explorer.engine.alignment.training import train
-from explorer.engine.arrays import Float32, Float64, Int32, Int64, offsets_of, select_rows
+from explorer.engine.arrays import Float32, Float64, Int32, Int64, offsets_of, ranges
 from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.sentences.beads import Bead
 from explorer.engine.steps import Steps
@@ -33,7 +33,10 @@ class WordLinks:
 
     pairs: Int64  # (entries, 2) a source and a target word
     counts: Float64  # (entries,)
-    seen: tuple[Int64, Int64]  # (words,) how often each occurs there
+    seen: tuple[Int64 | int, Int64 | int]  # (words,) how often each occurs there
+
+
+NO_LINKS = WordLinks(np.zeros((0, 2), np.int64), np.zeros(0), (0, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,20 +73,16 @@ def stem(word: str) -> str:
     return unicodedata.normalize("NFC", "".join(c for c in letters if not "\u0300" <= c <= "\u036f"))[:STEM]
 
 
-def no_links(stems: Bitext) -> WordLinks:
-    source, target = (np.zeros(len(text.vocabulary), np.int64) for text in (stems.source, stems.target))
-    return WordLinks(np.zeros((0, 2), np.int64), np.zeros(0), (source, target))
-
-
 def learn_links(stems: Bitext, starts: Int64, stops: Int64) -> Steps[WordLinks]:
     """Trains the word aligner on some beads, given by their corners, and counts its links."""
     texts = stems.source, stems.target
     sizes = np.array([text.offsets[stops[:, n]] - text.offsets[starts[:, n]] for n, text in enumerate(texts)])
     usable = np.flatnonzero((sizes.min(axis=0) > 0) & (sizes.max(axis=0) <= _MOST_WORDS))
     if len(usable) < 2:
-        return no_links(stems)
+        return NO_LINKS
     usable = usable[:: min(_THINNEST, len(usable) // _ENOUGH + 1)]
-    source, target = (_joined(text, starts[usable, n], stops[usable, n]) for n, text in enumerate(texts))
+    runs = (ranges(t.offsets[starts[usable, n]], t.offsets[stops[usable, n]]) for n, t in enumerate(texts))
+    source, target = (Text(t.vocabulary, t.ids[at], ends) for t, (at, ends) in zip(texts, runs, strict=True))
     # A repeated pair would vouch for itself.
     distinct = list({(source[n].tobytes(), target[n].tobytes()): n for n in range(len(source))}.values())
     source, target = source.select(distinct), target.select(distinct)
@@ -113,7 +112,7 @@ def explanations(stems: Bitext, links: WordLinks, spelling: bool) -> tuple[Expla
         keys, entries = np.unique(pairs[:, side] * size + pairs[:, 1 - side], return_inverse=True)
         causes, words = np.divmod(keys, size)
         counts = np.bincount(entries, np.concatenate((links.counts, _ALIKE * room)), len(keys))
-        totals = np.maximum(links.seen[1 - side] - _DISCOUNT, 0).astype(float)
+        totals = np.maximum(links.seen[1 - side] - _DISCOUNT, np.zeros(size))
         totals[alike[:, 1 - side]] += _ALIKE
         shares = counts / (np.maximum(totals, np.bincount(words, counts, size)) + _DOUBT)[words]
         return Explanations(
@@ -127,10 +126,3 @@ def explanations(stems: Bitext, links: WordLinks, spelling: bool) -> tuple[Expla
         )
 
     return table(0), table(1)
-
-
-def _joined(text: Text, starts: Int64, stops: Int64) -> Text:
-    """Makes one sentence of each run of sentences."""
-    bounds = text.offsets[np.stack((starts, stops), axis=1).ravel()]
-    positions, offsets = select_rows(bounds, 2 * np.arange(len(starts)))
-    return Text(text.vocabulary, text.ids[positions], offsets)
