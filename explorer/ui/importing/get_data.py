@@ -3,26 +3,27 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.engine.corpus.languages import base_language
 from explorer.engine.errors import InputError
-from explorer.project.network.downloads import (
-    OFFERS,
-    Collection,
-    Download,
-    describe_size,
-    download_size,
-    fetch,
-    languages_of,
-    plan_download,
-)
+from explorer.project.network import downloads
+from explorer.project.network.downloads import OFFERS, Collection, describe_size
 from explorer.project.state import Project
-from explorer.ui.importing.choice_box import ChoiceBox
 from explorer.ui.importing.job_dialog import JobDialog
 from explorer.ui.importing.opening import open_corpus
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import STRETCH, button, explain, label, row
+from explorer.ui.widgets.basics import STRETCH, button, label, labelled, readout, row
+from explorer.ui.widgets.controls import Choice
+
+_FACTS = {
+    "About": "What the collection holds.",
+    "Licence": "The terms on which it may be used.",
+    "Credit": "Whom to name when you publish work that uses it.",
+    "From": "The address that will be asked.",
+    "Kept in": "The download is kept, and is not fetched again.",
+    "Size": "The size of the download.",
+}
 
 
 def get_data(
@@ -31,93 +32,63 @@ def get_data(
     on_project: Callable[[Project], object],
     on_dictionary: Callable[[Path], object],
 ) -> None:
-    """A corpus goes on through the import dialog."""
+    """Opens the dialog. A corpus goes on through the import dialog."""
+    download: downloads.Download | None = None
 
-    def fetched(collection: Collection, languages: tuple[str, str], path: Path) -> None:
-        if collection is Collection.WIKTIONARY:
+    def list_languages() -> None:
+        languages = downloads.languages_of(collection.value)
+        for box, own, usual in zip(
+            (source, target), session.project.corpus.languages, ("en", "fr"), strict=True
+        ):
+            code = box.value or base_language(own)
+            box.offer(languages, code if code in languages else usual)
+        describe()
+
+    def describe() -> None:
+        nonlocal download
+        download, offer = None, OFFERS[collection.value]
+        texts = {"About": offer.description, "Licence": offer.licence, "Credit": offer.credit}
+        dialog.show_problem("")
+        try:
+            download = downloads.plan_download(collection.value, source.value, target.value)
+            for name, place in (("From", download.address), ("Kept in", str(download.path.parent))):
+                texts[name] = place.replace("/", "/\u200b")  # Zero-width spaces let it wrap.
+        except InputError as error:
+            dialog.fail(error)
+        kept = download.path.stat() if download and download.path.is_file() else None
+        texts["Size"] = f"{describe_size(kept.st_size)}, already downloaded" if kept else "Not known yet"
+        for name, fact in facts.items():
+            fact.setText(texts.get(name, ""))
+        ask_size.setEnabled(bool(download) and not kept)
+        fetch.setText("Open" if kept else "Download")
+
+    def check_size() -> None:
+        assert download
+        dialog.run(downloads.download_size(download), facts["Size"].setText)
+
+    def fetched(path: Path) -> None:
+        if collection.value is Collection.WIKTIONARY:
             on_dictionary(path)
         else:
-            open_corpus(parent, session, [path], on_project, languages)
+            open_corpus(parent, session, [path], on_project, (source.value, target.value))
 
-    GetDataDialog(parent, session, fetched).open()
+    def start() -> None:
+        if download:
+            dialog.run(downloads.fetch(download), fetched, closes=True)
 
-
-class GetDataDialog(JobDialog):
-    def __init__(
-        self, parent: QWidget, session: Session, then: Callable[[Collection, tuple[str, str], Path], object]
-    ) -> None:
-        super().__init__(parent, session, "Get data")
-        self._then = then
-        self._download: Download | None = None
-        self._collection = ChoiceBox(
-            "Collection", "The corpus or dictionary to download.", self._list_languages
-        )
-        self._collection.offer({kind: offer.title for kind, offer in OFFERS.items()}, Collection.TATOEBA)
-        self._source = ChoiceBox("Source language", "The language to translate from.", self._describe)
-        self._target = ChoiceBox("Target language", "The language to translate into.", self._describe)
-        explanations = {
-            "About": "What the collection holds.",
-            "Licence": "The terms on which it may be used.",
-            "Credit": "Whom to name when you publish work that uses it.",
-            "From": "The address that will be asked.",
-            "Kept in": "The download is kept, and is not fetched again.",
-            "Size": "The size of the download.",
-        }
-        self._facts = {name: explain(label(wrap=True), name, why) for name, why in explanations.items()}
-        self._ask_size = button(
-            "Ask for the size", "Asks the server, and downloads nothing.", self._check_size
-        )
-        self._fetch = button("Download", "Downloads the data, and opens it.", self._start, primary=True)
-
-        form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
-        form.addRow(label("Collection"), self._collection)
-        form.addRow(label("Languages"), row((self._source, 1), label("to"), (self._target, 1)))
-        for name, fact in self._facts.items():
-            form.addRow(label(name, "muted"), row((fact, 1), self._ask_size) if name == "Size" else row(fact))
-        self.lay_out(self._fetch, form, STRETCH)
-        self.resize(720, 440)
-        self._list_languages()
-
-    def _list_languages(self) -> None:
-        languages, corpus = languages_of(self._collection.value), self.session.project.corpus
-        for box, side, usual in ((self._source, corpus.source, "en"), (self._target, corpus.target, "fr")):
-            code = box.value or base_language(side.language)
-            box.offer(languages, code if code in languages else usual)
-        self._describe()
-
-    def _describe(self) -> None:
-        offer = OFFERS[self._collection.value]
-        facts = {"About": offer.description, "Licence": offer.licence, "Credit": offer.credit}
-        self._download = None
-        self.show_problem("")
-        try:
-            self._download = download = plan_download(self._collection.value, *self._languages)
-            # Zero-width spaces let the long names wrap.
-            facts["From"] = download.address.replace("/", "/\u200b")
-            facts["Kept in"] = str(download.path.parent).replace("/", "/\u200b")
-        except InputError as error:
-            self.fail(error)
-        kept = self._download.path if self._download and self._download.path.is_file() else None
-        facts["Size"] = (
-            f"{describe_size(kept.stat().st_size)}, already downloaded" if kept else "Not known yet"
-        )
-        for name, fact in self._facts.items():
-            fact.setText(facts.get(name, ""))
-        self._ask_size.setEnabled(bool(self._download) and not kept)
-        self._fetch.setText("Open" if kept else "Download")
-
-    @property
-    def _languages(self) -> tuple[str, str]:
-        return self._source.value, self._target.value
-
-    def _check_size(self) -> None:
-        assert self._download
-        self.run(download_size(self._download), self._facts["Size"].setText)
-
-    def _start(self) -> None:
-        def done(path: Path) -> None:
-            self.accept()
-            self._then(self._collection.value, self._languages, path)
-
-        if self._download:
-            self.run(fetch(self._download), done)
+    dialog, titles = (
+        JobDialog(parent, session, "Get data"),
+        {kind: each.title for kind, each in OFFERS.items()},
+    )
+    collection = Choice("Collection", "The corpus or dictionary to download.", list_languages, titles)
+    collection.choose(Collection.TATOEBA)
+    source = Choice("Source language", "The language to translate from.", describe, letters=12)
+    target = Choice("Target language", "The language to translate into.", describe, letters=12)
+    facts = {name: readout(name, explanation) for name, explanation in _FACTS.items()}
+    ask_size = button("Ask for the size", "Asks the server, and downloads nothing.", check_size)
+    fetch = button("Download", "Downloads the data, and opens it.", start, primary=True)
+    choices = {"Collection": collection, "Languages": row((source, 1), label("to"), (target, 1))}
+    dialog.lay_out(fetch, labelled({**choices, **facts, "Size": row((facts["Size"], 1), ask_size)}), STRETCH)
+    dialog.resize(720, 440)
+    list_languages()
+    dialog.open()

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.ui import theme
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import Part, column, explain, label
+from explorer.ui.widgets.basics import Part, column, enable, explain, label, readout, say
 from explorer.ui.widgets.dialogs import FormDialog
 
 T = TypeVar("T")
@@ -22,17 +22,15 @@ _COMMAND_LINE_HINT = re.compile(r" \(on the command line[^)]*\)")
 class JobDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
         super().__init__(parent, title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = session
-        self._key = object()
         self._form = QWidget()
-        self._problem = explain(label(role="error", wrap=True), "Problem", "What stands in the way.")
+        self._problem = readout("Problem", "What stands in the way.", "error")
         self._task = label(role="muted")
         self._bar = explain(QProgressBar(textVisible=False), "Progress", "How far the work is.")
         self._bar.setFixedWidth(140)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._follow)
-        self.finished.connect(self._stop)
+        self.finished.connect(lambda: session.jobs.cancel(self))
 
     def lay_out(self, primary: QPushButton, *parts: Part, foot: Sequence[Part] = ()) -> None:
         self._primary = primary
@@ -42,9 +40,15 @@ class JobDialog(FormDialog):
         self.session.jobs.changed.connect(self._follow)
         self._follow()
 
-    def run(self, steps: Steps[T], then: Callable[[T], object]) -> None:
+    def run(self, steps: Steps[T], then: Callable[[T], object], closes: bool = False) -> None:
+        def done(result: T) -> None:
+            self._follow()  # Until the form is enabled again, `then` could not give a part of it the focus.
+            if closes:
+                self.accept()
+            then(result)
+
         self.show_problem("")
-        self.session.jobs.start(self._key, self.windowTitle(), steps, then, on_error=self.fail)
+        self.session.jobs.start(self, self.windowTitle(), steps, done, on_error=self.fail)
         self._timer.start()
 
     def fail(self, error: Exception) -> None:
@@ -54,13 +58,11 @@ class JobDialog(FormDialog):
             self.session.jobs.failed.emit(error)
 
     def show_problem(self, text: str) -> None:
-        self._problem.setText(_COMMAND_LINE_HINT.sub("", text))
-        self._problem.setVisible(bool(text))
+        say(self._problem, _COMMAND_LINE_HINT.sub("", text))
 
     def _follow(self) -> None:
-        job = self.session.jobs.running.get(self._key)
-        for widget in (self._form, self._primary):
-            widget.setEnabled(not job)
+        job = self.session.jobs.running.get(self)
+        enable(not job, self._form, self._primary)
         self._bar.setVisible(bool(job))
         progress = job.progress if job else None
         self._task.setText(progress.task if progress else "")
@@ -70,10 +72,7 @@ class JobDialog(FormDialog):
             self._timer.stop()
 
     def cancel(self) -> None:
-        if self._key in self.session.jobs.running:
-            self._stop()
+        if self in self.session.jobs.running:
+            self.session.jobs.cancel(self)
         else:
             self.reject()
-
-    def _stop(self) -> None:
-        self.session.jobs.cancel(self._key)

@@ -1,12 +1,12 @@
 """The two ways in for parallel text: a new project's corpus, and a set to tune or test it on."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.engine.corpus.corpus import Corpus
-from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.partners import in_order, with_partner
 from explorer.formats.documents.reading import are_documents
 from explorer.project.cleaning.original import ORIGINAL
@@ -18,7 +18,7 @@ from explorer.project.tuning import DEVELOPMENT, HELD_OUT
 from explorer.ui.importing.corpus_dialog import CorpusDialog
 from explorer.ui.pairing.dialog import PairingDialog
 from explorer.ui.session import Session
-from explorer.ui.widgets.dialogs import ask_to_open, message_box
+from explorer.ui.widgets.dialogs import ask_to_open, inform
 
 
 def open_corpus(
@@ -42,24 +42,21 @@ def open_corpus(
     if are_documents(paths):
         pair(paths, options)
     else:
-        CorpusDialog(parent, session, "Open a corpus", paths, options, done, pair=pair).open()
+        CorpusDialog(parent, session, "Open a corpus", paths, options, done, pair).open()
 
 
 def choose_documents(
     parent: QWidget, session: Session, then: Callable[[Project], object], folders: bool = False
 ) -> None:
     """Asks for a document and then its translation, or for two folders, and pairs them."""
-    paths: list[Path] = []
 
-    def go_on(chosen: list[Path]) -> None:
-        paths.extend(chosen)
-        if len(paths) == 2:
-            PairingDialog(parent, session, paths, PairingOptions(), then).open()
-            return
-        title = f"The {'translation' if paths else 'original'}{'s: a folder' * folders}"
-        ask_to_open(parent, title, go_on, folder=folders)
+    def ask(which: str, chosen: Callable[[list[Path]], object]) -> None:
+        ask_to_open(parent, f"The {which}{'s: a folder' * folders}", chosen, folder=folders)
 
-    go_on([])
+    def pair(source: list[Path], target: list[Path]) -> None:
+        PairingDialog(parent, session, source + target, PairingOptions(), then).open()
+
+    ask("original", lambda source: ask("translation", partial(pair, source)))
 
 
 def open_set(parent: QWidget, session: Session, title: str, then: Callable[[Corpus], object]) -> None:
@@ -74,12 +71,9 @@ def open_set(parent: QWidget, session: Session, title: str, then: Callable[[Corp
 
     def chosen(paths: list[Path]) -> None:
         def failed(error: Exception) -> None:
-            if not isinstance(error, InputError):
-                session.jobs.failed.emit(error)
-                return
-            dialog = CorpusDialog(parent, session, title, paths, options, done, is_set=True)
-            dialog.show_problem(str(error))
+            dialog = CorpusDialog(parent, session, title, paths, options, done)
             dialog.open()
+            dialog.fail(error)
 
         paths = in_order(with_partner(paths), options.languages)
         session.jobs.start(title, title, import_like(corpus, paths), done, on_error=failed)
@@ -91,4 +85,4 @@ def _report(parent: QWidget, session: Session, imported: Imported, more: str = "
     summary = f"Read {len(imported.corpus):,} pairs from {imported.corpus.name}.{more}"
     session.notice.emit(summary)
     if imported.report:
-        message_box(parent, QMessageBox.Icon.Information, "\n\n".join([summary, *imported.report])).open()
+        inform(parent, "\n\n".join([summary, *imported.report]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from explorer.engine.corpus.languages import language_name
 from explorer.engine.errors import InputError
@@ -12,6 +12,7 @@ from explorer.project.network.wikipedia import askable, look_up_titles, wikipedi
 from explorer.ui.importing.job_dialog import JobDialog
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import button, explain, label, row
+from explorer.ui.widgets.controls import text_field
 from explorer.ui.widgets.dialogs import show_error
 
 
@@ -46,10 +47,9 @@ def ask_wikipedia(
     )
     listing = QPlainTextEdit("\n".join(askable(words)), tabChangesFocus=True)
     explain(listing, "Words to send", "One word or name to a line. Only what stands here is sent.")
-    contact = QLineEdit(
-        str(QSettings().value("contact", "")), placeholderText="Optional: email or web address"
-    )
-    explain(contact, "Contact", "Sent with the words. Wikipedia asks for one, and may refuse or slow others.")
+    why = "Sent with the words. Wikipedia asks for one, and may refuse or slow others."
+    contact = text_field("Contact", why, "Optional: email or web address")
+    contact.setText(str(QSettings().value("contact", "")))
     agree = button("Send these words", f"Asks {host} for their articles' other titles.", send, primary=True)
     dialog.lay_out(agree, label(notice, wrap=True), (listing, 1), row(label("Your contact"), (contact, 1)))
     agree.setDefault(False)  # Consent takes more than a stray Enter.

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.errors import InputError
@@ -26,7 +26,7 @@ from explorer.project.pairing import (
 from explorer.project.state import Project
 from explorer.project.storage.recovery import PairingWork, keep_pairing
 from explorer.ui import theme
-from explorer.ui.importing.choice_box import ChoiceBox, languages_with
+from explorer.ui.importing.corpus_dialog import LanguageChoice
 from explorer.ui.importing.job_dialog import JobDialog
 from explorer.ui.pairing.path_pane import PathPane
 from explorer.ui.pairing.side_by_side import SideBySide
@@ -37,21 +37,20 @@ from explorer.ui.widgets.basics import (
     ShortLabel,
     button,
     column,
+    enable,
     explain,
-    label,
     panel,
+    readout,
     row,
     tooltip,
 )
-from explorer.ui.widgets.dialogs import action, ask_to_save, message_box
+from explorer.ui.widgets.controls import check_box
+from explorer.ui.widgets.dialogs import action, ask, ask_to_save
 from explorer.ui.window.autosave import Autosave
-
-T = TypeVar("T")
 
 _KINDS = "Pairs (*.tmx *.tsv *.csv *.xlsx *.xlf *.po *.jsonl)"
 _SEEKING = "Click this sentence's translation on the other side, or go to it and press Enter. Esc gives up."
 _FIRST_HINT = "Merging, splitting and pairing pin what they make. Shift chooses a run of rows."
-_Button = QMessageBox.StandardButton
 
 
 class PairingDialog(JobDialog):
@@ -66,18 +65,16 @@ class PairingDialog(JobDialog):
     ) -> None:
         super().__init__(parent, session, "Pair two documents")
         self._paths, self._options, self._then, self._recovered = paths, options, then, recovered
+        self._saved = None if recovered else Decisions()  # the decisions that are safe in a file
         self._opening: Corpus | None = None
         self._window = parent.window()
         self._projects_autosave: Autosave = session.findChildren(Autosave)[0]
         self.autosave = Autosave(self, self._projects_autosave.root, self._keep)
         self.state = state = PairingState(self, session.jobs)
         self._documents = SideBySide(state)
-        self._summary = explain(label(role="muted", wrap=True), "Summary", "What was paired.")
         self._hint = explain(ShortLabel(role="muted"), "Hint", "What the last edit did, or what to do next.")
-        self._warning = explain(label(wrap=True), "Warning", "What was left out.")
-        self._anyway = button(
-            "Pair anyway", "Pairs these documents all the same.", lambda: state.decide(anyway=True)
-        )
+        self._warning, insist = readout("Warning", "What was left out."), partial(state.decide, anyway=True)
+        self._anyway = button("Pair anyway", "Pairs these documents all the same.", insist)
         self._banner = panel(row((self._warning, 1), self._anyway, margin=theme.GAP), "banner")
         self._save = button("Save the pairs…", "Writes TMX, XLIFF, PO or a table.", self._ask_to_save)
         primary = button("Open as a corpus", "Makes a project of the pairs.", self._open_corpus, primary=True)
@@ -97,12 +94,11 @@ class PairingDialog(JobDialog):
         self._window.installEventFilter(self)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.autosave.flush)
-        self._encoder.setChecked(bool(recovered and recovered.uses_encoder))
         self._read()
 
     @property
     def is_modified(self) -> bool:
-        return bool(self._recovered) or not self.state.history.isClean()
+        return self.state.decisions != self._saved
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Asks before the window behind closes, as it does when the user quits from another."""
@@ -111,66 +107,51 @@ class PairingDialog(JobDialog):
         if is_held := self.is_modified:
             event.ignore()
             self.activateWindow()
-        self._leave(self._window.close if is_held else lambda: None)
+        self.reject(self._window.close if is_held else lambda: None)
         return is_held
 
-    def reject(self) -> None:
-        self._leave()
-
-    def _leave(self, then: Callable[[], object] = lambda: None) -> None:
+    def reject(self, then: Callable[[], object] = lambda: None) -> None:
         """Closes, once the user's decisions are saved or let go."""
 
-        def answered(answer: _Button) -> None:
-            if answer == _Button.Save:
-                self._ask_to_save(lambda: self._leave(then))
-            elif answer == _Button.Discard:
-                self.done(self.DialogCode.Rejected)
-                then()
+        def close() -> None:
+            self.done(self.DialogCode.Rejected)
+            then()
 
+        again = partial(self.reject, then)
         if self.session.jobs.writing:
-            self.session.jobs.after_writing(lambda: self._leave(then))
-        elif not self.is_modified:
-            answered(_Button.Discard)
-        else:
+            self.session.jobs.after_writing(again)
+        elif self.is_modified:
+            save = {"Save": partial(self._ask_to_save, again)} if self.state.paired else {}
             text = "Your changes to these pairs are not saved. Save the pairs first?"
-            box = message_box(self, QMessageBox.Icon.Question, text)
-            box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-            box.button(_Button.Save).setEnabled(bool(self.state.paired))
-            box.finished.connect(lambda: answered(box.standardButton(box.clickedButton())))
-            box.open()
+            ask(self, text, {**save, "Discard": close}, "Save" if save else "Cancel")
+        else:
+            close()
 
     def _keep(self, kept: PairingWork | None, folder: Path) -> Steps[PairingWork]:
-        paired, uses_encoder = self.state.paired, self._encoder.isChecked()
-        work = PairingWork(paired.documents, uses_encoder, self.state.decisions) if paired else None
-        work = work or self._recovered
-        assert work
+        state, uses_encoder = self.state, self._encoder.isChecked()
+        work = self._recovered or PairingWork(state.shown.documents, uses_encoder, state.decisions)
         return keep_pairing(work, kept, folder)
 
     def _settings(self) -> QLayout:
-        self._by_line = explain(QCheckBox("A sentence to a line"), "By line", "Takes each line as it stands.")
-        self._by_line.setChecked(self._options.by_line)
-        self._by_line.clicked.connect(lambda on: self._read(by_line=on))
+        why, is_on = "Takes each line as it stands.", self._options.by_line
+        self._by_line = check_box("A sentence to a line", why, lambda on: self._read(by_line=on), is_on)
         why = "Also compares meanings, more slowly. The first time, it downloads 480 MB."
-        self._encoder = explain(QCheckBox("Use the encoder"), "Encoder", why)
-        self._encoder.clicked.connect(lambda: self._read())
+        is_on = bool(self._recovered and self._recovered.uses_encoder)
+        self._encoder = check_box("Use the encoder", why, lambda: self._read(), is_on)
         if not is_installed():
             self._encoder.hide()
         self._swap = button("Swap sides", "Makes the target the source.", self._flip)
-        search = explain(
-            _SearchBox(self.state, self._documents), "Search", "Enter goes on, and Shift+Enter back."
-        )
-        self.addAction(
-            action(self, "Find", lambda: search.setFocus(Qt.FocusReason.ShortcutFocusReason), "Ctrl+F")
-        )
+        self._summary = readout("Summary", "What was paired.", "muted")
+        search = _SearchBox(self.state, self._documents)
+        focus = partial(search.setFocus, Qt.FocusReason.ShortcutFocusReason)
+        self.addAction(action(self, "Find", focus, "Ctrl+F"))
         return row((self._summary, 1), search, self._by_line, self._encoder, self._swap, gap=theme.MARGIN)
 
     def _headings(self) -> QLayout:
         why = "Chooses the rules for finding sentences, and is written in the saved file."
         self._names = [ShortLabel(role="heading") for _ in range(2)]
-        self._languages = [
-            ChoiceBox(f"{side} language", why, self._name_languages) for side in ("Source", "Target")
-        ]
-        halves = (row((name, 1), box) for name, box in zip(self._names, self._languages, strict=True))
+        self._languages = LanguageChoice(why, self._name_languages)
+        halves = (row((name, 1), box) for name, box in zip(self._names, self._languages.boxes, strict=True))
         return row(*((half, 1) for half in halves), gap=3 * theme.MARGIN)
 
     def _tools(self) -> QLayout:
@@ -185,11 +166,11 @@ class PairingDialog(JobDialog):
             ("Split", "content-cut", "S", "Cuts this row at the chosen sentence.", state.split),
             ("Pair with…", "link-variant", "W", "Pairs this sentence with the one you click.", state.seek),
             ("Drop", "close", "D", "Leaves the chosen rows out, or takes them back.", state.toggle_drop),
-            ("Undo", "undo", "Ctrl+Z", "Takes back the last change.", state.history.undo),
-            ("Redo", "redo", "Ctrl+Shift+Z", "Makes it again.", state.history.redo),
+            ("Undo", "undo", "Ctrl+Z", "Takes back the last change.", state.undo),
+            ("Redo", "redo", "Ctrl+Shift+Z", "Makes it again.", state.redo),
         ):
             keys = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
-            act = partial(self._command, command)
+            act = partial(state.in_turn, command)
             made = self._buttons[name] = button(name, f"{explanation} ({keys})", act)
             made.setIcon(theme.icon(icon))
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The arrow keys stay with the documents.
@@ -197,46 +178,35 @@ class PairingDialog(JobDialog):
         buttons = list(self._buttons.values())
         return row(*buttons[:2], STRETCH, *buttons[2:-2], STRETCH, *buttons[-2:], gap=theme.GAP // 2)
 
-    def _command(self, command: Callable[[], object]) -> None:
-        if self.state.paired:
-            self.state.in_turn(command)
-
     def _read(self, **changes: Any) -> None:
         def done(paired: PairedDocuments) -> None:
-            self.state.show(paired)
-            if self._recovered:
-                self.state.history.resetClean()
             self._recovered = None
+            self.state.show(paired)
             self._hint.setText(_FIRST_HINT)
             self._documents.setFocus()
 
         self._options = replace(self._options, **changes)
         if not self._recovered:
+            self._saved = Decisions()
             self.autosave.discard()
         self.state.show(None)
         self.run(_paired(self._paths, self._options, self._encoder.isChecked(), self._recovered), done)
 
     def _flip(self) -> None:
         self._paths = self._paths[::-1]
-        self._read(languages=self._chosen_languages()[::-1])
-
-    def _chosen_languages(self) -> tuple[str, str]:
-        return self._languages[0].value or "", self._languages[1].value or ""
+        self._read(languages=self._languages.codes[::-1])
 
     def _has_decisions(self) -> bool:
         """Tells whether reading again would lose work, since other sentences would not fit it."""
         return bool(self._recovered or self.state.decisions.pins or self.state.decisions.dropped)
 
     def _name_languages(self) -> None:
-        if self.state.paired and self._has_decisions():
-            self.state.decide(languages=self._chosen_languages())
-        else:
-            self._read(languages=self._chosen_languages())
+        change = self.state.decide if self.state.paired and self._has_decisions() else self._read
+        change(languages=self._languages.codes)
 
     def _show(self) -> None:
         paired = self.state.paired
-        for side, code in enumerate(paired.languages if paired else self._options.languages or ("", "")):
-            self._languages[side].offer(languages_with(code), code)
+        self._languages.show(paired.languages if paired else self._options.languages or ("", ""))
         self._summary.setText(paired.summary() if paired else "")
         warnings = paired.warnings() if paired else []
         more = f" (And {len(warnings) - 2} more.)" * (len(warnings) > 2)
@@ -247,50 +217,43 @@ class PairingDialog(JobDialog):
         self._enable()
 
     def _enable(self) -> None:
-        state, paired = self.state, self.state.paired
+        state, paired, buttons = self.state, self.state.paired, self._buttons
         files = paired.documents.files[state.pairing.part_of(state.bead)] if paired else self._paths
         for name, path in zip(self._names, files, strict=True):
             name.setText(path.name)
-        for each in (*self._buttons.values(), self._save):
-            each.setEnabled(bool(paired))
-        for widget in (self._by_line, self._encoder, self._swap):
-            widget.setEnabled(not self._has_decisions())
-        if paired:
-            for text, is_possible in (
-                ("Previous doubt", paired.is_doubtful.any()),
-                ("Next doubt", paired.is_doubtful.any()),
-                ("Merge", state.rows.start + 1 < len(state.pairing.beads)),
-                ("Split", len(state.bead.side(0)) + len(state.bead.side(1)) > 1),
-                ("Undo", state.history.canUndo()),
-                ("Redo", state.history.canRedo()),
-            ):
-                self._buttons[text].setEnabled(bool(is_possible))
-            is_pinned = state.bead in state.decisions.pins
-            for text, opposite, is_done in (("Pin", "Unpin", is_pinned), ("Drop", "Keep", state.is_dropped)):
-                self._buttons[text].setText(opposite if is_done else text)
-                self._buttons[text].setAccessibleName(opposite if is_done else text)
-            if state.seeking or self._hint.text() == _SEEKING:
-                self._hint.setText(_SEEKING if state.seeking else "")
+        enable(paired, *buttons.values(), self._save)
+        enable(not self._has_decisions(), self._by_line, self._encoder, self._swap)
+        if not paired:
+            return
+        enable(paired.is_doubtful.any(), buttons["Previous doubt"], buttons["Next doubt"])
+        enable(state.rows.start + 1 < len(state.pairing.beads), buttons["Merge"])
+        enable(state.pairing.found.shapes[state.row].sum() > 1, buttons["Split"])
+        enable(state.behind, buttons["Undo"])
+        enable(state.ahead, buttons["Redo"])
+        is_pinned = state.bead in state.decisions.pins
+        for text, opposite, is_done in (("Pin", "Unpin", is_pinned), ("Drop", "Keep", state.is_dropped)):
+            buttons[text].setText(opposite if is_done else text)
+            buttons[text].setAccessibleName(opposite if is_done else text)
+        if state.seeking or self._hint.text() == _SEEKING:
+            self._hint.setText(_SEEKING if state.seeking else "")
 
     def _ask_to_save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(path: Path) -> None:
-            assert self.state.paired
             check_suffix(path)
-            if any(path.resolve() == file.resolve() for file in chain(*self.state.paired.documents.files)):
+            if any(path.resolve() == file.resolve() for file in chain(*self.state.shown.documents.files)):
                 raise InputError(f"{path}: is one of the documents, and would be lost. Name another file.")
-            decisions = self.state.decisions
+            steps, written = self.state.shown.write(path), partial(done, path, self.state.shown.decisions)
+            self.session.jobs.start(path, f"Writing {path.name}", steps, written, on_error=self.fail)
 
-            def done(_: None) -> None:
-                if decisions == self.state.decisions:
-                    self.state.history.setClean()
-                    self.autosave.discard()
-                self._hint.setText(f"Wrote {path.name}.")
-                then()
+        def done(path: Path, decisions: Decisions, _: None) -> None:
+            self._saved = decisions
+            if not self.is_modified:
+                self.autosave.discard()
+            self._hint.setText(f"Wrote {path.name}.")
+            then()
 
-            steps = _after(self.state.latest(), lambda paired: paired.write(path))
-            self.session.jobs.start(path, f"Writing {path.name}", steps, done, on_error=self.fail)
-
-        ask_to_save(self, "Save the pairs", f"{self._paths[0].name.partition('.')[0]}.tmx", write, _KINDS)
+        name = f"{self._paths[0].name.partition('.')[0]}.tmx"
+        self.state.in_turn(partial(ask_to_save, self, "Save the pairs", name, write, _KINDS))
 
     def _open_corpus(self) -> None:
         def done(corpus: Corpus) -> None:
@@ -298,7 +261,7 @@ class PairingDialog(JobDialog):
             self._then(Project(corpus))
 
         if self.state.paired:
-            self.state.in_turn(lambda: self.run(_after(self.state.latest(), PairedDocuments.corpus), done))
+            self.state.in_turn(lambda: self.run(self.state.shown.corpus(), done))
         else:  # Reading failed or was stopped.
             self._read()
 
@@ -312,22 +275,20 @@ class PairingDialog(JobDialog):
 class _SearchBox(QLineEdit):
     def __init__(self, state: PairingState, documents: QWidget) -> None:
         super().__init__(placeholderText="Search both sides", clearButtonEnabled=True)
+        explain(self, "Search", "Enter goes on, and Shift+Enter back.")
         self._state, self._documents = state, documents
         self.setMinimumWidth(round(220 * theme.text_scale()))
-        self.textChanged.connect(lambda: self._find(0))
+        self.textChanged.connect(lambda text: state.in_turn(partial(state.find, text, 0)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keeps Enter and Esc, which would otherwise close the dialog."""
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._find(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+            step = -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            self._state.in_turn(partial(self._state.find, self.text(), step))
         elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Down):
             self._documents.setFocus()
         else:
             super().keyPressEvent(event)
-
-    def _find(self, step: int) -> None:
-        if self._state.paired:
-            self._state.in_turn(partial(self._state.find, self.text(), step))
 
 
 def _paired(
@@ -339,7 +300,3 @@ def _paired(
         yield from download_encoder()
         encoder = yield from load_encoder()
     return (yield from pair_documents(documents, encoder=encoder, decisions=decisions))
-
-
-def _after(pairing: Steps[PairedDocuments], then: Callable[[PairedDocuments], Steps[T]]) -> Steps[T]:
-    return (yield from then((yield from pairing)))

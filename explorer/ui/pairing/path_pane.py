@@ -10,7 +10,7 @@ from explorer.engine.corpus.languages import side_names
 from explorer.ui import theme
 from explorer.ui.pairing.state import PairingState
 from explorer.ui.pictures.plot import Axes, Plot, Series
-from explorer.ui.widgets.basics import column, explain, label
+from explorer.ui.widgets.basics import column, label, readout
 from explorer.ui.widgets.table import Column, Table
 
 _MARKS = 2000  # More would only cover one another.
@@ -24,10 +24,11 @@ class PathPlot(Plot):
         super().__init__("Path")
         self._state = state
         self.setCursor(Qt.CursorShape.PointingHandCursor)
+        state.changed.connect(lambda: state.paired and self._show_path())
+        state.moved.connect(self.update)
 
-    def show_path(self) -> None:
-        assert self._state.paired
-        paired, path = self._state.paired, self._state.pairing.found.path
+    def _show_path(self) -> None:
+        paired, path = self._state.shown, self._state.pairing.found.path
         source, target = side_names(*paired.languages)
         self.titles = f"{source} sentences", f"{target} sentences"
         turns = np.flatnonzero(np.diff(path, n=2, axis=0).any(axis=1)) + 1
@@ -64,29 +65,22 @@ class PathPlot(Plot):
 class PathPane(QWidget):
     def __init__(self, state: PairingState) -> None:
         super().__init__()
-        self._state, self._plot = state, PathPlot(state)
-        self._verdict = explain(label(wrap=True), "Verdict", "How sure the chosen row is.")
+        self._state = state
+        self._verdict = readout("Verdict", "How sure the chosen row is.")
         self._evidence = Table("Evidence")
         self._evidence.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._verdict.setMinimumHeight(3 * self.fontMetrics().height())
-        path = label("The path through both documents", "heading"), (self._plot, 1)
+        path = label("The path through both documents", "heading"), (PathPlot(state), 1)
         chosen = label("The chosen row", "heading"), self._verdict, self._evidence
         self.setLayout(column(*path, label(_KEY, "muted", True), *chosen))
         self.setFixedWidth(round(280 * theme.text_scale()))
-        state.changed.connect(self._show_path)
+        state.changed.connect(lambda: self.setVisible(bool(state.paired)))
         state.moved.connect(self._explain)
-
-    def _show_path(self) -> None:
-        self.setVisible(bool(self._state.paired))
-        if self._state.paired:
-            self._plot.show_path()
 
     def _explain(self) -> None:
         state = self._state
-        self._plot.update()
-        odds = state.pairing.model.explain(state.bead)
-        kinds = list(state.pairing.model.kinds)
+        odds, kinds = state.pairing.model.explain(state.bead), list(state.pairing.model.kinds)
         columns = [
             Column("Evidence", lambda n: _EVIDENCE[kinds[n]]),
             Column("Log odds", lambda n: odds.get(kinds[n]), _ODDS, "+.1f", 8),
@@ -99,10 +93,9 @@ class PathPane(QWidget):
 def _verdict(state: PairingState) -> str:
     bead, found = state.bead, state.pairing.found
     shape = f"{len(bead.side(0))} to {len(bead.side(1))}" if bead.is_pair else "No partner"
-    assert state.paired
-    if state.paired.is_dropped[state.row]:
+    if state.shown.is_dropped[state.row]:
         return f"{shape}. You dropped this, so it is left out."
-    if state.paired.is_untranslated[state.row]:
+    if state.shown.is_untranslated[state.row]:
         return f"{shape}. It has nothing to translate, so it is left out. Pin it to keep it."
     if bead in state.pairing.pins:
         return f"{shape}. You pinned this, so it stays."

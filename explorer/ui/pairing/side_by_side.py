@@ -1,196 +1,139 @@
-"""Shows the two documents side by side, a bead to a row. Only the rows in view are laid out."""
+"""Shows the two documents side by side, a bead to a row, with a cursor on one of its sentences."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractScrollArea
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QTableView
 
 from explorer.engine.sentences.prose import Break
 from explorer.ui import theme
 from explorer.ui.pairing.state import PairingState, Sentence
-from explorer.ui.pictures.text import RIGHT, Text
-from explorer.ui.pictures.words import Span
+from explorer.ui.pictures.text import RIGHT, write
+from explorer.ui.pictures.words import Span, Words
+from explorer.ui.widgets.table import Column, Table
 
-_PAD = 5
-_HALF = QPointF(0, 0.5)  # of a pixel, which keeps a line sharp
-_MOST_LINES = 20  # of a sentence
 _Key = Qt.Key
-_KEYS = (
-    *(_Key.Key_Up, _Key.Key_Down, _Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Home, _Key.Key_End),
-    *(_Key.Key_Left, _Key.Key_Right, _Key.Key_Return, _Key.Key_Enter, _Key.Key_Delete),
-)
+_TEXTS, _SIGNS = (1, 4), 2  # columns. The one before a side's text has its sentences' numbers.
+_ROWS = {_Key.Key_Up: -1, _Key.Key_Down: 1, _Key.Key_PageUp: -10, _Key.Key_PageDown: 10}
+_ROWS |= {_Key.Key_Home: -(10**9), _Key.Key_End: 10**9}
+_SIDES = {_Key.Key_Left: 0, _Key.Key_Right: 1}
+_ENTER = _Key.Key_Return, _Key.Key_Enter
 
 
-class _BeadRow(NamedTuple):
-    number: int
-    box: QRect
-    sentences: dict[Sentence, QRect]
+class SideBySide(Table):
+    most_lines = 20
 
-
-class SideBySide(QAbstractScrollArea):
     def __init__(self, state: PairingState) -> None:
-        super().__init__()
+        super().__init__("Documents", header=False)
         self._state = state
-        self.setAccessibleName("Documents")
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        state.changed.connect(self._fit)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)  # The state has it.
+        state.changed.connect(self._list)
         state.moved.connect(self._follow)
 
     def centre_of(self, side: int, sentence: int) -> QPoint:
-        return next(box.center() for row in self._rows() if (box := row.sentences.get((side, sentence))))
+        return self._boxes(self._state.pairing.bead_at(side, sentence))[side, sentence].center().toPoint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.viewport().rect(), QColor(theme.colors().paper))
-            for row in self._rows():
-                self._draw_row(painter, row)
-                for sentence, box in row.sentences.items():
-                    self._draw_sentence(painter, sentence, box)
+            for row in range(max(self.rowAt(0), 0), self.rowAt(event.rect().bottom()) + 1 or len(self.ids)):
+                self._draw_behind(painter, row)
+        super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = event.position().toPoint()
-        side = int(point.x() > self.viewport().width() / 2)
-        for row in self._rows():
-            if row.box.contains(point):
-                nearest = min(
-                    row.sentences,
-                    key=lambda each: (each[0] != side, row.sentences[each].bottom() < point.y(), each),
-                )
-                self._state.in_turn(partial(self._state.go, *nearest, _has_shift(event)))
-                self._state.in_turn(self._state.choose)
-                return
+        point, state = event.position(), self._state
+        if (row := self.rowAt(int(point.y()))) >= 0:
+            side, boxes = point.x() > self.viewport().width() / 2, self._boxes(row)
+            nearest = min(boxes, key=lambda each: (each[0] != side, boxes[each].bottom() < point.y(), each))
+            state.in_turn(partial(state.go, *nearest, _has_shift(event)))
+            state.in_turn(state.choose)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         state, key = self._state, _Key(event.key())
-        if state.paired and (key in _KEYS or (key == _Key.Key_Escape and state.seeking)):
-            state.in_turn(partial(self._press, key, _has_shift(event)))
+        if key in _ROWS:
+            state.in_turn(partial(state.step, _ROWS[key], _has_shift(event)))
+        elif key in _SIDES:
+            state.in_turn(lambda: state.go_to_row(state.row, _SIDES[key]))
+        elif state.paired and (key in _ENTER or key == _Key.Key_Delete):
+            state.in_turn(state.choose if key in _ENTER else state.toggle_drop)
+        elif key == _Key.Key_Escape and state.seeking:
+            state.in_turn(state.seek)
         else:
             event.ignore()
 
-    def _press(self, key: Qt.Key, extend: bool) -> None:
-        state, page = self._state, self.verticalScrollBar().pageStep()
-        (side, sentence), end = state.cursor, len(state.pairing.beads)
-        steps = dict(zip(_KEYS, (-1, 1, -page, page, -end, end), strict=False))
-        is_within = key in (_Key.Key_Up, _Key.Key_Down) and sentence + steps[key] in state.bead.side(side)
-        if is_within and not extend:
-            state.go(side, sentence + steps[key])
-        elif key in steps:
-            state.go_to_row(state.row + steps[key], side, extend)
-        elif key in (_Key.Key_Left, _Key.Key_Right):
-            state.go_to_row(state.row, int(key == _Key.Key_Right))
-        else:
-            {_Key.Key_Escape: state.seek, _Key.Key_Delete: state.toggle_drop}.get(key, state.choose)()
-
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.viewport().update()
-
-    def _fit(self) -> None:
-        self.verticalScrollBar().setMaximum(len(self._state.pairing.beads) - 1 if self._state.paired else 0)
-        self.viewport().update()
+    def _list(self) -> None:
+        """Lists the beads again, and keeps the place."""
+        state, top = self._state, self.rowAt(0)
+        digits = len(str(max(map(len, state.pairing.sides)))) if state.paired else 1
+        source, target = (Column("", lambda row: None, lines=partial(self._lines, side)) for side in (0, 1))
+        numbers, signs = (Column("", lambda row: None, digits=width) for width in (digits, 4))
+        count = len(state.pairing.beads) if state.paired else 0
+        self.show_rows([numbers, source, signs, numbers, target], range(count))
+        QTableView.scrollTo(self, self.model().index(top, 0), QTableView.ScrollHint.PositionAtTop)
 
     def _follow(self) -> None:
-        """Scrolls the cursor's row into view, with a little of its neighbours if there is room."""
-        bar, wanted = self.verticalScrollBar(), self._state.row
-
-        def is_whole() -> bool:
-            height = self.viewport().height() - 3 * self.fontMetrics().height()
-            return any(row.number == wanted and row.box.bottom() < height for row in self._rows())
-
-        if not bar.value() <= wanted <= bar.value() + len(list(self._rows())):
-            bar.setValue(wanted - 1)
-        while bar.value() < wanted and not is_whole():
-            bar.setValue(bar.value() + 1)
-        side, sentence = self._state.cursor
-        self.setAccessibleDescription(self._state.pairing.sides[side].sentences[sentence])
+        """Scrolls the cursor into view, with a little of what follows it."""
+        state, bar = self._state, self.verticalScrollBar()
+        self.scrollTo(self.model().index(state.row, 0))
+        box, room = self._boxes(state.row)[state.cursor].toRect(), self.viewport().height()
+        hidden = max(0, box.bottom() + 3 * self.fontMetrics().height() - room)
+        bar.setValue(bar.value() + min(hidden, box.top()))
+        self.setAccessibleDescription(state.pairing.sides[state.cursor[0]].sentences[state.cursor[1]])
         self.viewport().update()
 
-    def _rows(self) -> Iterator[_BeadRow]:
-        if not self._state.paired:
-            return
-        beads, size, top = self._state.pairing.beads, self.viewport().size(), 0
-        width = (size.width() - self._gutter) // 2 - _PAD
-        for number in range(self.verticalScrollBar().value(), len(beads)):
-            boxes = {}
-            for side, left in enumerate((_PAD, size.width() - width - _PAD)):
-                y = top + _PAD
-                for sentence in beads[number].side(side):
-                    height = round(self._text((side, sentence), width).height) + 4
-                    boxes[side, sentence] = QRect(left, y, width, height)
-                    y += height
-            # A row that is taller than the view slides up, as far as the cursor needs.
-            slide = max(0, boxes.get(self._state.cursor, QRect()).bottom() - size.height()) * (top == 0)
-            boxes = {sentence: box.translated(0, -slide) for sentence, box in boxes.items()}
-            bottom = max(box.bottom() for box in boxes.values()) + _PAD
-            yield _BeadRow(number, QRect(0, top, size.width(), bottom - top), boxes)
-            if (top := bottom) > size.height():
-                return
+    def _lines(self, side: int, row: int) -> list[Words]:
+        """Gives a side's sentences, with what is being searched for marked."""
+        state, prose, lines = self._state, self._state.pairing.sides[side], list[Words]()
+        color, struck = "ink" if state.shown.is_kept[row] else "muted", bool(state.shown.is_dropped[row])
+        for sentence in state.pairing.beads[row].side(side):
+            text, is_heading = prose.sentences[sentence], prose.breaks[sentence] is Break.HEADING
+            pieces = re.split(f"(?i)({re.escape(state.sought)})", text) if state.sought else [text]
+            style = partial(Span, color=color, bold=is_heading, struck=struck)
+            lines.append([style(piece, fill="probability" * (n % 2)) for n, piece in enumerate(pieces)])
+        return lines or [[Span("—", "muted")]]
 
-    @property
-    def _gutter(self) -> int:
-        return 3 * self.fontMetrics().height()
+    def _cell(self, row: int, column: int) -> QRectF:
+        return QRectF(self.visualRect(self.model().index(row, column)))
 
-    @property
-    def _margin(self) -> int:
-        """The width of the sentences' numbers."""
-        return self.fontMetrics().horizontalAdvance(f"0{max(map(len, self._state.pairing.sides))}") + _PAD
+    def _boxes(self, row: int) -> dict[Sentence, QRectF]:
+        """Finds where each sentence of a row is written, with its number."""
+        boxes = {}
+        for side, column in enumerate(_TEXTS):
+            cell, texts = self._cell(row, column - 1) | self._cell(row, column), self.texts(row, column)
+            top = cell.center().y() - sum(text.height for text in texts) / 2
+            for sentence, text in zip(self._state.pairing.beads[row].side(side), texts, strict=False):
+                boxes[side, sentence] = QRectF(cell.left() + 3, top, cell.width() - 5, text.height)
+                top += text.height
+        return boxes
 
-    def _text(self, sentence: Sentence, width: int) -> Text:
-        """Lays a sentence out, with what is being searched for marked."""
-        state, prose = self._state, self._state.pairing.sides[sentence[0]]
-        assert state.paired
-        text, is_heading = prose.sentences[sentence[1]], prose.breaks[sentence[1]] is Break.HEADING
-        is_dropped = bool(state.paired.is_dropped[state.pairing.bead_at(*sentence)])
-        pieces = re.split(f"(?i)({re.escape(state.sought)})", text) if state.sought else [text]
-        spans = [
-            Span(piece, bold=is_heading, fill="probability" if n % 2 else "", struck=is_dropped)
-            for n, piece in enumerate(pieces)
-        ]
-        return Text(spans, self.font(), width - self._margin - _PAD, most_lines=_MOST_LINES)
+    def _draw_behind(self, painter: QPainter, row: int) -> None:
+        state, line = self._state, self.fontMetrics().height()
+        box, is_current = self._cell(row, 0) | self._cell(row, _TEXTS[1]), row in state.rows
+        if is_current or state.shown.is_doubtful[row]:
+            painter.fillRect(box, theme.color("selection" if is_current else "warning"))
+        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), theme.color("line"))
+        (name, color), middle = self._sign(row), self._cell(row, _SIGNS).center()
+        place = QRectF(middle.x() - line / 2, middle.y() - line / 2, line, line)
+        theme.icon(name, theme.color(color).name()).paint(painter, place.toRect())
+        for sentence, box in self._boxes(row).items():
+            number = QRectF(box.left(), box.top(), self.columnWidth(0) - 6, line)
+            write(painter, number, str(sentence[1] + 1), "muted", RIGHT)
+            if (is_sought := sentence == state.seeking) or sentence == state.cursor:
+                painter.setPen(theme.pen("reference" if is_sought else "probability", 1.5, dashed=is_sought))
+                painter.drawRoundedRect(box.adjusted(0, -1, 0, 1), 4, 4)
 
-    def _draw_row(self, painter: QPainter, row: _BeadRow) -> None:
-        colors, paired = theme.colors(), self._state.paired
-        assert paired
-        bead, is_doubtful = paired.pairing.beads[row.number], paired.is_doubtful[row.number]
-        is_current = row.number in self._state.rows
-        if is_current or is_doubtful:
-            painter.fillRect(row.box, QColor(colors.selection if is_current else colors.warning))
-        painter.setPen(QColor(colors.line))
-        painter.drawLine(row.box.bottomLeft().toPointF() + _HALF, row.box.bottomRight().toPointF() + _HALF)
-        painter.setFont(self.font())
-        painter.setPen(QColor(colors.muted))
-        for side in (0, 1):
-            if not bead.side(side):
-                box = next(iter(row.sentences.values()))
-                left = row.box.width() - box.right() + self._margin
-                painter.drawText(QRect(left, box.top() + 2, box.width(), box.height()), 0, "—")
-        if paired.is_dropped[row.number] or paired.is_untranslated[row.number]:
-            icon = theme.icon("close" if paired.is_dropped[row.number] else "equal", colors.muted)
-        elif bead in paired.decisions.pins:
-            icon = theme.icon("pin", colors.reference)
-        elif is_doubtful:
-            icon = theme.icon("help-circle-outline", colors.loss)
-        else:
-            icon = theme.icon("arrow-left-right" if bead.is_pair else "link-variant-off", colors.muted)
-        size = self.fontMetrics().height()
-        icon.paint(painter, QRect((row.box.width() - size) // 2, row.box.top() + _PAD + 2, size, size))
-
-    def _draw_sentence(self, painter: QPainter, sentence: Sentence, box: QRect) -> None:
-        state = self._state
-        assert state.paired
-        if sentence in (state.cursor, state.seeking):
-            is_sought = sentence == state.seeking
-            painter.setPen(theme.pen("reference" if is_sought else "probability", 1.5, dashed=is_sought))
-            painter.drawRoundedRect(box, 4, 4)
-        number = Text(str(sentence[1] + 1), self.font(), self._margin - theme.GAP, RIGHT)
-        number.draw(painter, QPointF(box.left(), box.top() + 2), "muted")
-        color = "ink" if state.paired.is_kept[state.pairing.bead_at(*sentence)] else "muted"
-        corner = QPointF(box.left() + self._margin, box.top() + 2)
-        self._text(sentence, box.width()).draw(painter, corner, color)
+    def _sign(self, row: int) -> tuple[str, str]:
+        """Names the icon between a row's sides, and its colour."""
+        paired, bead = self._state.shown, self._state.pairing.beads[row]
+        if paired.is_dropped[row] or paired.is_untranslated[row]:
+            return "close" if paired.is_dropped[row] else "equal", "muted"
+        if bead in paired.decisions.pins:
+            return "pin", "reference"
+        if paired.is_doubtful[row]:
+            return "help-circle-outline", "loss"
+        return "arrow-left-right" if bead.is_pair else "link-variant-off", "muted"
 
 
 def _has_shift(event: QKeyEvent | QMouseEvent) -> bool:

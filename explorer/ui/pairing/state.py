@@ -1,23 +1,21 @@
 """The user's work on a pairing is their decisions. The pairing on show follows them, a moment later."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from explorer.engine.sentences.beads import Bead
 from explorer.engine.sentences.pairing import Pairing, pinning
-from explorer.engine.steps import Steps
 from explorer.project.pairing import Decisions, PairedDocuments
 from explorer.ui.jobs import Jobs
 
 Sentence = tuple[int, int]  # its side, and its number there
+Change = tuple[Decisions, Sentence, Sentence]  # the decisions to go to, and the rows that were chosen
 
 
 class PairingState(QObject):
@@ -30,18 +28,29 @@ class PairingState(QObject):
         super().__init__(parent)
         self._jobs = jobs
         self._waiting: deque[Callable[[], object]] = deque()
-        self.paired: PairedDocuments | None = None
-        self.decisions = Decisions()
+        self.sought = ""  # text, in lower case
+        self.show(None)
+
+    def show(self, paired: PairedDocuments | None) -> None:
+        """Starts afresh."""
+        self.stop()
+        self.paired, self.decisions = paired, paired.decisions if paired else Decisions()
         self.cursor: Sentence = 0, 0
         self.anchor = self.cursor  # The rows from here to the cursor are chosen.
         self.seeking: Sentence | None = None  # The next sentence chosen on the other side is its translation.
-        self.sought = ""  # text, in lower case
-        self.history = QUndoStack(self)
+        self.behind, self.ahead = list[Change](), list[Change]()  # for Undo and Redo
+        self.changed.emit()
+        if paired:
+            self.go_to_row(0)
+
+    @property
+    def shown(self) -> PairedDocuments:
+        assert self.paired
+        return self.paired
 
     @property
     def pairing(self) -> Pairing:
-        assert self.paired
-        return self.paired.pairing
+        return self.shown.pairing
 
     @property
     def row(self) -> int:
@@ -56,31 +65,18 @@ class PairingState(QObject):
     def bead(self) -> Bead:
         return self.pairing.beads[self.row]
 
-    def show(self, paired: PairedDocuments | None) -> None:
-        self.stop()
-        self.paired, self.decisions = paired, paired.decisions if paired else Decisions()
-        self.cursor, self.anchor, self.seeking = (0, 0), (0, 0), None
-        self.history.clear()
-        self.changed.emit()
-        if paired:
-            self.go_to_row(0)
-
     def stop(self) -> None:
         self._waiting.clear()
         self._jobs.cancel(self)
 
     def in_turn(self, command: Callable[[], object]) -> None:
         """Runs a command once the rows show every earlier one, so that quick keys reach the rows meant."""
-        self._waiting.append(command)
-        self._catch_up()
-
-    def latest(self) -> Steps[PairedDocuments]:
-        """Gives the pairing with every decision, even one that is not yet on show."""
-        assert self.paired
-        return self.paired.decided(self.decisions)
+        if self.paired:
+            self._waiting.append(command)
+            self._catch_up()
 
     def go(self, side: int, sentence: int, extend: bool = False) -> None:
-        self.cursor = side, min(max(sentence, 0), len(self.pairing.sides[side]) - 1)
+        self.cursor = side, sentence
         self.anchor = self.anchor if extend else self.cursor
         self.moved.emit()
 
@@ -89,10 +85,17 @@ class PairingState(QObject):
         side = side if bead.side(side) else 1 - side
         self.go(side, bead.start[side], extend)
 
+    def step(self, rows: int, extend: bool) -> None:
+        """Moves the cursor. A step of one goes through the sentences of a row, unless it chooses rows."""
+        side, sentence = self.cursor
+        if abs(rows) == 1 and sentence + rows in self.bead.side(side) and not extend:
+            self.go(side, sentence + rows)
+        else:
+            self.go_to_row(self.row + rows, side, extend)
+
     def go_to_doubt(self, step: int) -> None:
         """Goes to the next doubtful place, or with -1 the previous. After the last comes the first."""
-        assert self.paired
-        if len(rows := np.flatnonzero(self.paired.is_doubtful)):
+        if len(rows := np.flatnonzero(self.shown.is_doubtful)):
             place = np.searchsorted(rows, self.row, "right" if step > 0 else "left") - (step < 0)
             self.go_to_row(int(rows[place % len(rows)]))
 
@@ -111,17 +114,17 @@ class PairingState(QObject):
         if (bead := self.bead) in self.decisions.pins:
             self.decide(pins=tuple(pin for pin in self.decisions.pins if pin != bead))
         else:
-            self._pin([bead])
+            self._pin(bead)
 
     def merge(self) -> None:
         """Joins the chosen rows, or a single one and the next."""
         if len(beads := self.pairing.beads[self.rows.start :][: max(2, len(self.rows))]) > 1:
-            self._pin([Bead(beads[0].start, beads[-1].stop)])
+            self._pin(Bead(beads[0].start, beads[-1].stop))
 
     def split(self) -> None:
         """Cuts the bead before the cursor's sentence, or after it if that is the first."""
         (side, sentence), bead = self.cursor, self.bead
-        self._pin(self.pairing.halves(bead, side, max(sentence, bead.start[side] + 1)))
+        self._pin(*self.pairing.halves(bead, side, max(sentence, bead.start[side] + 1)))
 
     def toggle_drop(self) -> None:
         """Leaves the chosen rows out, or takes them back if they are."""
@@ -131,9 +134,8 @@ class PairingState(QObject):
 
     @property
     def is_dropped(self) -> bool:
-        assert self.paired
-        dropped = self.paired.is_dropped[self.rows]
-        return bool(dropped.any() and (dropped == self.pairing.is_pair[self.rows]).all())
+        dropped = self.shown.is_dropped[self.rows]
+        return bool(dropped.any() and (dropped == self.pairing.found.is_pair[self.rows]).all())
 
     def seek(self) -> None:
         self.seeking = None if self.seeking else self.cursor
@@ -144,17 +146,23 @@ class PairingState(QObject):
         if self.seeking and self.seeking[0] != self.cursor[0]:
             (_, i), (_, j) = sorted((self.seeking, self.cursor))
             self.seeking = None
-            self._pin([Bead((i, j), (i + 1, j + 1))])
+            self._pin(Bead((i, j), (i + 1, j + 1)))
 
     def decide(self, **changes: Any) -> None:
         if (decisions := replace(self.decisions, **changes)) != self.decisions:
-            go_to = partial(self._realign, chosen=(self.anchor, self.cursor))
-            self.history.push(_Change(partial(go_to, self.decisions), partial(go_to, decisions)))
+            self.ahead = [(decisions, self.anchor, self.cursor)]
+            self.redo()
 
-    def _pin(self, beads: Sequence[Bead]) -> None:
+    def undo(self) -> None:
+        self._retrace(self.behind, self.ahead)
+
+    def redo(self) -> None:
+        self._retrace(self.ahead, self.behind)
+
+    def _pin(self, *beads: Bead) -> None:
         self.decide(pins=pinning(self.decisions.pins, beads))
 
-    def _realign(self, decisions: Decisions, chosen: tuple[Sentence, Sentence]) -> None:
+    def _retrace(self, towards: list[Change], away: list[Change]) -> None:
         def done(paired: PairedDocuments) -> None:
             before, self.paired = self.pairing, paired
             self.changed.emit()
@@ -163,22 +171,13 @@ class PairingState(QObject):
             self.told.emit(f"Pins: {len(decisions.pins):,}. Other pairs that changed: {len(others):,}.")
             self._catch_up()
 
-        self.decisions, (self.anchor, self.cursor) = decisions, chosen
-        self._jobs.start(self, "Pairing around the pins", self.latest(), done)
-        self.decided.emit()
+        if towards:
+            decisions, self.anchor, self.cursor = towards.pop()
+            away.append((self.decisions, self.anchor, self.cursor))
+            self.decisions = decisions
+            self._jobs.start(self, "Pairing around the pins", self.shown.decided(decisions), done)
+            self.decided.emit()
 
     def _catch_up(self) -> None:
         while self._waiting and self not in self._jobs.running:
             self._waiting.popleft()()
-
-
-class _Change(QUndoCommand):
-    def __init__(self, undo: Callable[[], None], redo: Callable[[], None]) -> None:
-        super().__init__()
-        self._undo, self._redo = undo, redo
-
-    def undo(self) -> None:
-        self._undo()
-
-    def redo(self) -> None:
-        self._redo()

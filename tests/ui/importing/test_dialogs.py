@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QMessageBox
 from explorer.project import importing
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT
 from explorer.ui.importing.corpus_dialog import CorpusDialog
-from explorer.ui.importing.get_data import GetDataDialog, get_data
+from explorer.ui.importing.get_data import get_data
 from explorer.ui.importing.job_dialog import JobDialog
 from explorer.ui.importing.opening import open_corpus, open_set
 from explorer.ui.importing.wikipedia import ask_wikipedia
@@ -161,7 +161,7 @@ def test_a_set_needs_the_dialog_only_when_something_is_wrong(window, tmp_path):
 def test_get_data_from_terms_to_an_open_corpus(window, server):
     projects, hold = [], threading.Event()
     get_data(window, window.session, projects.append, pytest.fail)
-    user = User(window, GetDataDialog)
+    user = User(window, JobDialog)
     user.pick("Source language", "French")
     assert "two different" in user.problem
     user.pick("Target language", "English")
@@ -191,7 +191,7 @@ def test_get_data_hands_a_dictionary_on(window, server):
     paths = []
     server.replies += [Reply(b"# Remarks\nhouse {n} :: Haus {n}\n")]
     get_data(window, window.session, pytest.fail, paths.append)
-    user = User(window, GetDataDialog)
+    user = User(window, JobDialog)
     user.pick("Collection", "Wiktionary")
     user.pick("Target language", "German")
     user.press("Download")

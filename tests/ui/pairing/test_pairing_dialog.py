@@ -34,17 +34,21 @@ def documents(folder, pairs=PAIRS):
 
 
 def pairing_dialog(user):
-    found = dialog(PairingDialog)
+    opened = dialog(PairingDialog)
     user.wait()
-    found.activateWindow()
+    opened.activateWindow()
     QApplication.processEvents()
-    return found
+    return opened
 
 
 @pytest.fixture
 def pairer(user, tmp_path):
     user.drop(*documents(tmp_path))
     return pairing_dialog(user)
+
+
+def found(state):
+    return [state.pairing.texts(bead) for bead in state.pairing.beads if bead.is_pair]
 
 
 def choose(user, pairer, side, sentence):
@@ -74,18 +78,18 @@ def test_merging_and_splitting_can_be_undone(user, pairer):
     state = pairer.state
     choose(user, pairer, 1, 2)
     user.keys("M")
-    assert state.pairing.pairs()[2] == tuple(f"{PAIRS[2][n]} {PAIRS[3][n]}" for n in (0, 1))
+    assert found(state)[2] == tuple(f"{PAIRS[2][n]} {PAIRS[3][n]}" for n in (0, 1))
     assert "You pinned" in user["Verdict"].text()
     user.keys("Down")
     user.press("Split")
-    assert state.pairing.pairs() == PAIRS and len(state.decisions.pins) == 2
+    assert found(state) == PAIRS and len(state.decisions.pins) == 2
     user.keys("Ctrl+Z")
-    assert len(state.pairing.pairs()) == 79
+    assert len(found(state)) == 79
     user.press("Undo")
-    assert state.pairing.pairs() == PAIRS and not state.decisions.pins
+    assert found(state) == PAIRS and not state.decisions.pins
     user.press("Redo")
     user.keys("P")
-    assert state.pairing.pairs() == PAIRS and not state.decisions.pins
+    assert found(state) == PAIRS and not state.decisions.pins
 
 
 def test_the_rest_is_aligned_again_around_a_pin(user, pairer):
@@ -94,8 +98,8 @@ def test_the_rest_is_aligned_again_around_a_pin(user, pairer):
     user.press("Pair with…")
     choose(user, pairer, 1, 4)
     assert state.decisions.pins == (Bead((2, 4), (3, 5)),)
-    assert (PAIRS[2][0], PAIRS[4][1]) in state.pairing.pairs() and state.pairing.pairs()[-70:] == PAIRS[-70:]
-    assert PAIRS[3] not in state.pairing.pairs()
+    assert (PAIRS[2][0], PAIRS[4][1]) in found(state) and found(state)[-70:] == PAIRS[-70:]
+    assert PAIRS[3] not in found(state)
     user.keys("End")
     assert state.cursor == (1, 79) and user["Documents"].centre_of(1, 79).y() < user["Documents"].height()
     click(user["Path"])
@@ -133,16 +137,16 @@ def test_files_of_unequal_length_are_offered_pairing(user, tmp_path):
         path.write_text("\n".join(each[side] for each in PAIRS[side:]), encoding="utf-8")
     user.drop(*paths)
     click(find(dialog(CorpusDialog), "Pair their sentences…"))
-    assert pairing_dialog(user).state.pairing.pairs() == PAIRS[1:]
+    assert found(pairing_dialog(user).state) == PAIRS[1:]
 
 
 def test_unrelated_documents_are_named_and_can_be_paired_anyway(user, tmp_path):
     unrelated = [(one[0], other[1]) for one, other in zip(PAIRS[:40], PAIRS[40:], strict=True)]
     user.drop(*documents(tmp_path, unrelated))
     state = pairing_dialog(user).state
-    assert "do not seem to be translations" in user["Warning"].text() and not state.pairing.pairs()
+    assert "do not seem to be translations" in user["Warning"].text() and not found(state)
     user.press("Pair anyway")
-    assert state.pairing.pairs()
+    assert found(state)
     doubts = [row for row, is_doubtful in enumerate(state.pairing.is_doubtful) if is_doubtful and row]
     for keys, row in (("N", doubts[0]), ("N", doubts[1]), ("Shift+N", doubts[0])):
         user.keys(keys)
