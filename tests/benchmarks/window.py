@@ -21,7 +21,7 @@ from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project
 from explorer.ui.application import open_window, share_the_interpreter
 from tests.shared_data import DATA
-from tests.ui.driver import find
+from tests.ui.driver import choose, find
 
 CHANGES = 40
 TRACING = "Tracing the count"
@@ -88,8 +88,10 @@ def main(folder):
         find(workspace, "Search pairs").setText,
         ["the", "minister", "taxe", ""],
     )
-    report("Alignment: sort", workspace, find(workspace, "Order").setCurrentIndex, [1, 2, 3, 4, 0])
-    report("Alignment: filter", workspace, find(workspace, "Filter").setCurrentIndex, [2, 3, 4, 5, 0])
+    orders = ["Most useful", "Lowest score", "Shortest", "Longest", "In order"]
+    report("Alignment: sort", workspace, partial(choose, find(workspace, "Order")), orders)
+    filters = ["Reordering", "One-to-many", "Dropped", "Inserted", "All pairs"]
+    report("Alignment: filter", workspace, partial(choose, find(workspace, "Filter")), filters)
     report("EM: opening", workspace, lambda _: session.go(view="EM"))
     report("EM: another pair", workspace, lambda pair: session.go(pair=pair), pairs)
     timeline = workspace.view.timeline

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.engine.alignment.links.corrections import as_gold
-from explorer.engine.steps import Steps, drain
+from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.steps import Steps
 from explorer.formats.alignment_exports import (
     lexicon_lines,
     offset_lines,
@@ -21,156 +21,113 @@ from explorer.formats.alignment_exports import (
 )
 from explorer.formats.links.link_file import LinkFile
 from explorer.formats.links.pharaoh import format_links, gold_lines
-from explorer.project.alignment.links import LINK_SETTINGS, LINKS
+from explorer.formats.writing import write_lines
+from explorer.project.alignment.links import LINKS
 from explorer.project.alignment.model import ALIGNMENT, COMPARED, CORRECTIONS, EXCLUDED, GOLD, Compared
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, aligner_of
 from explorer.project.state import Project, Stage, Status
 from explorer.ui.alignment.checking.write_back import ask_to_write_back
-from explorer.ui.alignment.import_dialog import LinkImportDialog, Proposal, propose
+from explorer.ui.alignment.import_dialog import import_links
 from explorer.ui.alignment.teaching import Taught, as_trained
 from explorer.ui.session import Session
-from explorer.ui.widgets.dialogs import action, ask_to_open, ask_to_save, export_lines
+from explorer.ui.widgets.basics import enable
+from explorer.ui.widgets.dialogs import action, export, export_lines
 
 T = TypeVar("T")
-Lines = Callable[[Project], Iterator[str]]
-
-
-def _is_current(project: Project) -> bool:
-    return project.status(ALIGNMENT) is Status.READY
+Writer = Callable[[Project, Path], Steps[None]]
 
 
 class Files(QObject):
-    compared = Signal()  # there are new links to compare with
-
-    def __init__(self, view: QWidget, session: Session) -> None:
+    def __init__(self, view: QWidget, session: Session, compared: Callable[[], object]) -> None:
+        """`compared` is called when there are new links to compare with."""
         super().__init__(view)
-        self._view, self._session = view, session
-        self._conditions: dict[QAction, Callable[[Project], object]] = {}
-        self.write_back = self._action("Write the Corpus Back…", partial(ask_to_write_back, view, session))
-        self.compare_actions = [
-            self._action("Import Reference (Gold) Links…", self.import_gold),
-            self._action(
-                "Import Links to Compare…", partial(self._import, "Import links to compare", self._compare)
-            ),
-            self._action("Keep These Links to Compare", self._keep),
-            self._action(
-                "Remove the Reference Links",
-                partial(session.edit, GOLD, None, "Remove reference links"),
-                lambda p: p[GOLD],
-            ),
-            self._action(
-                "Remove the Compared Links",
-                partial(session.edit, COMPARED, None, "Remove compared links"),
-                lambda project: project[COMPARED],
-            ),
+        self._view, self._session, self._compared, command = view, session, compared, partial(action, view)
+        self.write_back = command("Write the Corpus Back…", partial(ask_to_write_back, view, session))
+        compare = partial(import_links, view, session, "Import links to compare", self._compare)
+        self.comparing = [
+            command("Import Reference (Gold) Links…", self.import_gold),
+            command("Import Links to Compare…", compare),
+            command("Keep These Links to Compare", self._keep),
         ]
-        exports = QMenu("Export from the Alignment", view)
-        for what, (name, lines) in _EXPORTS.items():
-            exports.addAction(
-                self._action(f"Export {what}…", partial(self._export, what, name, lines), _is_current)
-            )
-        corrections = "Corrections as Reference Links"
-        export = partial(self._export, corrections, "gold.links", _corrections)
-        exports.addAction(self._action(f"Export {corrections}…", export, lambda p: p[CORRECTIONS]))
-        exports.addAction(self._action("Export Model…", self._export_model, _is_current))
-        self.file_actions = [*self.compare_actions[:2], exports.menuAction(), self.write_back]
+        self.removing = {
+            slot: command(f"Remove the {name.title()}", partial(session.edit, slot, None, f"Remove {name}"))
+            for slot, name in ((GOLD, "reference links"), (COMPARED, "compared links"))
+        }
+        self._exports = [command(f"Export {what}…", partial(self._export, what)) for what in _EXPORTS]
+        self._as_gold = command("Export Corrections as Reference Links…", self._export_corrections)
+        menu = QMenu("Export from the Alignment", view)
+        menu.addActions([*self._exports, self._as_gold])
+        self.file_actions = [*self.comparing[:2], menu.menuAction(), self.write_back]
         session.changed.connect(self._enable)
         self._enable()
 
     def import_gold(self) -> None:
-        self._import(
-            "Import reference links",
-            lambda file, first: self._session.edit(GOLD, file.gold(first), "Import reference links"),
+        title, edit = "Import reference links", self._session.edit
+        import_links(
+            self._view, self._session, title, lambda file, first: edit(GOLD, file.gold(first), title)
         )
 
-    def _action(
-        self,
-        text: str,
-        run: Callable[[], object],
-        condition: Callable[[Project], object] = lambda p: p.get(ALIGNMENT),
-    ) -> QAction:
-        made = action(self._view, text, run)
-        self._conditions[made] = condition
-        return made
-
-    def _export(self, what: str, name: str, lines: Lines) -> None:
-        def later(project: Project) -> Iterator[str]:  # in the job that writes them
-            yield from lines(project)
-
-        export_lines(self._view, self._session, f"Export {what.lower()}", name, later(self._session.project))
-
-    def _export_model(self) -> None:
-        session, project = self._session, self._session.project
-
-        def write(path: Path) -> None:
-            notice = f"Wrote {path.name}, for align --load"
-            session.jobs.start(
-                path,
-                f"Writing {path.name}",
-                _write_model(project, path),
-                lambda _: session.notice.emit(notice),
-            )
-
-        ask_to_save(self._view, "Export the model", "alignment.model", write)
-
     def _enable(self) -> None:
-        for each, condition in self._conditions.items():
-            each.setEnabled(bool(condition(self._session.project)))
+        project = self._session.project
+        enable(project.get(ALIGNMENT), self.write_back, *self.comparing)
+        enable(project.status(ALIGNMENT) is Status.READY, *self._exports)
+        for slot, command in (*self.removing.items(), (CORRECTIONS, self._as_gold)):
+            enable(project[slot], command)
 
-    def _import(self, title: str, then: Callable[[LinkFile, int], object]) -> None:
-        def confirm(proposal: Proposal) -> None:
-            LinkImportDialog(self._view, self._session, title, proposal, then).open()
+    def _export(self, what: str) -> None:
+        name, write = _EXPORTS[what]
+        export(
+            self._view, self._session, f"Export {what.lower()}", name, partial(write, self._session.project)
+        )
 
-        def read(paths: list[Path]) -> None:
-            self._session.jobs.start(self, "Reading links", propose(self._session.project, paths[0]), confirm)
-
-        ask_to_open(self._view, title, read)
+    def _export_corrections(self) -> None:
+        lines = gold_lines(as_gold(self._session.project[CORRECTIONS]), len(self._session.project.corpus))
+        export_lines(self._view, self._session, "Export corrections as reference links", "gold.links", lines)
 
     def _compare(self, file: LinkFile, first: int) -> None:
         self._set_compared(Compared(file.path.name, np.arange(len(file)) + first, file.possible))
 
     def _keep(self) -> None:
+        def kept() -> Compared:
+            name = project[ALIGNMENT].label(project[ALIGNMENT].settings.total_iterations)
+            return Compared(name, np.arange(len(project.corpus)), Taught(as_trained(project)).links(project))
+
         project = self._session.project
-        alignment, settings, taught = project[ALIGNMENT], project[LINK_SETTINGS], Taught(as_trained(project))
-        name, pairs = alignment.label(alignment.settings.total_iterations), np.arange(len(project.corpus))
-        self._session.jobs.call(
-            self,
-            "Keeping the links",
-            lambda: Compared(name, pairs, taught.alignment.links(settings.kind, settings.threshold)),
-            self._set_compared,
-        )
+        self._session.jobs.call(self, "Keeping the links", kept, self._set_compared)
 
     def _set_compared(self, compared: Compared) -> None:
         self._session.edit(COMPARED, compared, "Compare links")
-        self.compared.emit()
+        self._compared()
+
+
+def _from(stage: Stage[T], lines: Callable[[Corpus, T], Iterator[str]], blank: str | None = None) -> Writer:
+    """Writes lines from a stage's product. An excluded pair may get a `blank` one, which keeps its place."""
+
+    def write(project: Project, path: Path) -> Steps[None]:
+        found, excluded = (
+            lines(project.corpus, (yield from project.build(stage))[stage]),
+            {*project[EXCLUDED]},
+        )
+        if blank is not None:
+            found = (blank if pair in excluded else line for pair, line in enumerate(found))
+        yield from write_lines(path, found)
+
+    return write
 
 
 def _write_model(project: Project, path: Path) -> Steps[None]:
     yield from (yield from aligner_of(project)).save(path)
 
 
-def _built(project: Project, stage: Stage[T]) -> T:
-    return drain(project.build(stage))[stage]
-
-
-def _blanking_excluded(project: Project, lines: Iterator[str], blank: str) -> Iterator[str]:
-    """Keeps a line for every pair, so that the file lines up with the links."""
-    excluded = set(project[EXCLUDED])
-    return (blank if pair in excluded else line for pair, line in enumerate(lines))
-
-
-def _corrections(project: Project) -> Iterator[str]:
-    return gold_lines(as_gold(project[CORRECTIONS]), len(project.corpus))
-
-
-_EXPORTS: dict[str, tuple[str, Lines]] = {
-    "Links": ("corpus.links", lambda p: format_links(_built(p, LINKS).links)),
-    "Links as Character Offsets": ("offsets.txt", lambda p: offset_lines(p.corpus, _built(p, LINKS).links)),
-    "Tokens That Links Count": ("tokens.txt", lambda p: _blanking_excluded(p, token_lines(p.corpus), "|||")),
+_EXPORTS: dict[str, tuple[str, Writer]] = {
+    "Links": ("corpus.links", _from(LINKS, lambda _, final: format_links(final.links))),
+    "Links as Character Offsets": ("offsets.txt", _from(LINKS, lambda c, f: offset_lines(c, f.links))),
+    "Tokens That Links Count": ("tokens.txt", _from(ALIGNMENT, lambda corpus, _: token_lines(corpus), "|||")),
     "Link Probabilities": (
         "probabilities.txt",
-        lambda p: _blanking_excluded(p, probability_lines(_built(p, TAUGHT_ALIGNMENT)), ""),
+        _from(TAUGHT_ALIGNMENT, lambda _, a: probability_lines(a), ""),
     ),
-    "Pair Scores": ("scores.txt", lambda p: score_lines(p[ALIGNMENT])),
-    "Lexicon": ("lexicon.tsv", lambda p: lexicon_lines(p[ALIGNMENT].model)),
+    "Pair Scores": ("scores.txt", _from(ALIGNMENT, lambda _, alignment: score_lines(alignment))),
+    "Lexicon": ("lexicon.tsv", _from(ALIGNMENT, lambda _, alignment: lexicon_lines(alignment.model))),
+    "Model": ("alignment.model", _write_model),
 }

@@ -1,9 +1,9 @@
 """The filters and orders of the list of pairs. They go by the taught links, as those were when listed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,12 +17,7 @@ from explorer.engine.steps import drain
 from explorer.project.alignment.links import LINK_SETTINGS
 from explorer.project.alignment.model import ALIGNMENT, COMPARED, CORRECTIONS, EXCLUDED, GOLD
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, most_instructive
-from explorer.project.cleaning.checks import (
-    EDITS,
-    KEPT,
-    rejected_by_user,
-    suspect_pairs,
-)
+from explorer.project.cleaning.checks import EDITS, KEPT, rejected_by_user, suspect_pairs
 from explorer.project.cleaning.edits import edited_pairs
 from explorer.project.state import Input, Project, Slot
 from explorer.ui.alignment.scene import CASE_NAMES
@@ -30,115 +25,97 @@ from explorer.ui.alignment.teaching import Taught
 from explorer.ui.widgets.pair_list import Listing
 from explorer.ui.widgets.table import Column
 
+T = TypeVar("T")
+
+SCORE = "The score, from 0 to 1, says how well two sentences explain each other. A mistranslation scores low."
 _DIFFERENCE = "The share of links that the two alignments do not have in common: 1 − 2|A ∩ B| / (|A| + |B|)."
 
 
 @dataclass(frozen=True, eq=False)
 class Listed:
-    """What a list is made from, in a job."""
+    """Some pairs to filter or sort, in a job, with all that may take."""
 
     project: Project
     taught: Taught
     fault: FaultKind | None  # that the suspects must have
+    pairs: Int64
 
-    def links(self, pairs: Int64 | None = None) -> Links:
-        settings = self.project[LINK_SETTINGS]
-        return self.taught.alignment.links(settings.kind, settings.threshold, pairs)
+    def only(self, ordered: ArrayLike) -> Int64:
+        """Keeps those of some pairs that are listed, in the order given."""
+        ordered = np.asarray(ordered, np.int64)
+        return ordered if ordered is self.pairs else ordered[np.isin(ordered, self.pairs)]
+
+    def by(self, keys: ArrayLike, measure: Column | None = None) -> Listing:
+        """Sorts the pairs by a key for each."""
+        return Listing(self.pairs[np.argsort(keys, kind="stable")], measure)
 
 
 @dataclass(frozen=True)
-class PairFilter:
-    keep: Callable[[Listed, Int64], Int64]
-    needs: tuple[Slot, ...] = ()
+class Rule(Generic[T]):
+    """A filter, which gives the pairs to keep, or an order, which gives their Listing."""
+
+    apply: Callable[[Listed], T]
+    needs: tuple[Slot, ...] = ()  # It is offered while these have values, and follows them.
     follows: Callable[[Taught], object] = lambda taught: ()  # a result of teaching, or None while awaited
 
 
-@dataclass(frozen=True)
-class PairOrder:
-    sort: Callable[[Listed, Int64], Listing]
-    needs: tuple[Slot, ...] = ()
-    follows: Callable[[Taught], object] = lambda taught: ()
+def _with_case(case: Case, of: Listed) -> Int64:
+    pairs = of.pairs[of.project[ALIGNMENT].used[of.pairs]]
+    cases = classic_cases(of.taught.links(of.project, pairs), of.project.corpus.bitext.select(pairs))
+    return pairs[cases & int(case) > 0]
 
 
-def _with_case(case: Case, listed: Listed, pairs: Int64) -> Int64:
-    project = listed.project
-    pairs = pairs[project[ALIGNMENT].used[pairs]]
-    return pairs[classic_cases(listed.links(pairs), project.corpus.bitext.select(pairs)) & int(case) > 0]
+def _by_teaching(of: Listed) -> Listing:
+    pairs = of.only(drain(most_instructive(of.taught.linked)))
+    return Listing(pairs[~np.isin(pairs, of.project[EXCLUDED])])
 
 
-def _only(ordered: ArrayLike, pairs: Int64) -> Int64:
-    ordered = np.asarray(ordered, np.int64)
-    return ordered[np.isin(ordered, pairs)]
+def _by_score(of: Listed) -> Listing:
+    scores, used = of.project[ALIGNMENT].scores, of.project[ALIGNMENT].used
+    column = Column("Score", lambda pair: float(scores[pair]) if used[pair] else None, SCORE, ".2f", 4)
+    return of.by(scores[of.pairs], column)
 
 
-def _changed(listed: Listed, pairs: Int64) -> Int64:
-    return _only(changes.rows if (changes := listed.taught.changes) else (), pairs)
+def _by_difference(of: Listed, one: Links, other: Links) -> Listing:
+    shares = np.zeros(len(of.project.corpus))
+    shares[of.pairs] = disagreement(one, other)
+    return of.by(-shares[of.pairs], Column("Differs", shares.item, _DIFFERENCE, ".0%", 4))
 
 
-def _by_teaching(listed: Listed, pairs: Int64) -> Listing:
-    pairs = np.setdiff1d(pairs, listed.project[EXCLUDED]).astype(np.int64)
-    return Listing(_only(drain(most_instructive(listed.taught.linked)), pairs))
-
-
-def _by_score(listed: Listed, pairs: Int64) -> Listing:
-    scores, used = listed.project[ALIGNMENT].scores, listed.project[ALIGNMENT].used
-    explanation = "How well the sentences explain each other, from 0 to 1. A mistranslated pair scores low."
-    column = Column("Score", lambda pair: float(scores[pair]) if used[pair] else None, explanation, ".2f", 4)
-    return Listing(pairs[np.argsort(scores[pairs], kind="stable")], column)
-
-
-def _by_length(sign: int, listed: Listed, pairs: Int64) -> Listing:
-    corpus = listed.project.corpus
-    lengths = corpus.source.tokens.lengths[pairs] + corpus.target.tokens.lengths[pairs]
-    return Listing(pairs[np.argsort(sign * lengths, kind="stable")])
-
-
-def _by_difference(listed: Listed, pairs: Int64, one: Links, other: Links) -> Listing:
-    shares = np.zeros(len(listed.project.corpus))
-    shares[pairs] = disagreement(one, other)
-    column = Column("Differs", lambda pair: float(shares[pair]), _DIFFERENCE, ".0%", 4)
-    return Listing(pairs[np.argsort(-shares[pairs], kind="stable")], column)
-
-
-def _against(slot: Input[Any], listed: Listed, pairs: Int64) -> Listing:
+def _against(slot: Input[Any], of: Listed) -> Listing:
     """Sorts by the difference from the gold's sure links, or from the compared ones."""
-    other = listed.project[slot]
-    rows, links = np.flatnonzero(np.isin(other.pairs, pairs)), other.sure if slot is GOLD else other.links
-    return _by_difference(listed, other.pairs[rows], listed.links(other.pairs[rows]), links.select(rows))
+    other = of.project[slot]
+    rows, links = np.flatnonzero(np.isin(other.pairs, of.pairs)), other.sure if slot is GOLD else other.links
+    of = replace(of, pairs=other.pairs[rows])
+    return _by_difference(of, of.taught.links(of.project, of.pairs), links.select(rows))
 
 
-def _between_directions(listed: Listed, pairs: Int64) -> Listing:
-    alignment = listed.taught.alignment
-    return _by_difference(listed, pairs, alignment.forward.select(pairs), alignment.reverse.select(pairs))
-
-
-def _those(others: Callable[[Project], ArrayLike], *needs: Slot) -> PairFilter:
-    return PairFilter(lambda listed, pairs: _only(others(listed.project), pairs), needs)
+def _between_directions(of: Listed) -> Listing:
+    alignment = of.taught.alignment
+    return _by_difference(of, alignment.forward.select(of.pairs), alignment.reverse.select(of.pairs))
 
 
 ALL_PAIRS, SUSPECT, CHANGED = "All pairs", "Suspect", "Just changed"
-FILTERS = {
-    ALL_PAIRS: PairFilter(lambda listed, pairs: pairs),
-    SUSPECT: PairFilter(lambda listed, pairs: _only(suspect_pairs(listed.project, listed.fault), pairs)),
-    **{name: PairFilter(partial(_with_case, case), (LINK_SETTINGS,)) for case, name in CASE_NAMES.items()},
-    "With reference links": _those(lambda project: gold.pairs if (gold := project[GOLD]) else (), GOLD),
-    "Corrected": _those(lambda project: sorted(each.pair for each in project[CORRECTIONS]), CORRECTIONS),
-    CHANGED: PairFilter(_changed, follows=lambda taught: taught.changes),
-    "Rejected": _those(rejected_by_user, EXCLUDED, KEPT),
-    "Edited": _those(edited_pairs, EDITS),
-    "Not aligned": _those(lambda project: np.flatnonzero(~project[ALIGNMENT].used)),
+FILTERS: dict[str, Rule[ArrayLike]] = {
+    ALL_PAIRS: Rule(lambda of: of.pairs),
+    SUSPECT: Rule(lambda of: suspect_pairs(of.project, of.fault)),
+    **{name: Rule(partial(_with_case, case), (LINK_SETTINGS,)) for case, name in CASE_NAMES.items()},
+    "With reference links": Rule(lambda of: gold.pairs if (gold := of.project[GOLD]) else (), (GOLD,)),
+    "Corrected": Rule(lambda of: sorted(each.pair for each in of.project[CORRECTIONS]), (CORRECTIONS,)),
+    CHANGED: Rule(lambda of: changes.rows if (changes := of.taught.changes) else (), (), lambda t: t.changes),
+    "Rejected": Rule(lambda of: rejected_by_user(of.project), (EXCLUDED, KEPT)),
+    "Edited": Rule(lambda of: edited_pairs(of.project), (EDITS,)),
+    "Not aligned": Rule(lambda of: np.flatnonzero(~of.project[ALIGNMENT].used)),
 }
 IN_ORDER, TEACHES_MOST, LOWEST_SCORE = "In order", "Most useful to correct", "Lowest score"
 AGAINST_COMPARED = "Unlike the other"
-ORDERS = {
-    IN_ORDER: PairOrder(lambda listed, pairs: Listing(pairs)),
-    TEACHES_MOST: PairOrder(
-        _by_teaching, follows=lambda taught: taught.project.products.get(TAUGHT_ALIGNMENT)
-    ),
-    LOWEST_SCORE: PairOrder(_by_score),
-    "Shortest": PairOrder(partial(_by_length, 1)),
-    "Longest": PairOrder(partial(_by_length, -1)),
-    "Directions differ": PairOrder(_between_directions),
-    "Unlike the reference": PairOrder(partial(_against, GOLD), (GOLD, LINK_SETTINGS)),
-    AGAINST_COMPARED: PairOrder(partial(_against, COMPARED), (COMPARED, LINK_SETTINGS)),
+ORDERS: dict[str, Rule[Listing]] = {
+    IN_ORDER: Rule(lambda of: Listing(of.pairs)),
+    TEACHES_MOST: Rule(_by_teaching, (), lambda taught: taught.project.products.get(TAUGHT_ALIGNMENT)),
+    LOWEST_SCORE: Rule(_by_score),
+    "Shortest": Rule(lambda of: of.by(of.project.corpus.lengths.sum(axis=0)[of.pairs])),
+    "Longest": Rule(lambda of: of.by(-of.project.corpus.lengths.sum(axis=0)[of.pairs])),
+    "Directions differ": Rule(_between_directions),
+    "Unlike the reference": Rule(partial(_against, GOLD), (GOLD, LINK_SETTINGS)),
+    AGAINST_COMPARED: Rule(partial(_against, COMPARED), (COMPARED, LINK_SETTINGS)),
 }

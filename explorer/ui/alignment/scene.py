@@ -1,7 +1,6 @@
 """The scene is everything that the Alignment view shows of one pair."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,24 +8,22 @@ from explorer.engine.alignment.links.cases import Case, classic_cases
 from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.alignment.links.links import Cell, Links
 from explorer.engine.alignment.links.terms import with_terms, without_lone_tags
-from explorer.engine.alignment.posteriors import Posteriors
 from explorer.engine.alignment.second_pass.reasons import PairDecision
 from explorer.engine.alignment.settings import Direction
 from explorer.engine.alignment.training import LITTLE_EVIDENCE
-from explorer.engine.arrays import Float32, Int64
-from explorer.engine.corpus.tokenizer import Span
+from explorer.engine.arrays import Int64
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
-from explorer.project.alignment.links import LINK_SETTINGS, LinkSettings
+from explorer.project.alignment.links import LINK_SETTINGS
 from explorer.project.alignment.model import COMPARED, CORRECTIONS, GOLD, why_left_out
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, TEACHING
 from explorer.project.dictionaries import LINKED_TERMS
 from explorer.project.state import Project
 from explorer.ui.pictures.directions import given_first
-from explorer.ui.pictures.matrix import Sentence, sentences_of
+from explorer.ui.pictures.matrix import sentences_of
 
-_DOUBTFUL = 0.15, 0.7  # probabilities
-
+_DOUBTFUL = 0.15, 0.7  # the probabilities that the model is least sure of
+_SHADES = "The deeper a cell, the likelier that its two words translate each other."
 CASE_NAMES = {
     Case.REORDERING: "Reordering",
     Case.ONE_TO_MANY: "One-to-many",
@@ -35,50 +32,52 @@ CASE_NAMES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class AlignmentScene:
-    pair: int
-    source: Sentence
-    target: Sentence
-    spans: tuple[list[Span], list[Span]]  # of each side's words in its line
-    decision: PairDecision
-    probabilities: Float32  # (source, target) those that the links are chosen by
-    direction: Direction | None  # the one that is read as a function
-    likeliest: list[int]  # its best function
-    score: float
-    is_guessed: bool  # Little but word order speaks for its links.
-    cases: Case
-    settings: LinkSettings
-    links: list[Cell]  # the model's and the glossary's, without corrections
-    overruled: set[Cell]  # by the glossary, or for joining a tag and a word
-    forward: list[Cell]
-    reverse: list[Cell]
-    sure_gold: list[Cell]
-    possible_gold: list[Cell]  # without the sure
-    compared: list[Cell]
+    def __init__(self, project: Project, taught: Project, pair: int, direction: Direction | None) -> None:
+        """Lays a pair open. Until the `taught` project has linked every pair, this one is linked alone."""
+        if reason := why_left_out(project, pair):
+            raise InputError(reason)
+        corpus, taught = project.corpus, drain(taught.build(TEACHING))
+        teaching, whole = taught[TEACHING], taught.get(TAUGHT_ALIGNMENT)
+        aligned = replace(teaching, alignment=whole) if whole else drain(teaching.relinked([pair]))
+        alignment, places = aligned.alignment, drain(aligned.with_terms(project[LINKED_TERMS], [pair])).places
+        self.pair, self.settings, self.score = pair, project[LINK_SETTINGS], float(alignment.scores[pair])
+        self.source, self.target = sentences_of(corpus, pair)
+        self.spans = [side.spans(pair) for side in corpus.sides]  # of each side's words in its line
 
-    @property
-    def posteriors(self) -> Posteriors:
-        return self.decision.posteriors
+        modelled = alignment.links(self.settings.kind, self.settings.threshold, np.array([pair]))
+        own = corpus.bitext.select([pair])
+        links = with_terms(without_lone_tags(modelled, own), {0: places[pair]} if places else {})
+        self.links = links[0]  # the model's and the glossary's, without corrections
+        self.overruled = {*modelled[0]} ^ {*self.links}  # by the glossary, or for joining a tag and a word
+        self.forward, self.reverse = alignment.forward[pair], alignment.reverse[pair]
+        self.cases = Case(int(classic_cases(links, own)[0]))
 
-    @property
-    def has_second_pass(self) -> bool:
-        return not self.decision.second.is_idle
+        self.decision = decision = PairDecision(teaching.second, corpus.bitext, pair)
+        self.posteriors = found = decision.posteriors
+        self.has_second_pass = not decision.second.is_idle
+        if self.has_second_pass:
+            _ = decision.considered, decision.features  # Here, so that a click on a cell need not wait.
+        self.probabilities = found.combined  # (source, target) those that the links are chosen by
+        if self.has_second_pass or decision.doubts:
+            self.probabilities = alignment.matrix(pair, found.combined.shape)
+        is_doubtful = (self.probabilities >= _DOUBTFUL[0]) & (self.probabilities < _DOUBTFUL[1])
+        self.doubtful: list[Cell] = [(i, j) for i, j in np.argwhere(is_doubtful).tolist()]  # linked or not
+        guesses = sum(found.trust.item(cell) < 0.5 for cell in modelled[0]) if decision.doubts else 0
+        self.is_guessed = 2 * guesses > len(modelled[0])  # Little but word order speaks for its links.
 
-    @cached_property
-    def doubtful(self) -> list[Cell]:
-        """The cells that the model is least sure of, linked or not."""
-        low, high = _DOUBTFUL
-        return [
-            (i, j) for i, j in np.argwhere((self.probabilities >= low) & (self.probabilities < high)).tolist()
-        ]
+        self.direction = direction  # the one that is read as a function
+        self.likeliest = [] if direction is None else found.viterbi(direction)
+        gold, compared = project[GOLD], project[COMPARED]
+        self.sure_gold = _row(gold.pairs, gold.sure, pair) if gold else []
+        possible = _row(gold.pairs, gold.possible, pair) if gold else []
+        self.possible_gold = [cell for cell in possible if cell not in self.sure_gold]
+        self.compared = _row(compared.pairs, compared.links, pair) if compared else []
 
     @property
     def caption(self) -> str:
-        if self.direction is None and self.is_guessed:
-            return LITTLE_EVIDENCE
         if self.direction is None:
-            return "The deeper a cell, the likelier that its two words translate each other."
+            return LITTLE_EVIDENCE if self.is_guessed else _SHADES
         given, produced = given_first(self.direction, self.source.language, self.target.language)
         line = "row" if self.direction else "column"
         return (
@@ -96,50 +95,6 @@ class AlignmentScene:
 
 def correction_of(project: Project, pair: int) -> Correction | None:
     return next((correction for correction in project[CORRECTIONS] if correction.pair == pair), None)
-
-
-def alignment_scene(
-    project: Project, taught: Project, pair: int, direction: Direction | None
-) -> AlignmentScene:
-    """Lays a pair open. If the `taught` project has not linked every pair yet, this one is linked alone."""
-    if reason := why_left_out(project, pair):
-        raise InputError(reason)
-    corpus, settings, bitext = project.corpus, project[LINK_SETTINGS], project.corpus.bitext
-    taught = drain(taught.build(TEACHING))
-    whole = taught.get(TAUGHT_ALIGNMENT)
-    aligned = (
-        replace(taught[TEACHING], alignment=whole) if whole else drain(taught[TEACHING].relinked([pair]))
-    )
-    alignment, places = aligned.alignment, drain(aligned.with_terms(project[LINKED_TERMS], [pair])).places
-    gold, compared = project[GOLD], project[COMPARED]
-    links = alignment.links(settings.kind, settings.threshold, np.array([pair]))
-    modelled, own = links[0], bitext.select([pair])
-    links = with_terms(without_lone_tags(links, own), {0: places[pair]} if places else {})
-    decision = PairDecision(taught[TEACHING].second, bitext, pair)
-    found, is_idle = decision.posteriors, decision.second.is_idle
-    if not is_idle:
-        _ = decision.considered, decision.features  # Here, so that a click on a cell need not wait for them.
-    sure = _row(gold.pairs, gold.sure, pair) if gold else []
-    return AlignmentScene(
-        pair,
-        *sentences_of(corpus, pair),
-        (corpus.source.spans(pair), corpus.target.spans(pair)),
-        decision,
-        found.combined if is_idle and not decision.doubts else alignment.matrix(pair, found.combined.shape),
-        direction,
-        [] if direction is None else found.viterbi(direction),
-        float(alignment.scores[pair]),
-        decision.doubts and 2 * sum(found.trust.item(cell) < 0.5 for cell in modelled) > len(modelled),
-        Case(int(classic_cases(links, own)[0])),
-        settings,
-        links[0],
-        {*modelled} ^ {*links[0]},
-        alignment.forward[pair],
-        alignment.reverse[pair],
-        sure,
-        sorted(set(_row(gold.pairs, gold.possible, pair)) - set(sure)) if gold else [],
-        _row(compared.pairs, compared.links, pair) if compared else [],
-    )
 
 
 def _row(pairs: Int64, links: Links, pair: int) -> list[Cell]:

@@ -1,13 +1,12 @@
 """A pair's two sentences, wrapped, with their links as curves or as each word's partners written under it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QKeyEvent
 
 from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.alignment.links.links import Cell
@@ -15,7 +14,7 @@ from explorer.engine.arrays import Float32
 from explorer.engine.transfer.spans import LinkedWords, overruled
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.matrix import NULL, Sentence
-from explorer.ui.pictures.sketch import LINE, SMALL, Chalk, Mark, Sketch, Stroke, width_of
+from explorer.ui.pictures.sketch import LINE, SMALL, Chalk, Mark, Sketch, Stroke, segment, width_of
 
 Word = tuple[int, int]  # side, position
 
@@ -32,6 +31,10 @@ class LinkedPair:
     doubtful: Collection[int] = ()  # positions of source words
     probabilities: Float32 | None = field(default=None, compare=False)  # the model's, unless it is corrected
 
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.links.sure + self.links.possible
+
     def landing(self, side: int, span: range) -> range:
         """Finds where `transfer` would put a tag that is around some of one side's words."""
         words = [each.words for each in self.sentences]
@@ -40,7 +43,7 @@ class LinkedPair:
         return LinkedWords(words[side], words[1 - side], links.T if side else links).landings([span])[0]
 
     def partners(self, word: Word) -> list[Cell]:
-        return sorted(cell for cell in self.links.sure + self.links.possible if cell[word[0]] == word[1])
+        return sorted(cell for cell in self.cells if cell[word[0]] == word[1])
 
     def cell_of(self, word: Word) -> Cell:
         """Gives a word's first link, or else its cell with NULL."""
@@ -72,7 +75,6 @@ class LinkedSentences(Chalkboard):
         super().__init__(name, largest=1.4 if correcting else 1)
         self.pair: LinkedPair | None = None
         self.selected: Cell | None = None
-        self.on_key: Callable[[int], bool] = lambda key: False  # says whether it took the key
         self._correcting, self._side = correcting, 0  # of the selected cell's word that is picked
         self._hovered: Cell | None = None
         self._selection: tuple[int, range] | None = None  # a side, and some of its words
@@ -90,6 +92,9 @@ class LinkedSentences(Chalkboard):
         self.pair, self.selected = pair, selected
         self.hover(self._hovered if is_same else None)
 
+    def clear(self) -> None:
+        self.show_pair(None)
+
     def hover(self, cell: Cell | None) -> None:
         self._hovered, focus = cell, cell or self.selected
         side = int(cell[0] == NULL) if cell else self._side
@@ -106,10 +111,6 @@ class LinkedSentences(Chalkboard):
             return _Lit(side, (), (), ())
         partners = [cell[1 - side] for cell in self.pair.partners((side, focus[side]))]
         return _Lit(side, [focus[side]], partners, [focus[1 - side]])
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.on_key(event.key()):
-            event.ignore()
 
     def _point(self, word: Word | None) -> None:
         if self.pair and not self._correcting:
@@ -150,7 +151,8 @@ def _plain(pair: LinkedPair, lit: _Lit, width: float) -> Sketch:
         source, target = ([0.95 * SMALL * w + 1 for w in each] for each in widths)
         above = _wrapped(pair.sentences[0], source, width, 0, _GLOSS)
         below = _wrapped(pair.sentences[1], target, width, above[-1].bottom() + LINE / 3, _GLOSS)
-        marks = [_rule(below[0].top() - LINE / 6, width), *_words(pair, (above, below), lit, SMALL)]
+        rule = below[0].top() - LINE / 6
+        marks = [segment(0, rule, width, rule, "line"), *_words(pair, (above, below), lit, SMALL)]
         return Sketch(width, below[-1].bottom(), marks)
     span = min(width, max(sum(each) + LINE * len(each) for each in widths))
     above, below = (
@@ -158,11 +160,8 @@ def _plain(pair: LinkedPair, lit: _Lit, width: float) -> Sketch:
         for sentence, each, top in zip(pair.sentences, widths, (0, 3.2 * LINE), strict=True)
     )
     marks = _words(pair, (above, below), lit)
-    for i, j in pair.links.sure + pair.links.possible:
-        ends = (
-            QPointF(above[i].center().x(), above[i].bottom()),
-            QPointF(below[j].center().x(), below[j].top()),
-        )
+    for i, j in pair.cells:
+        ends = above[i].center() + QPointF(0, LINE / 2), below[j].center() - QPointF(0, LINE / 2)
         is_lit = (i, j)[lit.side] in lit.picked and (j, i)[lit.side] in lit.framed
         color, thickness = ("ink", 3.5) if is_lit else (pair.color, 2)
         marks.append(Stroke(ends, color, thickness, (i, j) in pair.links.possible, curved=True, opacity=0.8))
@@ -188,7 +187,7 @@ def _glossed(pair: LinkedPair, lit: _Lit, width: float) -> Sketch:
     # A spare line lets the source grow with its links, while the target stays under the pointer.
     top = max(_wrapped(source, first_widths, width, 0, step)[-1].top() + step, above[-1].top()) + step
     below = _wrapped(target, [width_of(word) + _PAD for word in target.words], width, top, 1.2 * LINE)
-    marks = [_rule(top - LINE / 2, width), *_words(pair, (above, below), lit)]
+    marks = [segment(0, top - LINE / 2, width, top - LINE / 2, "line"), *_words(pair, (above, below), lit)]
     for i, (box, (kept, added)) in enumerate(zip(above, glosses, strict=True)):
         under = QRectF(box.left(), box.bottom(), box.width(), _GLOSS)
         marks.append(Chalk(under, kept, pair.color, key=(0, i), size=SMALL))
@@ -204,19 +203,13 @@ def _glossed(pair: LinkedPair, lit: _Lit, width: float) -> Sketch:
 def _words(pair: LinkedPair, boxes: Sequence[list[QRectF]], lit: _Lit, size: float = 1) -> list[Mark]:
     marks = list[Mark]()
     for at, sentence in enumerate(pair.sentences):
-        linked, is_own = {cell[at] for cell in pair.links.sure + pair.links.possible}, at == lit.side
-        filled, framed = (lit.picked, ()) if is_own else (lit.partners, lit.framed)
+        linked = {cell[at] for cell in pair.cells}
+        filled, framed, depth = (lit.picked, (), 1) if at == lit.side else (lit.partners, lit.framed, 0.25)
         for n, box in enumerate(boxes[at]):
             color = "ink" if n in linked or n in filled or n in framed else "muted"
             word = Chalk(box, sentence.label(n), color, framed=n in framed, key=(at, n), size=size)
-            marks.append(
-                replace(word, fill="probability", depth=1 if is_own else 0.25) if n in filled else word
-            )
+            marks.append(replace(word, fill="probability", depth=depth) if n in filled else word)
     return marks
-
-
-def _rule(y: float, width: float) -> Mark:
-    return Stroke([QPointF(0, y), QPointF(width, y)], "line")
 
 
 def _wrapped(

@@ -1,20 +1,22 @@
 """What the Alignment view's pages share: the method on show, the teaching, and the commands that edit."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Collection
+from typing import Any
 
 from explorer.engine.alignment.links.corrections import Certainty, Correction, with_correction
 from explorer.engine.alignment.links.links import Cell
-from explorer.engine.alignment.settings import AlignmentSettings
-from explorer.project.alignment.links import LINK_SETTINGS
-from explorer.project.alignment.model import ALIGNMENT, ALIGNMENT_SETTINGS, CORRECTIONS, RETRAININGS
-from explorer.project.alignment.teaching import SIMILARITIES, USES_ENCODER, for_retraining
-from explorer.project.state import Project
+from explorer.project.alignment.model import CORRECTIONS, EXCLUDED, RETRAININGS
+from explorer.project.cleaning.checks import EDITS, KEPT, Decision, with_decision, with_edit
+from explorer.project.state import Input, Project
 from explorer.ui.alignment.scene import AlignmentScene, correction_of
 from explorer.ui.alignment.teaching import Taught, Teaching
 from explorer.ui.pages import Page, View
+from explorer.ui.session import Session
 from explorer.ui.widgets.alignment_settings import AlignmentMethod
 from explorer.ui.widgets.pair_list import PairList
+
+_DECIDED: list[Input[Any]] = [EDITS, KEPT, EXCLUDED, RETRAININGS]
+_VERBS = {Decision.KEPT: "Keep", Decision.REJECTED: "Reject", Decision.NONE: "Take back the decision on"}
 
 
 class AlignmentState:
@@ -33,12 +35,6 @@ class AlignmentState:
     @property
     def taught(self) -> Taught:
         return self.teaching.of(self.project)
-
-    @property
-    def teaches(self) -> bool:
-        """Whether corrections change other pairs. A symmetrisation would show nothing that is taught."""
-        project = self.session.project
-        return project[ALIGNMENT_SETTINGS].teaching and project[LINK_SETTINGS].kind == "posterior"
 
     @property
     def scene(self) -> AlignmentScene | None:
@@ -92,34 +88,6 @@ class AlignmentState:
         others = tuple(each for each in self.session.project[CORRECTIONS] if each.pair != pair)
         self.session.edit(CORRECTIONS, others, f"Discard the correction of pair {pair + 1:,}")
 
-    def switch_teaching(self, on: bool) -> None:
-        settings, rule = self.session.project[ALIGNMENT_SETTINGS], self.session.project[LINK_SETTINGS]
-        if on and settings.is_published:
-            # A threshold on the paper's models alone gives worse links than their symmetrisation did.
-            settings = AlignmentSettings(iterations=settings.iterations, null=settings.null)
-        self.session.edit_together(
-            {
-                ALIGNMENT_SETTINGS: replace(settings, teaching=on),
-                LINK_SETTINGS: replace(rule, kind="posterior") if on else rule,
-            },
-            f"Switch learning from corrections {'on' if on else 'off'}",
-        )
-        self.session.build(ALIGNMENT)
-
-    def retrain(self) -> None:
-        self.session.set(RETRAININGS, for_retraining(self.session.project)[RETRAININGS])
-        self.session.build(ALIGNMENT)
-
-    def start_encoder(self) -> None:
-        """Switches the encoder on once it has read the corpus, so cancelling leaves everything as it was."""
-        session = self.session
-
-        def use(encoded: Project) -> None:
-            session.adopt(encoded.products[SIMILARITIES])
-            session.edit(USES_ENCODER, True, "Use the encoder")
-
-        session.jobs.start(USES_ENCODER, "Encoding the corpus", session.project.build(SIMILARITIES), use)
-
     def _meant(self) -> AlignmentScene | None:
         """Waits for the scene of the pair that the user has turned to. No other may be edited."""
         self._view.page.catch_up()
@@ -132,3 +100,18 @@ class AlignmentState:
             if after != before or (even_if_same and not correction_of(project, scene.pair)):
                 corrections = with_correction(project[CORRECTIONS], after)
                 self.session.edit(CORRECTIONS, corrections, f"Correct pair {scene.pair + 1:,}")
+
+
+def decide(session: Session, pairs: Collection[int], decision: Decision) -> None:
+    """Keeps or rejects some pairs, as one step of undo."""
+    which = f"pair {next(iter(pairs)) + 1:,}" if len(pairs) == 1 else f"{len(pairs):,} pairs"
+    decided = with_decision(session.project, pairs, decision)
+    session.edit_together({slot: decided[slot] for slot in _DECIDED}, f"{_VERBS[decision]} {which}")
+
+
+def retype(session: Session, pair: int, source: str, target: str, repeats: Collection[int] = ()) -> None:
+    """Gives a pair, and perhaps its repeats, new text."""
+    edited = session.project
+    for each in (pair, *repeats):
+        edited = with_edit(edited, each, source, target)
+    session.edit_together({slot: edited[slot] for slot in _DECIDED}, f"Edit pair {pair + 1:,}")

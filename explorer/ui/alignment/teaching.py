@@ -6,7 +6,8 @@ from functools import cached_property, partial
 from typing import Any
 
 from explorer.engine.alignment.alignment import Alignment
-from explorer.engine.alignment.links.links import LinkChanges
+from explorer.engine.alignment.links.links import LinkChanges, Links
+from explorer.engine.arrays import Int64
 from explorer.engine.steps import Steps, drain
 from explorer.project.alignment.links import LINK_SETTINGS, changes_since
 from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS, EXCLUDED
@@ -39,6 +40,10 @@ class Taught:
     @property
     def alignment(self) -> Alignment:
         return self.linked[TAUGHT_ALIGNMENT]
+
+    def links(self, project: Project, pairs: Int64 | None = None) -> Links:
+        """Chooses links by a project's rule, which may be newer than the teaching."""
+        return self.alignment.links(project[LINK_SETTINGS].kind, project[LINK_SETTINGS].threshold, pairs)
 
 
 def uses_encoder(project: Project) -> bool:

@@ -21,12 +21,13 @@ from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS
 from explorer.project.state import Stage
 from explorer.ui.alignment.browser import PairBrowser
 from explorer.ui.alignment.files import Files
-from explorer.ui.alignment.listing import AGAINST_COMPARED, CHANGED, TEACHES_MOST
-from explorer.ui.alignment.pages import CorrectingPage, FunctionPage, LinksPage, ReverseFunctionPage
+from explorer.ui.alignment.function_page import FunctionPage, ReverseFunctionPage
+from explorer.ui.alignment.listing import AGAINST_COMPARED
+from explorer.ui.alignment.pages import CorrectingPage, LinksPage
 from explorer.ui.alignment.state import AlignmentState
 from explorer.ui.alignment.why.accuracy_panel import AccuracyPanel
 from explorer.ui.alignment.why.link_panel import LinkPanel, PairPanel
-from explorer.ui.alignment.why.teaching_panel import TeachingNews, TeachingPanel
+from explorer.ui.alignment.why.teaching_panel import TeachingPanel
 from explorer.ui.pages import View
 from explorer.ui.pictures.directions import direction_names
 from explorer.ui.session import Session
@@ -48,39 +49,29 @@ class AlignmentView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.state = state = AlignmentState(self, self._follow_links)
-        files = Files(self, session)
-        self.file_actions = files.file_actions
-        self.model_actions = [
-            action(self, "Alignment Settings…", partial(edit_alignment_settings, self, session))
-        ]
+        files = Files(self, session, lambda: self.isVisible() and browser.show_list(order=AGAINST_COMPARED))
+        self.file_actions, settings = files.file_actions, partial(edit_alignment_settings, self, session)
+        self.model_actions = [action(self, "Alignment Settings…", settings)]
         self.browser = browser = PairBrowser(state, files.write_back, self._show_card)
-        self._accuracy = AccuracyPanel(state, files.import_gold)
-        link, teaching = (
+        self._accuracy, link, pair = (
+            AccuracyPanel(state, files.import_gold),
             LinkPanel(state),
-            TeachingPanel(state, partial(browser.show_list, order=TEACHES_MOST)),
+            PairPanel(state),
         )
-        pair, news = PairPanel(state), TeachingNews(state, partial(browser.show_list, CHANGED))
-        self._panels = link, teaching, pair, news
+        teaching = TeachingPanel(state, browser)
+        self._panels = link, teaching, pair
         # Each scrolls by itself, so that the pair's buttons stay in sight below it.
-        tabs = {
-            "Why": scrolling(link),
-            "Learning": scrolling(teaching),
-            "Accuracy": scrolling(self._accuracy),
-        }
+        parts = {"Why": link, "Learning": teaching, "Accuracy": self._accuracy}
+        tabs = {title: scrolling(part) for title, part in parts.items()}
         self._why = Tabs("Why", "Explains a link, shows what was learnt, or measures the links.", tabs)
         self._why.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._why.setMinimumHeight(160)
-        why = panel(column((self._why, 1), pair, news))
-        self.arrange(
-            LinksPage(state, browser, why, files.compare_actions),
-            CorrectingPage(state, browser, why),
-            FunctionPage(state, browser),
-            ReverseFunctionPage(state, browser),
-        )
+        why = panel(column((self._why, 1), pair, teaching.news))
+        links, correcting = LinksPage(state, browser, why), CorrectingPage(state, browser, why)
+        links.more += [*files.comparing, *files.removing.values()]
+        self.arrange(links, correcting, FunctionPage(state, browser), ReverseFunctionPage(state, browser))
         self.changed.connect(self._redraw)
-        self.tabs.currentChanged.connect(lambda: self.tabs.hasFocus() or self.page.setFocus())
         state.method.changed.connect(self._follow_links)
-        files.compared.connect(lambda: browser.order.setCurrentText(AGAINST_COMPARED))
 
     def stages(self) -> list[Stage[Any]]:
         return [ALIGNMENT]
@@ -104,8 +95,8 @@ class AlignmentView(View):
             self.browser.refresh()
             self.follow()
 
-    def _show_card(self, is_checking: bool) -> None:
-        self.turn_to(self.pages[LinksPage.name] if is_checking else self.page)
+    def _show_card(self) -> None:
+        self.turn_to(self.pages[LinksPage.name] if self.browser.is_checking else self.page)
 
     def _redraw(self) -> None:
         if self.has_content:

@@ -13,9 +13,9 @@ from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project, Status
 from explorer.ui.alignment.checking.fault_card import FaultCard, guilty_words
 from explorer.ui.alignment.checking.pair_editor import PairEditor
-from explorer.ui.alignment.checking.write_back import WriteBackDialog
 from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.pictures.words import spans_of
+from explorer.ui.widgets.dialogs import FormDialog
 from tests.made_memory import memory
 from tests.ui.alignment.user import User
 from tests.ui.driver import choose_files, click, dialog, find, settle
@@ -152,7 +152,7 @@ def test_writing_back_asks_before_replacing_the_second_file(user, tmp_path):
     mend_number(user, 3)
     (rejected := tmp_path / "memory.rejected.tsv").write_text("mine")
     user.command("Write the Corpus Back…")
-    asked = dialog(WriteBackDialog)
+    asked = dialog(FormDialog)
     assert find(asked, "Counts").text().endswith("Rejected: 2, of which you rejected 1.")
     click(find(asked, "Write…"))
     choose_files(kept := tmp_path / "memory.clean.tsv")

@@ -13,7 +13,7 @@ from explorer.ui.alignment.view import AlignmentView
 from tests.engine.alignment.conventions import particle_pairs
 from tests.engine.alignment.reference import HOUSES
 from tests.ui.alignment.user import User
-from tests.ui.driver import click, settle
+from tests.ui.driver import choose, click, settle
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 PAIRS, RIGHT = particle_pairs()
@@ -137,7 +137,7 @@ def test_keys_typed_ahead_land_on_the_pairs_meant(user, slow_jobs, tmp_path, pag
 
 def test_keys_wait_for_the_list_that_turns_to_another_pair(user, slow_jobs):
     slow_jobs(0.05)
-    user.view.browser.order.setCurrentText("Longest")
+    choose(user["Order"], "Longest")
     user.matrix.setFocus()
     QTest.keyClick(user.matrix, Key.Key_Return)
     assert [each.pair for each in user.get(CORRECTIONS)] == user.listed()[:1] != [0]

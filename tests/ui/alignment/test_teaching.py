@@ -77,7 +77,7 @@ def test_a_links_sum_adds_up_to_the_probability_that_chose_it(user, taught):
         )
         assert 1 / (1 + exp(-terms[0])) == pytest.approx(0.03 + 0.94 * table["Combined"], abs=0.003)
         lengths.append(len(terms))
-        tick(user["All features"])
+        tick(user["All"])
     assert lengths[0] == 6 < lengths[1]
 
 
@@ -141,21 +141,21 @@ def test_the_encoder_is_downloaded_only_after_a_yes(user, tmp_path, monkeypatch)
     user.session.set(ENCODER, str(folder))
     user.turn_to("Learning")
     for answer in ("Cancel", "Download"):
-        assert not (downloads or user["Encoder"].isChecked() or user.get(USES_ENCODER))
-        tick(user["Encoder"])
+        assert not (downloads or user["Use a multilingual encoder"].isChecked() or user.get(USES_ENCODER))
+        tick(user["Use a multilingual encoder"])
         box = dialog(QMessageBox)
         assert "12.0 MB" in box.text()
         click(next(each for each in box.findChildren(QPushButton) if answer in each.text()))
-    assert user["Encoder"].isChecked() and downloads == [str(folder)]
+    assert user["Use a multilingual encoder"].isChecked() and downloads == [str(folder)]
     assert user.view.state.scene.decision.second.similarities is user.get(SIMILARITIES)
-    tick(user["Encoder"])
+    tick(user["Use a multilingual encoder"])
     assert not user.get(USES_ENCODER) and user.view.state.scene.decision.second.similarities is None
 
 
 def test_without_the_extra_the_switch_says_how_to_install_it(user, monkeypatch):
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
     user.turn_to("Learning")
-    tick(user["Encoder"])
+    tick(user["Use a multilingual encoder"])
     box = dialog(QMessageBox)
-    assert 'pip install ".[encoder]"' in box.text() and not user["Encoder"].isChecked()
+    assert 'pip install ".[encoder]"' in box.text() and not user["Use a multilingual encoder"].isChecked()
     box.close()

@@ -2,7 +2,7 @@ from explorer.engine.steps import drain
 from explorer.project.alignment.model import ALIGNMENT, EXCLUDED
 from explorer.project.state import Project
 from explorer.project.tuning import DEVELOPMENT, TUNING, tune_project
-from explorer.ui.alignment.reviewing import retype
+from explorer.ui.alignment.state import retype
 
 
 def test_a_rebuild_trains_on_the_edit_and_can_be_undone(launch, corpus_of):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from explorer.engine.corpus.corpus import Side
 from explorer.engine.corpus.languages import corpus_names
@@ -12,7 +12,7 @@ from explorer.project.cleaning.checks import CHECKS, Decision, decision_on, with
 from explorer.project.state import Project
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.words import Span, marked
-from explorer.ui.widgets.basics import button, column, explain, label, row
+from explorer.ui.widgets.basics import button, column, label, readout, row, say
 
 _MOST_CHARACTERS = 400  # of a side; the editor shows them all
 _MOST_FAULTS = 3
@@ -28,16 +28,13 @@ _DECISIONS = {  # on the card, in the list, and the colour there
 class FaultCard(QWidget):
     def __init__(self, commands: Sequence[QAction]) -> None:
         super().__init__()
-        grid = QGridLayout()
-        grid.setColumnStretch(1, 1)
-        grid.setVerticalSpacing(0)
         self._names = [label(role="muted") for _ in range(2)]
         self._sides = [Chalkboard(f"Checked {role}", largest=1) for role in ("source", "target")]
-        for n, (name, side) in enumerate(zip(self._names, self._sides, strict=True)):
-            grid.addWidget(name, n, 0)
-            grid.addWidget(side, n, 1)
-        self._faults = explain(label(role="error", wrap=True), "Faults", "What the checks find wrong.")
-        self._decision = explain(label(role="muted", wrap=True), "Decision", "What you have decided.")
+        grid = QFormLayout(verticalSpacing=0)
+        for name, side in zip(self._names, self._sides, strict=True):
+            grid.addRow(name, side)
+        self._faults = readout("Faults", "What the checks find wrong.", "error")
+        self._decision = readout("Decision", "What you have decided.", "muted")
         buttons = []
         for each in commands:
             key = each.shortcut().toString()
@@ -50,14 +47,13 @@ class FaultCard(QWidget):
     def show_pair(self, project: Project, pair: int) -> None:
         checks = project[CHECKS]
         faults, corpus = checks.faults.get(pair, ()), checks.corpus
-        for n, side in enumerate((corpus.source, corpus.target)):
+        for n, side in enumerate(corpus.sides):
             self._names[n].setText(corpus_names(corpus)[n])
             self._sides[n].show_words(guilty_words(side, pair, {at for f in faults for at in f.tokens[n]}))
         lines = [as_sentence(fault.reason) for fault in faults[:_MOST_FAULTS]]
         if others := faults[_MOST_FAULTS:]:
             lines.append(f"Also: {', '.join(fault.kind for fault in others)}.")
-        self._faults.setText("\n".join(lines))
-        self._faults.setVisible(bool(faults))
+        say(self._faults, "\n".join(lines))
         times = len(with_repeats(project, pair))
         notes = "No fault found." * (not faults), _DECISIONS[decision_on(project, pair)][0]
         self._decision.setText(" ".join([*notes, f"It stands for {times:,} pairs." * (times > 1)]).strip())

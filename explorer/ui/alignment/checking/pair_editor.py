@@ -13,9 +13,9 @@ from explorer.project.cleaning.checks import CHECKS, current_text
 from explorer.project.cleaning.edits import lines_as_read
 from explorer.ui import theme
 from explorer.ui.alignment.checking.fault_card import as_sentence
-from explorer.ui.alignment.reviewing import retype
+from explorer.ui.alignment.state import retype
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import STRETCH, Part, button, explain, label, row
+from explorer.ui.widgets.basics import STRETCH, Part, button, explain, label, readout, row
 from explorer.ui.widgets.dialogs import FormDialog
 
 _MOST_BUTTONS = 8  # Any code can be typed too.
@@ -27,7 +27,6 @@ class PairEditor(FormDialog):
         pair, project = pairs[0], session.project
         others = f", and {len(pairs) - 1:,} like it" * (len(pairs) > 1)
         super().__init__(parent, f"Edit pair {pair + 1:,}{others}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._pairs = session, pairs
         self._read = [lines[pair] for lines in lines_as_read(project)]
         self._fields = [_SentenceField(text) for text in current_text(project, pair)]
@@ -38,15 +37,13 @@ class PairEditor(FormDialog):
         for field, name, role in zip(self._fields, names, ("Source", "Target"), strict=True):
             parts += [label(name, "heading"), explain(field, f"{role} text", "Enter saves the pair.")]
         codes = list(dict.fromkeys(INLINE_CODE.findall(" ".join(self._read))))[:_MOST_BUTTONS]
-        inserts = [
-            button(code, "Puts this code at the cursor.", partial(self._insert, code)) for code in codes
-        ]
+        inserts = [button(code, "Puts this at the cursor.", partial(self._insert, code)) for code in codes]
         for each in inserts:
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         if inserts:
             note = "These stand for the file's formatting and placeholders. Each is written where you put it."
             parts += [row(*inserts, STRETCH), label(note, "muted", wrap=True)]
-        self._problem = explain(label(role="error", wrap=True), "Problem", "")
+        self._problem = readout("Problem", role="error")
         save = button("Save", "Keeps the pair with this text.", self._save, primary=True)
         restore = button("As it was read", "Brings back the text of the file.", self._restore)
         self.arrange([*parts, self._problem], [restore], save)

@@ -3,8 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.engine.errors import InputError
 from explorer.project.cleaning.checks import CHECKS, rejected_by_user, rejected_pairs
@@ -13,8 +12,9 @@ from explorer.project.cleaning.original import ORIGINAL, missing_files, with_fil
 from explorer.project.cleaning.write_back import output_paths, rejected_beside, suggested_name, write_back
 from explorer.project.state import Built, Project
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import button, explain, label
-from explorer.ui.widgets.dialogs import FormDialog, ask_to_open, ask_to_save, message_box, show_error
+from explorer.ui.widgets.basics import button, label, readout
+from explorer.ui.widgets.controls import check_box
+from explorer.ui.widgets.dialogs import FormDialog, ask, ask_to_open, ask_to_save, show_error
 
 
 def ask_to_write_back(view: QWidget, session: Session) -> None:
@@ -22,79 +22,59 @@ def ask_to_write_back(view: QWidget, session: Session) -> None:
         if isinstance(record, Built):
             session.adopt(record)
 
-    def ask(checked: Project) -> None:
+    def go_on(checked: Project) -> None:
         # The user may have decided on more pairs meanwhile. The checks judge only the others.
-        WriteBackDialog(view, session, session.project.with_built(checked.products[CHECKS])).open()
+        _confirm(view, session, session.project.with_built(checked.products[CHECKS]))
 
-    session.jobs.start(WriteBackDialog, "Checking the pairs", session.project.build(CHECKS), ask, keep)
+    session.jobs.start(_confirm, "Checking the pairs", session.project.build(CHECKS), go_on, keep)
 
 
-class WriteBackDialog(FormDialog):
-    def __init__(self, view: QWidget, session: Session, project: Project) -> None:
-        super().__init__(view, "Write the corpus back")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._view, self._session, self._project = view, session, project
-        self._own, self._all = rejected_by_user(project), rejected_pairs(project)
-        more = len(self._all) - len(self._own)
-        text = f"Also reject the undecided pairs that are clearly wrong ({more:,})"
-        self._also = explain(
-            QCheckBox(text), "Also reject", "Those that the clean command rejects by default."
-        )
-        self._also.setChecked(True)
-        self._also.toggled.connect(self._count)
-        self._counts = explain(label(), "Counts", "")
-        original = project[ORIGINAL]
-        form = (
-            f"Both files have the format of {original.files[0].name}, and every unit stays whole."
-            if original
-            else "The suffix that you give chooses the format: .tmx, .xlf, .po, .tsv, .csv, .xlsx or .jsonl."
-        )
-        note = label(f"The rejected pairs go in a second file, beside the first. {form}", "muted", wrap=True)
-        write = button("Write…", "Asks where the kept pairs go.", self._choose, primary=True)
-        self.arrange([self._counts, self._also, note], [], write)
-        self._also.setVisible(bool(more))
-        self.setMinimumWidth(26 * self.fontMetrics().height())
-        self._count()
+def _confirm(view: QWidget, session: Session, project: Project) -> None:
+    """Shows the counts, and lets the user choose whether undecided pairs are rejected too."""
+    own, every, original = rejected_by_user(project), rejected_pairs(project), project[ORIGINAL]
 
-    @property
-    def _rejected(self) -> list[int]:
-        return self._all if self._also.isChecked() else self._own
-
-    def _count(self) -> None:
-        rejected = self._rejected
-        kept = len(self._project.corpus) - len(rejected)
-        edited = len({*edited_pairs(self._project)} - {*rejected})
-        self._counts.setText(
-            f"Kept: {kept:,}, of which you edited {edited:,}.\n"
-            f"Rejected: {len(rejected):,}, of which you rejected {len(self._own):,}."
+    def count() -> None:
+        rejected = every if also.isChecked() else own
+        edited = len({*edited_pairs(project)} - {*rejected})
+        counts.setText(
+            f"Kept: {len(project.corpus) - len(rejected):,}, of which you edited {edited:,}.\n"
+            f"Rejected: {len(rejected):,}, of which you rejected {len(own):,}."
         )
 
-    def _choose(self) -> None:
-        view, session, project, rejected = self._view, self._session, self._project, self._rejected
-        self.accept()
+    dialog, counts, more = FormDialog(view, "Write the corpus back"), readout("Counts"), len(every) - len(own)
+    text = f"Also reject the undecided pairs that are clearly wrong ({more:,})"
+    also = check_box(text, "Those that the clean command rejects by default.", count, checked=True)
+    form = "The suffix that you give chooses the format: .tmx, .xlf, .po, .tsv, .csv, .xlsx or .jsonl."
+    if original:
+        form = f"Both files have the format of {original.files[0].name}, and every unit stays whole."
+    note = label(f"The rejected pairs go in a second file, beside the first. {form}", "muted", wrap=True)
+    write = button("Write…", "Asks where the kept pairs go.", dialog.accept, primary=True)
+    dialog.arrange([counts, also, note], [], write)
+    dialog.accepted.connect(lambda: _ask_where(view, session, project, every if also.isChecked() else own))
+    dialog.setMinimumWidth(26 * dialog.fontMetrics().height())
+    also.setVisible(bool(more))
+    count()
+    dialog.open()
 
-        def ask_where(project: Project) -> None:
-            write = partial(_write, view, session, project, rejected)
-            ask_to_save(view, "Write the kept pairs", suggested_name(project, "clean"), write)
 
-        def take(paths: list[Path]) -> None:
-            try:
-                ask_where(with_files(project, paths))
-            except InputError as error:
-                show_error(view, error)
+def _ask_where(view: QWidget, session: Session, project: Project, rejected: list[int]) -> None:
+    def go_on(project: Project) -> None:
+        write = partial(_write, view, session, project, rejected)
+        ask_to_save(view, "Write the kept pairs", suggested_name(project, "clean"), write)
 
-        if not (missing := missing_files(project)):
-            return ask_where(project)
+    def take(paths: list[Path]) -> None:
+        try:
+            go_on(with_files(project, paths))
+        except InputError as error:
+            show_error(view, error)
+
+    if missing := missing_files(project):
         text = f"A project does not hold its corpus's files, and this computer has no copy of {missing[0]}."
-        box = message_box(view, QMessageBox.Icon.Question, text)
-        box.addButton("Choose the Original…", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
-            lambda: ask_to_open(view, "Choose the original", take, several=True)
-        )
-        box.addButton("Write the Pairs Alone…", QMessageBox.ButtonRole.ActionRole).clicked.connect(
-            lambda: ask_where(project.with_input(ORIGINAL, None))
-        )
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        return box.open()
+        choose = partial(ask_to_open, view, "Choose the original", take, several=True)
+        alone = partial(go_on, project.with_input(ORIGINAL, None))
+        ask(view, text, {"Choose the Original…": choose, "Write the Pairs Alone…": alone})
+    else:
+        go_on(project)
 
 
 def _write(view: QWidget, session: Session, project: Project, rejected: list[int], path: Path) -> None:
@@ -115,9 +95,6 @@ def _write(view: QWidget, session: Session, project: Project, rejected: list[int
 
     # The file dialog has asked only about the name that was typed.
     if taken := [each.name for paths in outputs for each in paths if each != path and each.exists()]:
-        box = message_box(view, QMessageBox.Icon.Question, f"Replace {' and '.join(taken)}?")
-        box.addButton(QMessageBox.StandardButton.Yes).clicked.connect(start)
-        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-        box.open()
+        ask(view, f"Replace {' and '.join(taken)}?", {"Yes": start})
     else:
         start()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from explorer.engine.alignment.links.corrections import Certainty, Correction
 from explorer.engine.alignment.links.links import Cell
@@ -11,16 +11,17 @@ from explorer.engine.alignment.second_pass.network import DOUBT
 from explorer.engine.alignment.second_pass.reasons import CellVerdict
 from explorer.project.alignment.model import ALIGNMENT, EXCLUDED
 from explorer.project.cleaning.checks import Decision, decision_on
-from explorer.ui.alignment.reviewing import decide
+from explorer.ui.alignment.listing import SCORE
 from explorer.ui.alignment.scene import CASE_NAMES, AlignmentScene, correction_of
-from explorer.ui.alignment.state import AlignmentState
+from explorer.ui.alignment.state import AlignmentState, decide
 from explorer.ui.alignment.why.accuracy_panel import LINK_RULES
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.directions import between, direction_names
 from explorer.ui.pictures.matrix import NULL
-from explorer.ui.pictures.numbers import number
+from explorer.ui.pictures.numbers import counted, number
 from explorer.ui.pictures.words import Row
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, row
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, readout, row
+from explorer.ui.widgets.controls import check_box
 
 CERTAINTY_KEYS = {Certainty.NONE: "N", Certainty.POSSIBLE: "P", Certainty.SURE: "S"}
 _WEIGHTIEST, _MOST_DOUBTS = 4, 40
@@ -39,7 +40,7 @@ class LinkPanel(QWidget):
         self._doubts = explain(Chalkboard(largest=1), "Doubtful links", "In a picture, D goes to the next.")
         self._doubts.chosen.connect(state.choose)
         self._hint = panel(column(label(_HINT, "muted", wrap=True), self._doubts))
-        self._verdict = explain(label(wrap=True), "Verdict", "Why these words are linked, or are not.")
+        self._verdict = readout("Verdict", "Why these words are linked, or are not.")
         self._certainties = QButtonGroup(self)
         for n, (certainty, key) in enumerate(CERTAINTY_KEYS.items()):
             choose = partial(state.set_certainty, certainty)
@@ -50,8 +51,7 @@ class LinkPanel(QWidget):
         about = "The probability of the link, given both sentences. Combined is √(forward × reverse)."
         self._probabilities = explain(Chalkboard(largest=1), "Link probabilities", about)
         self._sum = explain(Chalkboard(largest=1), "What each feature added", _SUM)
-        self._all = explain(QCheckBox("All"), "All features", "Lists every feature, and what you taught it.")
-        self._all.toggled.connect(self.redraw)
+        self._all = check_box("All", "Lists every feature, and what you taught it.", self.redraw)
         heading = row(label("What each feature added", "heading"), STRETCH, self._all)
         self._reasons = panel(column(heading, self._sum, gap=2))
         find = button("Find the word", "Lists its translations, and the pairs that have it.", self._find)
@@ -109,14 +109,12 @@ def _sum(verdict: CellVerdict, most: int | None) -> list[Row]:
     terms = []
     for each in verdict.reasons[: most if len(verdict.reasons) > (most or 0) + 1 else None]:
         in_part = most is None and round(each.taught, 2) and each.taught != each.added
-        if round(each.added, 2):
-            terms.append(
-                (each.text + f" (you taught {signed(each.taught)})" * bool(in_part), round(each.added, 2))
-            )
+        if added := round(each.added, 2):
+            terms.append((each.text + f" (you taught {signed(each.taught)})" * bool(in_part), added))
     # The remainder takes up the rounding too, so that the column adds up as it is written.
     rest = round(round(total, 2) - round(start, 2) - sum(added for _, added in terms), 2)
     if (others := len(verdict.reasons) - len(terms)) or rest:
-        terms.append((f"{others} other feature{'s' * (others != 1)}" if others else "Rounding", rest))
+        terms.append((counted(others, "other feature") if others else "Rounding", rest))
     return [
         Row(("Log-odds at the start", signed(start))),
         *(Row((text, signed(added)), color="gain" if added > 0 else "loss") for text, added in terms),
@@ -132,9 +130,7 @@ def _verdict(scene: AlignmentScene, cell: Cell, links: Correction, corrected: bo
         return f"The word has no link: it was {'inserted' if side else 'dropped'} in translation."
     linked, settings = cell in scene.links, scene.settings
     if corrected:
-        verdict = (
-            f"You have corrected this pair. The model {'links' if linked else 'does not link'} these words."
-        )
+        verdict = f"You corrected this pair. The model {'links' if linked else 'does not link'} these words."
     elif is_markup(scene.source.words[cell[0]]) != is_markup(scene.target.words[cell[1]]):
         verdict = "Not linked: a tag translates no word."
     elif cell in scene.overruled:
@@ -158,28 +154,16 @@ class PairPanel(QWidget):
         super().__init__()
         self._state, self._session = state, state.session
         self._heading = label(role="heading")
-        self._facts = explain(
-            label(wrap=True),
-            "Pair facts",
-            "The score says how well the sentences' words explain each other, from 0 to 1, whatever their "
-            "length. A mistranslated pair scores low.",
-        )
-        self._confirm = button(
-            "Confirm", "Keeps these links as your own, and goes to the next pair (Enter).", state.confirm
-        )
+        self._facts = readout("Pair facts", SCORE)
+        why = "Keeps these links as your own, and goes to the next pair (Enter)."
+        confirm = button("Confirm", why, state.confirm)
         self._discard = button(
-            "Discard",
-            "Goes back to the model's links for this pair.",
-            state.discard_correction,
+            "Discard", "Goes back to the model's links for this pair.", state.discard_correction
         )
-        self._reject = button(
-            "Reject",
-            "A rejected pair trains nothing, and is not in the clean corpus. In the list, press R.",
-            self._toggle_rejected,
-        )
-        self.setLayout(
-            column(self._heading, self._facts, row(self._confirm, self._discard, self._reject, gap=4), gap=6)
-        )
+        why = "A rejected pair trains nothing, and is not in the clean corpus. In the list, press R."
+        self._reject = button("Reject", why, self._toggle_rejected)
+        buttons = row(confirm, self._discard, self._reject, gap=4)
+        self.setLayout(column(self._heading, self._facts, buttons, gap=6))
 
     def redraw(self) -> None:
         project, scene = self._session.project, self._state.scene
