@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.engine.checks.terms.headwords import Headwords, dictionary_forms
 from explorer.engine.corpus.corpus import tokenize_corpus
+from explorer.engine.corpus.inflections import Headwords, dictionary_forms
 from explorer.engine.corpus.inline_codes import misplaced_code, without_codes
 from explorer.engine.steps import Remark, drain
 from explorer.project.cleaning.checks import CHECKS, checked, with_edit
@@ -72,7 +72,7 @@ def test_every_plural_form_is_checked_by_its_own_rule_after_saving(tmp_path):
         ("de", ("remote host", "fernen Rechner"), ("remote host", "ferner Rechner")),
         ("de", ("local store", "lokale Depot"), ("local store", "lokales Depot")),
         ("de", ("new packages", "neuer Pakete"), ("new packages", "neue Pakete")),
-        ("ru", ("system", "системы"), ("system", "система")),
+        ("uk", ("system", "системи"), ("system", "система")),
         ("fr", ("data", "données"), ("data", "données")),
         ("fr", ("view", "vue"), ("view", "vue")),
         ("fr", ("outputs", "sorties"), ("output", "sortie")),

@@ -101,6 +101,11 @@ He neither sings nor sleeps. | Il ne chante ni ne dort.
 We go to France and Canada. | Nous allons en France et au Canada.
 She has a two-year-old horse. | Elle a un cheval de deux ans.
 She sold the boat to buy a horse. | Elle a vendu le bateau pour acheter un cheval.
+Tom's a student. | Tom est un étudiant.
+The member is right. | Le député a raison.
+Tom is right. | Tom a raison.
+She waits for him. | Elle l'attend.
+What are you looking for? | Que cherchez-vous ?
 There are birds. | Il y a des oiseaux.
 """
 

@@ -10,10 +10,9 @@ import numpy as np
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.checks.evidence import Sentences, link_ends
 from explorer.engine.checks.terms.candidates import LONGEST, Candidate, LinkedTokens, Sightings, candidates
-from explorer.engine.checks.terms.headwords import Headwords, dictionary_forms
 from explorer.engine.checks.terms.word_classes import word_classes
 from explorer.engine.corpus.corpus import Corpus
-from explorer.engine.corpus.inflections import look_alike, shared_letters
+from explorer.engine.corpus.inflections import Headwords, dictionary_forms, look_alike, shared_letters
 from explorer.engine.steps import Progress, Remark, Steps
 
 MOST_PAIRS = 200_000  # Beyond them, pairs are taken at even steps.

@@ -171,6 +171,10 @@ def _closed_class_tag(units: Sentence, n: int) -> str:
             return "PNP"
         case "'s" if unit.tag == "VBZ" and (verb := units.ahead(n)).tag == "VVN" and verb.stem != "call":
             return "VHZ" * (at(units, units.index(verb) + 1).tag in _ARTICLES)  # "she's sold the car"
+        case "'s" if unit.tag == "POS" and after.tag in (*_ARTICLES, "AVP"):
+            return "VBZ"
+        case "'s" if unit.tag == "POS" and before.tag in ("PNP", "DT0", "EX0", "AVQ"):
+            return "VBZ"
     return ""
 
 

@@ -34,6 +34,7 @@ Translation = tuple[Candidate, Rendering]
 _GRAMMAR = "The grammar's function words"
 _DROPPED = {"AVP": 0.3, "PRP": 0.05}  # p(no translation), by tag
 _COMMA_DROPPED = 0.05
+_GOVERNED_DROPPED = 0.9  # for a preposition whose pronoun has gone before the verb
 _FAMILIAR = re.compile(r"\b(tu|te|toi|ton|ta|tes)\b|\bt'")
 _ADVERB_ENDINGS = ("ily$", "y"), ("ly$", ""), ("y$", "e"), ("ally$", "")
 _UNFIT = 0.3
@@ -147,13 +148,13 @@ class FrenchOptions:
                 adverbs.append((adverb, Rendering(words, words, entry=rendering.entry)))
         return adverbs
 
-    def _in_place(self, units: Sentence, n: int) -> list[Translation]:
-        """Gives those of a unit's translations that its neighbours allow."""
+    def _listed_options(self, units: Sentence, n: int) -> Iterator[Option]:
+        """Offers those of a unit's translations that its neighbours allow."""
         unit, before, off = units[n], at(units, n - 1), units.off
         if unit.part == "name" and "name" in (before.part, at(units, n + 1).part):
             is_common = any(vote.source.islower() for vote in self.lexicon.votes([unit.text]))
             if is_common and switches.NAMES.name not in off and not self._is_in_glossary(unit):
-                return []  # It is part of a longer name, as in "Bush House".
+                return  # It is part of a longer name, as in "Bush House".
         found = self.translations(unit, off)
         if not found and switches.WORD_FORMATION.name not in off:
             found = self._adverbs_from_adjectives(unit, off)
@@ -162,8 +163,11 @@ class FrenchOptions:
             offered = {candidate.words for candidate, _ in found}
             persons = {words for words in offered if tuple(map(fold, words)) in offered - {words}}
             found = [each for each in found if each[0].words not in persons]
-        # An adjective alone is no verb, though "hungry" is listed as "avoir faim".
-        return [(c, r) for c, r in found if (c.vote.entry.part_of_speech, r.part) != ("adjective", "verb")]
+        for candidate, rendering in found:
+            if rendering.part != "verb" or candidate.vote.entry.part_of_speech != "adjective":
+                yield candidate.option(n, n + 1, rendering)
+            elif before.stem == "be":  # "Hungry" is "avoir faim" only together with its verb.
+                yield candidate.option(n - 1, n + 1, rendering)
 
     def _is_in_glossary(self, unit: Unit) -> bool:
         is_listed = any(map(self.lexicon.in_glossary, (unit.text, unit.word)))
@@ -199,10 +203,13 @@ class FrenchOptions:
         else:
             is_needed = self._is_in_glossary(unit) or before.stem == "be" or " " in unit.word
             dropped = 0.0 if is_needed else _DROPPED.get(unit.tag, shares.get("", 0.0))
-            options = [each.option(n, n + 1, rendering) for each, rendering in self._in_place(units, n)]
-            yield from options or [copied(n, unit.text) if unit.part == "name" else unknown(n, unit.as_typed)]
+            yield from (options := list(self._listed_options(units, n)))
+            if all(option.start < n for option in options):
+                yield copied(n, unit.text) if unit.part == "name" else unknown(n, unit.as_typed)
         is_nominal = before.part in ("noun", "adjective") or before.tense == "participle"
-        if unit.part == "preposition" and unit.role not in ("infinitive", "compound"):
+        if unit.role == "governed":
+            dropped = _GOVERNED_DROPPED
+        elif unit.part == "preposition" and unit.role not in ("infinitive", "compound"):
             # Only a verb can make it needless. Before a name or a number, the language model cannot judge.
             verb = units.behind(n)
             dropped *= verb.part == "verb" and verb.stem != "be" and after.part not in ("name", "number")

@@ -56,7 +56,8 @@ def _mark_feeling(units: Sentence, n: int) -> None:
     felt, following, subject = at(units, k), at(units, k + 1), verb.subject
     if felt.part != "adjective":  # The tagger may have taken "right" for an adverb.
         felt, following = at(units, k - 1), felt
-    is_person = subject.word in english.personal_subjects
+    is_judged = subject.part == "name" and felt.word in ("right", "wrong")
+    is_person = subject.word in english.personal_subjects or is_judged
     is_feeling = felt.word in english.feelings or (is_person and felt.word in english.feelings_of_persons)
     is_alone = following.part in ENDS or (felt.part == "adjective" and following.part != "noun")
     if verb.stem == "be" and is_feeling and is_alone and not units.lexicon.in_glossary(felt.word):

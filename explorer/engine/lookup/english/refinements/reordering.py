@@ -106,18 +106,21 @@ def place_pronouns(units: Sentence) -> Iterator[str]:
         if not verb or pronoun.role == "subject" or pronoun.word.endswith(("ine", "rs", "his")):
             continue
         between = [u for u in units[units.index(verb) + 1 : n] if u.head is not verb and u.tag != "AVP"]
+        is_next = between == [before]
+        is_listed = is_next and any(each.units == (verb, before) for each in units.expressions)
         if verb.stem in units.english.motion and (between or verb.stem == "be"):
             continue
-        if before.word == "to" and pronoun.word in units.english.personal_objects:
+        if before.word == "to" and pronoun.word in units.english.personal_objects and not is_listed:
             pronoun.role = "indirect"
             pronoun.absorb(units.pop(n - 1))
-        elif before.word in ("about", "of") and pronoun.word == "it" and between == [before]:
+        elif before.word in ("about", "of") and pronoun.word == "it" and is_next and not is_listed:
             pronoun.role = "oblique"
             pronoun.absorb(units.pop(n - 1))
-        elif not between:
+        elif not between or is_listed:
             has_another = at(units, n + 1).part in ("determiner", "noun") and pronoun.word != "it"
             has_another &= units.english.times.isdisjoint(unit.stem for unit in units[n + 1 : n + 3])
             pronoun.role = "indirect" if has_another else "object"
+            before.role = "governed" if is_listed else before.role
         else:
             continue
         units.remove(pronoun)
@@ -129,7 +132,8 @@ def place_pronouns(units: Sentence) -> Iterator[str]:
 def _fetch_stranded_preposition(units: Sentence) -> Iterator[str]:
     n = len(units) - 1 - (units[-1].part == "punctuation")
     last = at(units, n)
-    if last.part == "preposition" and last.word != "like":
+    is_listed = any(each.units[-1] is last for each in units.expressions)
+    if last.part == "preposition" and last.word != "like" and not is_listed:
         asked = [unit for unit in units if unit.word in ("what", "who", "whom", "which", "where")]
         if asked and (last.word != "to" or asked[-1].word.startswith("who")):
             units.insert(units.index(asked[-1]), units.pop(n))
