@@ -94,11 +94,10 @@ def corrections_of(right: RightLinks | None, corpus: Corpus) -> tuple[Correction
     for pair, links in given.items():
         if not 0 <= pair < len(corpus):
             raise InputError(f"corrections has pair {pair}, and the pairs go from 0 to {len(corpus) - 1}.")
-        source, target = corpus.source.tokens.lengths[pair], corpus.target.tokens.lengths[pair]
+        source, target = (side.tokens.lengths[pair] for side in corpus.sides)
         if outside := [(i, j) for i, j in links if not (0 <= i < source and 0 <= j < target)]:
-            raise InputError(
-                f"corrections gives {outside[0]} to pair {pair}, of {source} and {target} tokens."
-            )
+            sizes = f"of {source} and {target} tokens"
+            raise InputError(f"corrections gives {outside[0]} to pair {pair}, {sizes}.")
     return tuple(Correction(pair, tuple(given[pair])) for pair in sorted(given))
 
 
@@ -133,6 +132,5 @@ def _sentences(name: str, given: Any) -> list[Any]:
 def _side(sentences: list[Any], tokenizer: Tokenizer) -> Side:
     if isinstance(sentences[0], str):
         return run(tokenize_side(cast(list[str], sentences), tokenizer))
-    return Side(
-        Tokenizer(tokenizer.language, tokenized=True), [*map(" ".join, sentences)], Text.of(sentences)
-    )
+    lines = [" ".join(tokens) for tokens in sentences]
+    return Side(Tokenizer(tokenizer.language, tokenized=True), lines, Text.of(sentences))

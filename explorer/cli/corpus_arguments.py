@@ -8,8 +8,7 @@ import typer
 from explorer.cli.console import report, with_progress
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.steps import Steps
-from explorer.formats.corpus.findings import ReadOptions
-from explorer.project.importing import Imported, ImportOptions, import_corpus, import_like
+from explorer.project.importing import Imported, ImportOptions, import_corpus
 
 CorpusPaths = Annotated[
     list[Path],
@@ -64,18 +63,6 @@ def read_corpus(
         keeps_escapes=keeps_escapes,
     )
     return reported(import_corpus(paths, options)).corpus
-
-
-def read_corpus_like(
-    corpus: Corpus,
-    paths: list[Path],
-    *,
-    languages: Languages = None,
-    encoding: Encoding = None,
-    columns: Columns = None,
-    header: Header = None,
-) -> Corpus:
-    return reported(import_like(corpus, paths, ReadOptions(languages, encoding, columns, header))).corpus
 
 
 def reported(steps: Steps[Imported]) -> Imported:

@@ -41,20 +41,18 @@ class VirtualFile:
     label: str  # for messages
     name: str
     size: int
-    opener: Callable[[], AbstractContextManager[IO[bytes]]]
+    open: Callable[[str], AbstractContextManager[IO[bytes]]]
 
     @staticmethod
     def of(name: str, data: bytes, label: str = "") -> "VirtualFile":
-        return VirtualFile(label or name, name, len(data), lambda: io.BytesIO(data))
-
-    def open(self, mode: str) -> AbstractContextManager[IO[bytes]]:
-        return self.opener()
+        return VirtualFile(label or name, name, len(data), lambda _: io.BytesIO(data))
 
     def __str__(self) -> str:
         return self.label
 
 
 File = Path | VirtualFile
+_PIPED = VirtualFile(_INPUT_NAME, _INPUT_NAME, 0, lambda _: nullcontext(sys.stdin.buffer))  # read only once
 
 
 class Chunk(NamedTuple):
@@ -88,8 +86,7 @@ def read_text(path: File, encoding: str | None = None) -> str:
 
 
 def read_lines(path: File, encoding: str | None = None) -> list[str]:
-    lines: list[str] = []
-    size = 0
+    lines, size = list[str](), 0
     for block in stream_blocks(path, encoding):
         size += held_size(block.lines)
         if is_too_large(size, block.fraction, MAX_SIZE):
@@ -163,7 +160,7 @@ def located(path: File) -> File:
 
 @lru_cache(maxsize=1)
 def _held_input(stream: Any) -> VirtualFile:
-    return VirtualFile.of(_INPUT_NAME, held_bytes(Path(_INPUT_NAME), nullcontext(stream.buffer)))
+    return VirtualFile.of(_INPUT_NAME, held_bytes(_PIPED, nullcontext(stream.buffer)))
 
 
 def rereadable(path: Path) -> File:
@@ -172,13 +169,12 @@ def rereadable(path: Path) -> File:
         return path
     name, folder = _INPUT_NAME if is_input else str(path), TemporaryDirectory()
     copy, room = Path(folder.name, "input"), shutil.disk_usage(folder.name).free // 2
-    opener = partial(nullcontext, sys.stdin.buffer) if is_input else partial(path.open, "rb")
-    with unpacking(name), opener() as pipe, copy.open("wb") as file:
-        while data := pipe.read(_CHUNK):
-            if file.write(data) and file.tell() > room:
+    with unpacking(name), (_PIPED if is_input else path).open("rb") as pipe, copy.open("wb") as file:
+        while file.write(pipe.read(_CHUNK)):
+            if file.tell() > room:
                 raise InputError(f"{name}: would take over half the free disk in {copy.parents[1]}.")
-    size = copy.stat().st_size
-    return VirtualFile(name, Path(name).name, size, lambda: Path(folder.name, "input").open("rb"))
+        size = file.tell()
+    return VirtualFile(name, Path(name).name, size, lambda mode: Path(folder.name, "input").open(mode))
 
 
 def streamed(path: File) -> File:
@@ -186,9 +182,9 @@ def streamed(path: File) -> File:
     if path != STANDARD_INPUT:
         return path
     head = sys.stdin.buffer.read(_HEAD)
-    stream = VirtualFile(_INPUT_NAME, _INPUT_NAME, 0, lambda: io.BufferedReader(_Resumed(head)))
+    stream = VirtualFile(_INPUT_NAME, _INPUT_NAME, 0, lambda _: io.BufferedReader(_Resumed(head)))
     is_text = b"\0" not in first_bytes(stream)  # An archive or a workbook is read out of order.
-    return stream if is_text else VirtualFile.of(_INPUT_NAME, held_bytes(stream, stream.opener()))
+    return stream if is_text else VirtualFile.of(_INPUT_NAME, held_bytes(stream, stream.open("rb")))
 
 
 class _Resumed(io.RawIOBase):
@@ -231,8 +227,7 @@ def unpacking(path: object) -> Iterator[None]:
 
 def cut_lines(path: object, chunks: Iterable[Chunk]) -> Iterator[LineBlock]:
     """Cuts text into lines at LF and CRLF, or at CR in a file with no LF at all."""
-    number, rest, newline = 1, "", "\n"
-    chunk = Chunk("")
+    number, rest, newline, chunk = 1, "", "\n", Chunk("")
     for chunk in chunks:
         text = rest + chunk.text
         if number == 1 and len(text) > _CHUNK // 4 and "\n" not in text and text.count("\r") > 100:

@@ -129,10 +129,9 @@ class _Collector:
     def __init__(self, path: object, tags: Collection[str]) -> None:
         self._path, self._tags = path, tags
         self._around: list[dict[str, str]] = [{}]  # for each open element, its attributes over its ancestors'
-        self._builder: TreeBuilder | None = None
-        self._depth = self._size = self._line = 0  # of the unit that is being built
-        self._units, self._held = list[XmlUnit](), 0  # those not yet taken, and their size
-        self._places: dict[Element, tuple[int, int]] = {}
+        self._builder = TreeBuilder()
+        self._unit: XmlUnit | None = None  # that is being built
+        self._units, self._held, self._size = list[XmlUnit](), 0, 0  # not yet taken; their size, and its
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self._start
@@ -149,33 +148,28 @@ class _Collector:
         return line_error(self._path, self.parser.CurrentLineNumber, cause)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        tag = name.rpartition(":")[2]
-        if len(self._around) + self._depth > MAX_DEPTH:
+        tag, around = name.rpartition(":")[2], self._around[-1]
+        if len(self._around) > MAX_DEPTH:
             raise self.error(f"has elements nested more than {MAX_DEPTH} deep.")
-        if not self._builder and tag in self._tags:
-            self._builder, self._size, self._line = TreeBuilder(), 0, self.parser.CurrentLineNumber
-            self._places = {}
-        if self._builder:
-            self._places[self._builder.start(tag, attributes)] = self.parser.CurrentByteIndex, 0
-            self._depth += 1
+        if self._unit or tag in self._tags:
+            element = self._builder.start(tag, attributes)
+            self._unit = self._unit or XmlUnit(element, around, self.parser.CurrentLineNumber, {})
+            self._unit.tags[element] = self.parser.CurrentByteIndex, 0
             self._grow(20 + sum(map(len, attributes.values())))
-        else:
-            self._around.append(self._around[-1] | attributes if attributes else self._around[-1])
+        self._around.append(around | attributes if attributes and not self._unit else around)
 
     def _end(self, name: str) -> None:
-        if not self._builder:
-            self._around.pop()
-            return
-        element = self._builder.end(name.rpartition(":")[2])
-        self._places[element] = self._places[element][0], self.parser.CurrentByteIndex
-        self._depth -= 1
-        if not self._depth:
-            self._units.append(XmlUnit(self._builder.close(), self._around[-1], self._line, self._places))
-            self._held += self._size
-            self._builder = None
+        self._around.pop()
+        if unit := self._unit:
+            element = self._builder.end(name.rpartition(":")[2])
+            unit.tags[element] = unit.tags[element][0], self.parser.CurrentByteIndex
+            if element is unit.element:
+                self._units.append(unit)
+                self._held += self._size
+                self._builder, self._unit, self._size = TreeBuilder(), None, 0
 
     def _text(self, text: str) -> None:
-        if self._builder:
+        if self._unit:
             self._builder.data(text)
             self._grow(len(text))
 

@@ -35,7 +35,6 @@ from explorer.project.memory import TooLarge, check_memory, machine_memory
 PREVIEW_COUNT = 10_000
 _PREVIEW_LENGTH = 5000  # characters of a sentence
 _MOST_COPIED_FOR_A_SAMPLE = 200_000_000  # bytes
-_AS_FOUND = ReadOptions()
 _PAIR_SIZE = 120  # bytes that holding a pair takes, beside its text
 _SIZE_A_STEP, _BLOCK_SIZE = 500_000, 8_000_000
 _SUFFIXES = re.compile(r"(\.\w{1,5})?(\.(gz|bz2|xz|zst))?$")
@@ -56,6 +55,9 @@ class ImportOptions(ReadOptions):
     memory: int | None = None  # bytes to keep within; by default the machine's
 
 
+_AS_FOUND = ImportOptions()
+
+
 @dataclass(frozen=True)
 class Imported:
     """A corpus, the pairs that were set aside from it, and what the user should be told."""
@@ -67,7 +69,7 @@ class Imported:
     original: Original | None
 
 
-def import_corpus(paths: Sequence[File], options: ImportOptions = ImportOptions()) -> Steps[Imported]:
+def import_corpus(paths: Sequence[File], options: ImportOptions = _AS_FOUND) -> Steps[Imported]:
     findings = Findings(options)
     # The copy is what is read, so that it cannot differ from the corpus.
     copies = _copies(cast(list[Path], paths), options, findings) if options.keeps_original else ()
@@ -175,7 +177,7 @@ def preview_corpus(
     return (yield from _tokenize(paths[0], source, target, options, findings)), count
 
 
-def import_like(corpus: Corpus, paths: Sequence[Path], chosen: ReadOptions = _AS_FOUND) -> Steps[Imported]:
+def import_like(corpus: Corpus, paths: Sequence[Path], chosen: ImportOptions = _AS_FOUND) -> Steps[Imported]:
     """Reads a development or test set with the languages and the tokenising of a corpus."""
     options, vocabularies = options_like(corpus, chosen), [side.words.vocabulary for side in corpus.sides]
     ordered = paths if chosen.columns else in_order(paths, options.languages)
@@ -188,18 +190,11 @@ def import_like(corpus: Corpus, paths: Sequence[Path], chosen: ReadOptions = _AS
     return imported
 
 
-def options_like(corpus: Corpus, chosen: ReadOptions = _AS_FOUND) -> ImportOptions:
+def options_like(corpus: Corpus, chosen: ImportOptions = _AS_FOUND) -> ImportOptions:
     """Returns the options that give other text the same kind of tokens as a corpus has."""
-    return ImportOptions(
-        chosen.languages or (corpus.source.language, corpus.target.language),
-        chosen.encoding,
-        chosen.columns,
-        chosen.header,
-        tokenized=corpus.source.tokenizer.tokenized,
-        keeps_escapes=is_escaped(
-            corpus.source.tokens.vocabulary.words, corpus.target.tokens.vocabulary.words
-        ),
-    )
+    languages, tokenized = chosen.languages or corpus.languages, corpus.source.tokenizer.tokenized
+    keeps_escapes = is_escaped(*(side.tokens.vocabulary.words for side in corpus.sides))
+    return replace(chosen, languages=languages, tokenized=tokenized, keeps_escapes=keeps_escapes)
 
 
 def _copies(paths: Sequence[Path], options: ImportOptions, findings: Findings) -> tuple[FileCopy, ...]:
@@ -212,7 +207,7 @@ def _copies(paths: Sequence[Path], options: ImportOptions, findings: Findings) -
 
 def _drift(source: list[str], target: list[str], findings: Findings, done: int = 0) -> list[str]:
     """Where each pair was written as one, drift is a fault in the text, which is the user's to judge."""
-    drifts = [] if findings.checked_at_the_end else drifts_in(map(len, source), map(len, target), done)
+    drifts = [] if len(findings.files) == 2 else drifts_in(map(len, source), map(len, target), done)
     return [drift.describe("pair") for drift in drifts]
 
 
@@ -251,7 +246,7 @@ def _take(
             places = places or list(range(limit))
             if (slot := random.randrange(count)) < limit:
                 source[slot], target[slot], places[slot] = first, second, count - 1
-        elif not findings.checked_at_the_end:
+        elif len(findings.files) == 1:  # Two are read to the end, since only then is a slip found.
             findings.remarks.append(f"Left out. Everything after the first {limit:,} pairs.")
             return source, target, np.arange(limit)
         if (unreported := unreported + weight) > _SIZE_A_STEP:
@@ -283,4 +278,4 @@ def _note_unused(corpus: Corpus, findings: Findings, done: int = 0) -> None:
     reasons = {"an empty side": is_empty, f"a side longer than {MAX_LENGTH:,} tokens": is_long & ~is_empty}
     for why, rows in reasons.items():
         for pair in np.flatnonzero(rows).tolist():
-            findings.unused[f"Pairs with {why}"].add(done + pair + 1)
+            findings.unused[f"Not used, but still numbered. Pairs with {why}"].add(done + pair + 1)

@@ -7,7 +7,6 @@ from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.formats.corpus.detection.sides import with_partner
-from explorer.formats.corpus.findings import ReadOptions
 from explorer.project import importing
 from explorer.project.importing import ImportOptions, import_corpus, import_like
 from explorer.project.memory import TooLarge
@@ -99,7 +98,7 @@ def test_a_set_is_read_like_the_corpus(corpus_of, write):
     backwards = write("la maison est rouge ||| the house is red\n")
     with pytest.raises(InputError, match="Swap its sides"):
         drain(import_like(corpus, [backwards]))
-    swapped = drain(import_like(corpus, [backwards], ReadOptions(columns=("2", "1")))).corpus
+    swapped = drain(import_like(corpus, [backwards], ImportOptions(columns=("2", "1")))).corpus
     assert swapped.source.lines == corpus.source.lines
 
 

@@ -79,7 +79,6 @@ class Findings:
     chosen: tuple[int, int] | None = None
     has_header: bool | None = None  # None where the format has no such thing
     is_tokenized: bool = False  # by the format itself
-    checked_at_the_end: bool = False  # so it must be read to the end, however few pairs are wanted
     left_out: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))  # lines, by reason
     unused: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))  # pairs that train nothing
     remarks: list[str] = field(default_factory=list)
@@ -126,10 +125,7 @@ class Findings:
         for name, encoding in self.encodings.items():
             if not self.options.encoding and not encoding.startswith("utf"):
                 report.append(f"{Path(name).name} is not Unicode, and was read as {encoding}.")
-        unused = (
-            t.describe(f"Not used, but still numbered. {why}", "pair") for why, t in self.unused.items()
-        )
-        return [*report, *self.remarks, *unused]
+        return report + self.remarks + [tally.describe(why, "pair") for why, tally in self.unused.items()]
 
     def choose(self, path: object, columns: list[SideCandidate], usual: Sequence[int]) -> tuple[int, int]:
         """Settles the source's and the target's column. `usual` is those that the file suggests."""

@@ -63,7 +63,7 @@ def header_for(languages: tuple[str, str]) -> list[str]:
 def _rows(corpus: Corpus) -> Iterator[Sequence[str]]:
     """The header says more than usual where a pair, such as "English, Français", would pass for it."""
     header, first = header_for(corpus.languages), [(2, list(pair)) for pair in islice(_pairs(corpus), 1)]
-    if tuple(header) in _pairs(corpus) or lower_header([(1, header), *first]):
+    if (header[0], header[1]) in _pairs(corpus) or lower_header([(1, header), *first]):
         header = [f"{r} ({code or _UNDETERMINED})" for r, code in zip(_ROLES, corpus.languages, strict=True)]
     yield header
     yield from _pairs(corpus)

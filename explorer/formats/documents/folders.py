@@ -29,7 +29,10 @@ _LEAD = 0.04  # over the next language, as a share of the log probability
 
 
 def documents_in(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], list[str]]:
-    """Returns the pairs of files to read, and a line for each file that is in none."""
+    """Returns the pairs of files to read, and a line for each file that is in none.
+
+    Names may differ in case, in format and in a language's code or name: en/Guide_EN.docx, fr/guide.fr.md.
+    """
     if source.resolve() == target.resolve():
         raise InputError(f"{source}: is named twice. Name a document and its translation.")
     if not source.is_dir() and not target.is_dir():
@@ -38,16 +41,6 @@ def documents_in(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], l
         if not path.is_dir():
             cause = "is a file, and the other is a folder" if path.exists() else "does not exist"
             raise InputError(f"{path}: {cause}. Name two documents, or two folders.")
-    pairs, others = match_folders(source, target)
-    cause = "is not a document with one partner of the same name"
-    return pairs, [f"Left out. {path}: {cause}." for path in others]
-
-
-def match_folders(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], list[Path]]:
-    """Returns the pairs of documents, and the files that are in none.
-
-    Names may differ in case, in format and in a language's code or name: en/Guide_EN.docx, fr/guide.fr.md.
-    """
     files = [_files_in(source, target), _files_in(target, source)]
     pairs: list[tuple[Path, Path]] = []
     for looseness in range(3):
@@ -63,7 +56,8 @@ def match_folders(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], 
             f"{source} and {target} have no documents of the same name. Name each like its translation: "
             "the names may differ in their suffix and in a language's code."
         )
-    return sorted(pairs), files[0] + files[1]
+    cause = "is not a document with one partner of the same name"
+    return sorted(pairs), [f"Left out. {path}: {cause}." for path in files[0] + files[1]]
 
 
 def languages_of(

@@ -20,7 +20,6 @@ _COMPOUND = regex.compile(r"\p{L}+-\p{L}+")
 _HYPHENATED = regex.compile(r"(?r)(\p{L}+)[-\u2010\u00ad]")
 _CUT_ADDRESS = regex.compile(r"(?r)[/@]\S*[/.?_=]")
 _REST_OF_ADDRESS = regex.compile(r"[a-z\d][\w-]*[/.=]\w")
-_OF_CODE = regex.compile(r"[$#=<>{}\[\]|\\/_*+~@]|\w[(.]\w|(?<!\S)(?:--?\w|\.\.?(?!\S))")
 
 
 class Paragraph(NamedTuple):
@@ -47,12 +46,6 @@ def broken_paragraph(lines: Iterable[str], kind: Break) -> list[Paragraph]:
             runs.append([])
         runs[-1] += line.split("\n")
     return [paragraph for run in runs for paragraph in paragraph_of(run, kind)]
-
-
-def is_prose(text: str) -> bool:
-    """Tells whether text in a typewriter's face is sentences, and not code."""
-    words = text.split()
-    return bool(ENDED.match(text)) and sum(bool(_OF_CODE.search(word)) for word in words) < len(words) / 20
 
 
 class Hyphens:

@@ -10,16 +10,9 @@ import regex
 from explorer.engine.errors import InputError
 from explorer.engine.sentences.prose import Break, spaced
 from explorer.engine.steps import Steps
-from explorer.formats.documents.paragraphs import (
-    BULLET,
-    ENDED,
-    NUMBERED,
-    Hyphens,
-    Paragraph,
-    is_prose,
-    paragraph_of,
-)
+from explorer.formats.documents.paragraphs import BULLET, ENDED, NUMBERED, Hyphens, Paragraph, paragraph_of
 from explorer.formats.documents.pdf_lines import Line, letters_of, plain, read_pages
+from explorer.formats.documents.plain import is_prose
 from explorer.formats.text import File
 
 _COLUMN = 15  # the least width of running text, in ems

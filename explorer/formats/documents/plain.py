@@ -17,18 +17,17 @@ _WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
 _FIRST_WORD = regex.compile(r"\s*(\S{0,25})")
 _ENDS_WITHIN = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']* +\P{Ll}|[。！？].")
 _LONGEST_SENTENCES = 500  # characters, on average
+_OF_CODE = regex.compile(r"[$#=<>{}\[\]|\\/_*+~@]|\w[(.]\w|(?<!\S)(?:--?\w|\.\.?(?!\S))")
 _PAUSE = 2000  # milliseconds, after which a subtitle begins anew
 _SPEAKER = regex.compile(r"[-–—]\s*(?!\d)|(?=\p{Lu}[\p{Lu} .]+:|[♪♫])")
-_SOUND = regex.compile(
-    r"\[[^\[\]]+\]|\([^()]+\)|（[^（）]+）"
-)  # described for the deaf, often in one language
+# Sounds are described for the deaf, often in one language.
+_SOUND = regex.compile(r"\[[^\[\]]+\]|\([^()]+\)|（[^（）]+）")
 # One line may hold a sound and then words, or two speakers.
 _TURN = regex.compile(
     rf"\n|(?<=^(?:-\s*)?(?:{_SOUND.pattern}))|(?<=[.!?…]) +(?=[-–—] ?\p{{Lu}})", regex.MULTILINE
 )
-_UNSPOKEN = regex.compile(
-    r"<rt>.*?</rt>|<[\d:.]{9,}>|[\u200e\u200f\u202a-\u202e]"
-)  # readings, times, directions
+# Readings, times and marks of direction
+_UNSPOKEN = regex.compile(r"<rt>.*?</rt>|<[\d:.]{9,}>|[\u200e\u200f\u202a-\u202e]")
 _ELLIPSES = regex.compile(r"(?:\.\.\.|…)\n(?:\.\.\.|…)\s*")
 
 
@@ -46,6 +45,12 @@ def read_plain(lines: list[str]) -> Iterator[Paragraph]:
         if not (width and _goes_on(line, below, width)):
             yield from paragraph_of(hyphens.rejoined(run), Break.HEADING if _RULE.fullmatch(below) else kind)
             run, kind = [], Break.PARAGRAPH
+
+
+def is_prose(text: str) -> bool:
+    """Tells whether text in a typewriter's face is sentences, and not code."""
+    words = text.split()
+    return bool(ENDED.match(text)) and sum(bool(_OF_CODE.search(word)) for word in words) < len(words) / 20
 
 
 def read_subtitles(path: object, text: str) -> Iterator[Paragraph]:

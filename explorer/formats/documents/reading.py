@@ -11,7 +11,7 @@ from explorer.engine.steps import Steps, drain
 from explorer.formats.corpus.detection.file_format import SUBTITLE_CUES, OpenedText, check_one_side
 from explorer.formats.documents.paragraphs import Paragraph, one_line
 from explorer.formats.documents.plain import read_plain, read_subtitles
-from explorer.formats.packaging import ZIP, opened_zip
+from explorer.formats.packaging import ZIP, opened_archive
 from explorer.formats.text import File, VirtualFile, cut_lines, first_bytes, stream_chunks
 
 MAX_CHARACTERS = 100_000_000  # or bytes, of the parts of an archive that are read
@@ -79,7 +79,7 @@ def _read_archive(path: File, depth: int) -> Steps[list[Paragraph]]:
         page = next((each for each in pages if isinstance(each, bytes)), b"")
         return _read_text(VirtualFile.of(f"{name}.html", page))
 
-    with opened_zip(path) as archive:
+    with opened_archive(path) as archive:
         if "_rels/.rels" in (package := Package(path, archive, MAX_CHARACTERS)):
             return read_docx(package, included)
         if "META-INF/container.xml" not in package:

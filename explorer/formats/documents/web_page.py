@@ -8,8 +8,8 @@ from lxml import etree
 
 from explorer.engine.sentences.prose import Break
 from explorer.engine.steps import Steps
-from explorer.formats.documents.paragraphs import Paragraph, broken_paragraph, is_prose
-from explorer.formats.documents.plain import read_plain
+from explorer.formats.documents.paragraphs import Paragraph, broken_paragraph
+from explorer.formats.documents.plain import is_prose, read_plain
 from explorer.formats.documents.signs import formula, in_font, lowered, raised
 from explorer.formats.parts import Package
 from explorer.formats.text import read_text

@@ -14,8 +14,8 @@ from explorer.engine.steps import drain
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.formats.corpus.rewriting import Retyping, survey
 from explorer.formats.corpus.workbooks.changes import EXCEL, OPEN_DOCUMENT, RowShift
+from explorer.formats.table import read_sheets
 from explorer.formats.text import VirtualFile
-from explorer.formats.workbook import read_sheets
 from tests.formats.corpus.made_files import ods, xlsx, zipped
 
 ROWS = [("en", "fr"), *((f"cat {n}", f"chat {n}") for n in range(2, 9))]

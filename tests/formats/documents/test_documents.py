@@ -11,7 +11,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.sentences.prose import Break
 from explorer.engine.steps import drain
 from explorer.formats.documents import reading
-from explorer.formats.documents.folders import match_folders
+from explorer.formats.documents.folders import documents_in
 from tests.documents import run, write_docx, write_pdf
 
 LONG = (
@@ -182,9 +182,9 @@ def test_folders_are_matched_by_name_whatever_the_format_and_language(tmp_path):
     for name in [*sum(pairs, ()), *others, "~$Guide_EN.docx", ".git/a.txt"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    found, left = match_folders(tmp_path, tmp_path / "fr")
+    found, left = documents_in(tmp_path, tmp_path / "fr")
     assert found == [(tmp_path / one, tmp_path / other) for one, other in pairs]
-    assert left == [tmp_path / name for name in others]
+    assert [line.partition(": is not")[0] for line in left] == [f"Left out. {tmp_path / n}" for n in others]
 
 
 UP, DOWN = (f'<w:vertAlign w:val="{each}script"/>' for each in ("super", "sub"))

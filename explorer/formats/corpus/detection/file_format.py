@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.headings import heading_of_file
-from explorer.formats.packaging import OutOfStep
+from explorer.formats.packaging import PAIR_FIRST
 from explorer.formats.table import Dialect, find_dialect, markdown_dialect
 from explorer.formats.text import Chunk, File, cut_lines
 
@@ -102,7 +102,7 @@ def _translators_format(text: OpenedText) -> str:
         if found := {"tmx": "TMX", "xliff": "XLIFF"}.get(root[1].lower()):
             return found
         if root[1].lower() == "html":
-            raise OutOfStep(f"{text.path}: is a web page, with the root <html>.")
+            raise InputError(f"{text.path}: is a web page, with the root <html>. {PAIR_FIRST}")
         if text.head.lstrip().startswith(("<?xml", "<!DOCTYPE", "<!doctype")):
             advice = "Only TMX and XLIFF can be read."
             raise InputError(f"{text.path}: is XML with the root <{root[1]}>. {advice}")
@@ -112,7 +112,7 @@ def _translators_format(text: OpenedText) -> str:
 def _refuse_markup(text: OpenedText, advice: str) -> None:
     beginning = "\n".join(text.first_lines[:200])
     if SUBTITLE_CUES.match(beginning):
-        raise OutOfStep(f"{text.path}: is subtitles.")
+        raise InputError(f"{text.path}: is subtitles. {PAIR_FIRST}")
     for name, pattern in _UNREAD.items():
         if pattern.match(beginning):
             raise InputError(f"{text.path}: is {name}. {advice}")

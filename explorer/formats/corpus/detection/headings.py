@@ -62,6 +62,30 @@ def has_mixed_codes(cells: list[str]) -> bool:
     return sorted(map(len, cells)) == [2, 3] and all(map(standard_code, cells))
 
 
+def header_of(rows: list[Row], within: int, is_sure: bool, given: list[tuple[str, str] | None]) -> Row | None:
+    """Finds the row of headings. As a rule, it is the first row that fills more than a title's one cell."""
+    first = next((n for n, (_, cells) in enumerate(rows[:within]) if sum(map(bool, cells)) > 1), None)
+    if first is None:
+        return None
+    cells, body = rows[first][1], [cells for _, cells in rows[first + 1 :]]
+    found = headings(cells)
+    has_sentences = any(" " in cell for row in body for cell in row)
+    sides = [] if has_mixed_codes(cells) else named_columns(found)
+    # A column may say "eng" in every row.
+    is_label = body and all(body[0][n : n + 1] == [cells[n]] for n in sides)
+    names_sides = sides and not is_label and (has_sentences or not could_be_words(cells, found))
+    worded = [n for n, cell in enumerate(cells) if cell and not re.search(r"\d", cell)]
+    over_numbers = (all(n < len(row) and row[n].isdigit() for row in body) for n in worded)
+    names_numbers = len(cells) > 2 and body and any(over_numbers)
+    # The user may have `given` headings and codes that are not known here.
+    words = {cell for cell in cells if cell and not cell.isdigit()}
+    is_named = any(names and {*names} <= words for names in given)
+    is_header = is_sure or is_named or names_sides or names_numbers or _is_numbered(cells)
+    # Only a second row of headings can overrule a first.
+    lower = lower_header(rows[: first + 2 if names_sides or is_named else within])
+    return lower or (rows[first] if is_header else None)
+
+
 def lower_header(rows: list[Row]) -> Row | None:
     """Finds a header below other rows of several cells, such as an export's details or the names of groups.
 
@@ -85,7 +109,7 @@ def lower_header(rows: list[Row]) -> Row | None:
     return None
 
 
-def is_numbered(cells: list[str]) -> bool:
+def _is_numbered(cells: list[str]) -> bool:
     """Tells whether a row only numbers the columns: "Column1, Column2", "V1, V2" or "0, 1"."""
     filled = list(filter(None, cells))
     stem = filled[0][:-1]

@@ -15,6 +15,8 @@ from explorer.engine.corpus.languages import (
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.headings import heading_of_file, named_columns
 
+_BOTH_SIDES = {"tsv", "csv", "tmx", "po", "xlf", "xliff", "zip"}  # suffixes of files that need no partner
+
 
 class SideCandidate(NamedTuple):
     """Something that could be a side. Users know it as a column, whatever the format."""
@@ -25,7 +27,11 @@ class SideCandidate(NamedTuple):
 
 def sides_by_name(path: object, columns: list[SideCandidate], names: tuple[str, str]) -> tuple[int, int]:
     """Finds the two columns that the user named, by heading or by number from 1."""
-    source, target = (_find(path, columns, name) for name in names)
+    known = {c.name.casefold(): n for n, c in reversed([*enumerate(columns)]) if not c.name.isdigit()}
+    known |= {str(n + 1): n for n in range(len(columns))}
+    if unknown := [name for name in names if name.casefold() not in known]:
+        raise InputError(f"{path}: has no column “{unknown[0]}”. It has {_listing(columns)}.")
+    source, target = (known[name.casefold()] for name in names)
     if source == target:
         raise InputError(f"{path}: the source and the target must be different columns.")
     return source, target
@@ -71,19 +77,16 @@ def in_language(codes: list[str], wanted: str) -> list[int]:
 
 def with_partner(paths: Sequence[Path]) -> list[Path]:
     """Adds train.fr to a lone train.en, if exactly one file beside it differs only in its language."""
-    if len(paths) != 1:
+    if len(paths) != 1 or _BOTH_SIDES & {*(parts := paths[0].name.split("."))[1:]}:
         return list(paths)
-    path = paths[0]
-    parts, heading = path.name.split("."), heading_of_file(path.name)
     partners = [
         other
-        for other in path.parent.glob(f"{glob.escape(parts[0])}.*")
+        for other in paths[0].parent.glob(f"{glob.escape(parts[0])}.*")
         if len(others := other.name.split(".")) == len(parts)
         and sum(a != b for a, b in zip(parts, others, strict=True)) == 1
-        and not {"tsv", "csv", "tmx", "po", "xlf", "xliff", "zip"} & {*parts[1:]}  # Those hold both sides.
-        and named_columns([heading, heading_of_file(other.name)])
+        and named_columns([heading_of_file(paths[0].name), heading_of_file(other.name)])
     ]
-    return [path, *partners] if len(partners) == 1 else [path]
+    return [*paths, *partners] if len(partners) == 1 else list(paths)
 
 
 def in_order(paths: Sequence[Path], languages: tuple[str, str] | None) -> list[Path]:
@@ -95,13 +98,6 @@ def in_order(paths: Sequence[Path], languages: tuple[str, str] | None) -> list[P
     by_language = same_language(first.language, target) and same_language(second.language, source)
     is_reversed = (by_language and not same_language(source, target)) or second.role == "source"
     return list(paths[::-1] if is_reversed else paths)
-
-
-def _find(path: object, columns: list[SideCandidate], name: str) -> int:
-    for number, column in enumerate(columns):
-        if name == str(number + 1) or (name.casefold() == column.name.casefold() and not name.isdigit()):
-            return number
-    raise InputError(f"{path}: has no column “{name}”. It has {_listing(columns)}.")
 
 
 def _listing(columns: list[SideCandidate]) -> str:

@@ -15,7 +15,7 @@ from explorer.formats.corpus.detection.file_format import SEPARATOR, OpenedText,
 from explorer.formats.corpus.detection.sides import SideCandidate
 from explorer.formats.corpus.findings import Findings, Pair, Unit
 from explorer.formats.corpus.readers.conll import read_conll
-from explorer.formats.packaging import OutOfStep, packaging_of
+from explorer.formats.packaging import PAIR_FIRST, packaging_of
 from explorer.formats.retyping import retyped_text
 from explorer.formats.text import File, line_error
 
@@ -51,7 +51,7 @@ def _with_side(side: int, line: str, text: str) -> str:
 
 
 def read_two_files(paths: list[File], findings: Findings) -> Iterator[Pair]:
-    findings.format, findings.checked_at_the_end = "Two line-aligned files", True
+    findings.format = "Two line-aligned files"
     for path in paths:
         if (packaging := packaging_of(path)) != "text":
             kind = f"a {packaging} archive" if packaging in ("zip", "tar") else "a table"
@@ -97,7 +97,8 @@ def _read_lines(one: OpenedText, other: OpenedText, findings: Findings) -> Itera
         raise _unequal(source, target, filled, counted, done, earlier)
     if drift := max(earlier + last, key=lambda each: each.is_grave, default=None):
         if drift.is_grave:
-            raise OutOfStep(f"{source} and {target} are equally long, but {_RULE}. {drift.describe('line')}")
+            cause = f"{source} and {target} are equally long, but {_RULE}."
+            raise InputError(f"{cause} {drift.describe('line')} {PAIR_FIRST}")
         findings.remarks.append(drift.describe("line"))
 
 
@@ -112,13 +113,11 @@ def _unequal(
 ) -> InputError:
     """Says how two files differ, from the lengths of their lines after the first `done`."""
     shorter, longer = sorted(map(len, lengths))
-    counts = [
-        f"{'at least ' * (not counted and len(each) == longer)}{done + len(each):,}" for each in lengths
-    ]
+    counts = [f"{'at least ' * (not counted and n == longer)}{done + n:,}" for n in map(len, lengths)]
     message = f"{source} has {counts[0]} lines and {target} has {counts[1]}, but {_RULE}."
     if not shorter:
         return InputError(message)
     grave = [each.start for each in earlier if each.is_grave]
-    if (slip := grave[0] if grave else done + first_slip(*lengths)) == done + shorter:
-        return OutOfStep(f"{message} They seem to agree up to line {slip:,}, where the shorter ends.")
-    return OutOfStep(f"{message} They seem to drift apart near line {slip + 1:,}.")
+    slip = grave[0] if grave else done + first_slip(*lengths)
+    agree, drift = f"agree up to line {slip:,}, where the shorter ends", f"drift apart near line {slip + 1:,}"
+    return InputError(f"{message} They seem to {agree if slip == done + shorter else drift}. {PAIR_FIRST}")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from explorer.engine.corpus.languages import language_code
 from explorer.formats.corpus.detection.file_format import OpenedText
@@ -29,8 +30,7 @@ _FORMAT_FLAG = re.compile(r"(no-|)[\w+-]+-format")
 _OFTEN = 5  # of the counts up to 1,000. A form that serves fewer may spell its number, as in msgfmt.
 
 
-@dataclass(frozen=True)
-class _PoHeader:
+class _PoHeader(NamedTuple):
     languages: tuple[str, str] = ("", "")
     charset: str = "utf-8"
     singular: int = 0  # the msgstr[n] that translates msgid
@@ -129,19 +129,14 @@ def _header(text: str) -> _PoHeader:
     target = fields.get("language", "").partition("@")[0]
     target = target or language_code(fields.get("language-team", "").partition("<")[0]) or ""
     source = fields.get("x-source-language") or "en"  # By gettext's convention, messages are in English.
-    forms = _plural_forms(fields.get("plural-forms", ""))
-    return _PoHeader((source, target), declared_encoding(text) or _PoHeader.charset, *forms)
-
-
-def _plural_forms(declaration: str) -> tuple[int, frozenset[int]]:
-    """Applies the header's rule. Without a valid one, as in a template, gettext uses English's."""
-    rule = _PLURAL_RULE.search(declaration)
+    header = _PoHeader((source, target), declared_encoding(text) or "utf-8")
+    rule = _PLURAL_RULE.search(fields.get("plural-forms", ""))
     try:
         form_of = gettext.c2py(rule[1].strip() if rule else "")
-        uses = Counter(map(form_of, range(1001)))
-        return form_of(1), frozenset(form for form, count in uses.items() if count >= _OFTEN)
+        common = [form for form, count in Counter(map(form_of, range(1001))).items() if count >= _OFTEN]
+        return header._replace(singular=form_of(1), common=frozenset(common))
     except (ValueError, SyntaxError, ArithmeticError):
-        return _PoHeader.singular, _PoHeader.common
+        return header  # Without a valid rule, as in a template, gettext uses English's.
 
 
 def _entries(path: object, lines: Iterable[str]) -> Iterator[_PoEntry]:

@@ -13,8 +13,8 @@ from explorer.formats.corpus.detection.file_format import OpenedText
 from explorer.formats.corpus.findings import Findings, Pair, Unit
 from explorer.formats.corpus.readers.tables import MAX_COLUMNS, columns_of
 from explorer.formats.retyping import retyped_text
+from explorer.formats.table import cell_text
 from explorer.formats.text import File, compose, line_error, unpacked
-from explorer.formats.workbook import cell_text
 
 Key = tuple[str | int, ...]  # the way from a record to one of its values
 

@@ -10,23 +10,14 @@ from itertools import chain, islice, pairwise
 from explorer.engine.corpus.languages import standard_code
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.file_format import OpenedText, dialect_of
-from explorer.formats.corpus.detection.headings import (
-    could_be_words,
-    has_mixed_codes,
-    headings,
-    is_numbered,
-    lower_header,
-    named_columns,
-)
+from explorer.formats.corpus.detection.headings import could_be_words, header_of, headings, named_columns
 from explorer.formats.corpus.detection.sides import SideCandidate
-from explorer.formats.corpus.findings import Findings, Pair, ReadOptions, Unit
-from explorer.formats.table import SHEET, Dialect, Row, split_rows, with_cell
+from explorer.formats.corpus.findings import Findings, Pair, Unit
+from explorer.formats.table import SHEET, Dialect, Row, read_sheets, split_rows, text_rows, with_cell
 from explorer.formats.text import File, line_error
-from explorer.formats.workbook import read_sheets, text_rows
 
 MAX_COLUMNS = 20_000  # more than a spreadsheet has
-_SAMPLE_ROWS = 200
-_TITLE_ROWS = 10
+_SAMPLE_ROWS, _TITLE_ROWS = 200, 10
 _NOT_A_SENTENCE = re.compile(r"[\W\d_]+|\S*[\d_]\S*|https?://\S+|CC[- ]BY.*|true|false", re.IGNORECASE)
 _SCORE = re.compile(r"-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 # hunalign joins sentences with ~~~, and <p> stands for the start of a paragraph, as if it were a sentence.
@@ -45,14 +36,11 @@ def read_spreadsheet(path: File, findings: Findings) -> Iterator[Pair]:
     """Reads the sheet with the most cells, and all that begin with the same row, which is their header."""
     findings.format = "Spreadsheet"
     sheets = read_sheets(path)
-    tops = {
-        name: next(([c for c in row if c] for row in rows if any(row)), []) for name, rows in sheets.items()
-    }
+    tops = {name: [*filter(None, next(filter(any, rows), []))] for name, rows in sheets.items()}
     largest = max(sheets, key=lambda name: sum(sum(map(bool, row)) for row in sheets[name]), default="")
     if others := [f"“{name}”" for name in sheets if tops[name] != tops[largest]]:
-        findings.remarks.append(
-            f"Left out. Sheets that do not begin with the same row as “{largest}”: {', '.join(others)}."
-        )
+        what = f"Sheets that do not begin with the same row as “{largest}”"
+        findings.remarks.append(f"Left out. {what}: {', '.join(others)}.")
     for name, values in sheets.items():
         if tops[name] == tops[largest]:
             label = f"{path}, sheet “{name}”" if len(sheets) > 1 else path
@@ -70,11 +58,12 @@ def _pairs(
         if any(cells[MAX_COLUMNS:]):
             raise line_error(path, number, f"has more than the limit of {MAX_COLUMNS:,} columns.")
         del cells[MAX_COLUMNS:]
-    if dialect.header_line and findings.options.header is not False:
+    header, options = None, findings.options
+    if options.header is not False and dialect.header_line:
         header = next((row for row in sample if row[0] == dialect.header_line), None)
-    else:
-        header = _header(filled, findings.options)
-    if header and findings.options.header is None and could_be_words(header[1], headings(header[1])):
+    elif options.header is not False:
+        header = header_of(filled, _TITLE_ROWS, bool(options.header), [options.languages, options.columns])
+    if header and options.header is None and could_be_words(header[1], headings(header[1])):
         findings.leave_out("A first row that seems to be language codes", header[0])
     findings.has_header = header is not None
     start = header[0] + 1 if header else _after_title(filled)
@@ -84,7 +73,7 @@ def _pairs(
     is_hunalign = not header and dialect.delimiter == "\t" and _is_hunalign(body)
     columns, usual = columns_of(header[1] if header else None, body, width, findings.named)
     source, target = findings.choose(path, columns, (0, 1) if is_hunalign and len(usual) != 2 else usual)
-    if not findings.options.columns:
+    if not options.columns:
         _refuse_numbering(path, body, source, target)
     needed = max(source, target) + 1
     # With nothing above the first pair, line n is pair n, as in two files, so empty rows keep their places.
@@ -105,7 +94,7 @@ def _pairs(
             findings.leave_out("Repeats of the header", number)
         elif dialect.header_line and len(cells) == 1:
             findings.leave_out("Text outside the table", number)
-        elif len(cells) < needed or (any(cells[width:]) and not findings.options.columns):
+        elif len(cells) < needed or (any(cells[width:]) and not options.columns):
             raise line_error(path, number, _misshapen(len(cells), width, dialect))
         else:
             if any(cells[width:]):
@@ -144,30 +133,6 @@ def _sample(rows: Iterator[Row]) -> list[Row]:
         if size > 1000 * _SAMPLE_ROWS:
             break
     return sample
-
-
-def _header(rows: list[Row], options: ReadOptions) -> Row | None:
-    """Finds the row of headings. As a rule, it is the first row that fills more than a title's one cell."""
-    first = next((n for n, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, cells)) > 1), None)
-    if first is None or options.header is False:
-        return None
-    cells, body = rows[first][1], [cells for _, cells in rows[first + 1 :]]
-    found = headings(cells)
-    has_sentences = any(" " in cell for row in body for cell in row)
-    sides = [] if has_mixed_codes(cells) else named_columns(found)
-    # A column may say "eng" in every row.
-    is_label = body and all(body[0][n : n + 1] == [cells[n]] for n in sides)
-    names_sides = sides and not is_label and (has_sentences or not could_be_words(cells, found))
-    worded = [n for n, cell in enumerate(cells) if cell and not re.search(r"\d", cell)]
-    over_numbers = (all(n < len(row) and row[n].isdigit() for row in body) for n in worded)
-    names_numbers = len(cells) > 2 and body and any(over_numbers)
-    # The user may name headings and codes that are not known here.
-    words = {cell for cell in cells if cell and not cell.isdigit()}
-    is_named = any(names and {*names} <= words for names in (options.languages, options.columns))
-    is_header = options.header or is_named or names_sides or names_numbers or is_numbered(cells)
-    # Only a second row of headings can overrule a first.
-    lower = lower_header(rows[: first + 2 if names_sides or is_named else _TITLE_ROWS])
-    return lower or (rows[first] if is_header else None)
 
 
 def _after_title(rows: list[Row]) -> int:

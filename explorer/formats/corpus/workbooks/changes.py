@@ -3,13 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.formats.corpus.findings import Changes
+from explorer.formats.table import read_sheets
 from explorer.formats.text import File
-from explorer.formats.workbook import read_sheets
 
 LOST = "#REF!"  # as spreadsheets write a reference to cells that are gone
 
@@ -28,8 +27,7 @@ OPEN_DOCUMENT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class RowShift:
+class RowShift(NamedTuple):
     dropped: dict[str, list[int]]  # by sheet, in lower case: its rows from 1, rising
 
     def rows(self, sheet: str, top: int, bottom: int) -> tuple[int, int] | None:

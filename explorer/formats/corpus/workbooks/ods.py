@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.formats.corpus.findings import Changes
 from explorer.formats.corpus.workbooks.changes import LOST, OPEN_DOCUMENT, RowShift, SheetChanges, sheet_of
-from explorer.formats.packaging import opened_zip
+from explorer.formats.packaging import opened_archive
 from explorer.formats.parts import Package, remove
 from explorer.formats.text import MAX_HELD, File
 from explorer.formats.xml import xml_safe
@@ -21,7 +21,7 @@ _SHOWS_CELLS = "//@*[local-name() = 'values-cell-range-address'][not(starts-with
 
 
 def changed_ods(path: File, changes: Changes) -> bytes:
-    with opened_zip(path) as archive:
+    with opened_archive(path) as archive:
         package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes)
         parts = [name for name in archive.namelist() if name.rpartition("/")[2] == "content.xml"]
         pictures = _forget_copies(package, parts, cut) if changes else []

@@ -11,7 +11,7 @@ from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
 from explorer.formats.corpus.findings import Changes
 from explorer.formats.corpus.workbooks.changes import EXCEL, LOST, RowShift, SheetChanges
-from explorer.formats.packaging import opened_zip
+from explorer.formats.packaging import opened_archive
 from explorer.formats.parts import Package, links_of, remove
 from explorer.formats.retyping import retyped_text
 from explorer.formats.text import MAX_HELD, File
@@ -24,7 +24,7 @@ _OTHER_BOOK = re.compile(r"\[[1-9]")  # in a reference
 
 
 def changed_xlsx(path: File, changes: Changes) -> bytes:
-    with opened_zip(path) as archive:
+    with opened_archive(path) as archive:
         package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes)
         (book,) = package.related("", "officeDocument").values()
         parts, used = package.related(book, "worksheet", "chartsheet", "macrosheet", "xlMacrosheet"), set()

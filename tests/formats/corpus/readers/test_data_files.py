@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from explorer.engine.errors import InputError
-from explorer.formats import text, workbook
+from explorer.formats import table, text
 from tests.formats.corpus.made_files import MAKERS, parquet, tarred, xlsx, zipped
 
 ROWS = [("k1", "the cat", "le chat"), ("k2", "the dog", "le chien")]
@@ -70,7 +70,7 @@ def test_parquet_that_is_cut_short_or_lacks_its_library(read, monkeypatch):
 
 
 def test_limits(read, cli, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED", 100)
+    monkeypatch.setattr(table, "MAX_UNPACKED", 100)
     with pytest.raises(InputError, match="larger than the limit"):
         read(MAKERS["xlsx"](ROWS))
     monkeypatch.setattr(text, "MAX_HELD", 10)
