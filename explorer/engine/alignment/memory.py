@@ -5,7 +5,7 @@ from explorer.engine.corpus.text import Bitext
 from explorer.engine.parallel import CORES
 
 # Each block reads most of the table once, and the table grows with the corpus, so the blocks do too.
-_BLOCKS = 96
+_BLOCKS = 64
 _FEWEST_CELLS, _MOST_CELLS = 200_000, 8_000_000
 
 

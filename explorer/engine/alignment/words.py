@@ -1,11 +1,11 @@
 """A model knows each word's frequency, stem, letters and neighbours, apart from its translations."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import regex
 
 from explorer.engine.arrays import Float32, Float64, Int32, Int64
 from explorer.engine.corpus.text import UNKNOWN, Text, Vocabulary
@@ -20,7 +20,7 @@ VARIED = 100  # the effective number of words from which a text counts as varied
 DISTANCES = (1, 2)  # between the words of an expression
 CHANCE = 2  # So many meetings of two words say nothing.
 
-_ACCENTS = regex.compile("[\u0300-\u036f]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True, eq=False)

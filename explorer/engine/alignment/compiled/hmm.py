@@ -18,7 +18,7 @@ from explorer.engine.alignment.models.jumps import BUCKETS, DECAY, REACH, STRAY
 from explorer.engine.alignment.models.refinements.word_order import RefinedHmm, refined_jumps
 from explorer.engine.alignment.settings import MAX_LENGTH
 from explorer.engine.alignment.words import JUMP_CLASSES
-from explorer.engine.arrays import Float32, Int32, Int64
+from explorer.engine.arrays import Float32, Float64, Int32, Int64
 from explorer.engine.kernels import boolean, float32, int64, kernel, uint64
 
 START = REACH + 1
@@ -38,8 +38,9 @@ class CompiledHmm(CompiledIbm1):
         return RefinedHmm(self.null, self.distortion.astype(np.float64), mixture=self.mixture)
 
     def expect(self, values: CellValues, given: Int32, counts: Float32) -> float:
-        rates, classes = self.mixture.link_rates.take(given), self.mixture.given.jump_classes.take(given)
-        chain = Chain(NULL_PROBABILITY * self.null, rates.astype(np.float32), classes, self.distortion)
+        running = np.insert(self.distortion, 0, 0, axis=1).cumsum(axis=1, dtype=np.float64)
+        by_word = self.mixture.link_rates, self.mixture.given.jump_classes
+        chain = Chain(NULL_PROBABILITY * self.null, given, *by_word, self.distortion, running)
         return _expect(values, chain, counts, Trellis.of(values))
 
 
@@ -47,9 +48,11 @@ class Chain(NamedTuple):
     """These are the HMM's parameters, besides t."""
 
     null_probability: float
-    link_rates: Float32  # (given tokens,)
-    classes: Int32  # (given tokens,)
+    ids: Int32  # (given tokens,)
+    link_rates: Float64  # (given words,)
+    classes: Int32  # (given words,)
     jumps: Float32  # (JUMP_CLASSES, BUCKETS), of which class 0 is the start's
+    running: Float64  # (JUMP_CLASSES, BUCKETS + 1) their sums, up to each bucket
 
 
 class Trellis(NamedTuple):
@@ -110,11 +113,9 @@ def _expect(values: CellValues, chain: Chain, jump_counts: Float32, trellis: Tre
         _put(trellis, trellis.alpha, int64(START * LANES), spread(1))
         _move_cells(values, pairs, trellis, boolean(True))
         for lane, pair in enumerate(pairs):
-            start, n, m = given[pair], given[pair + 1] - given[pair], produced[pair + 1] - produced[pair]
-            _fill_jumps(chain.classes[start : start + n], chain.jumps, trellis.jumps, lane)
+            n, m = given[pair + 1] - given[pair], produced[pair + 1] - produced[pair]
+            _fill_jumps(chain, given[pair], n, trellis, lane)
             trellis.stray[lane] = STRAY / (n + 1)
-            for i, rate in enumerate(chain.link_rates[start : start + n]):
-                trellis.linked[(FIRST + i) * LANES + lane] = rate * (1 - chain.null_probability)
             for j in range(m):
                 null_emission[j * LANES + lane] = null[produced[pair] + j] * chain.null_probability
             null_emission[m * LANES + lane], trellis.emission[rows[m] + (FIRST + n) * LANES + lane] = 0, 1
@@ -126,18 +127,15 @@ def _expect(values: CellValues, chain: Chain, jump_counts: Float32, trellis: Tre
             _count_jumps(steps, size, trellis)
 
         for lane, pair in enumerate(pairs):
-            classes, nulls = (
-                chain.classes[given[pair] : given[pair + 1]],
-                null[produced[pair] : produced[pair + 1]],
-            )
+            ids, nulls = chain.ids[given[pair] : given[pair + 1]], null[produced[pair] : produced[pair + 1]]
             for j in range(len(nulls) + 1):
                 product *= float(trellis.scales[j * LANES + lane])
                 if not 1e-200 < product < 1e200:  # A logarithm for each word would be slow.
                     log_likelihood, product = log_likelihood - log(product), 1.0
             for j in range(len(nulls)):
                 nulls[j] = null_emission[j * LANES + lane]
-            for i in range(-1, len(classes) if len(jump_counts) else -1):
-                counts = jump_counts[classes[i] if i >= 0 else 0]
+            for i in range(-1, len(ids) if len(jump_counts) else -1):
+                counts = jump_counts[chain.classes[ids[i]] if i >= 0 else 0]
                 for bucket in range(BUCKETS):
                     counts[bucket] += trellis.taken[uint64(((FIRST + i) * BUCKETS + bucket) * LANES + lane)]
     return log_likelihood - log(product)
@@ -186,21 +184,25 @@ def _move_cells(values: CellValues, pairs: range, trellis: Trellis, packing: boo
 
 
 @kernel
-def _fill_jumps(classes: Int32, by_class: Float32, jumps: Float32, lane: int) -> None:
-    """Sets one lane of `jumps`. An end bucket gets the probability of its shortest jump."""
-    n = len(classes)
+def _fill_jumps(chain: Chain, start: int, n: int, trellis: Trellis, lane: int) -> None:
+    """Enters the jumps of a pair's n given tokens, normalised over those that land within the sentence.
+
+    The others can stay, since nothing is emitted where they land. An end bucket gets its shortest jump's.
+    """
     for i in range(-1, n):
-        row = by_class[classes[i] if i >= 0 else 0]
-        low, high = max(0, START - i), min(BUCKETS - 1, START + n - i)
-        total = float32(0)
-        for bucket in range(BUCKETS):  # A loop of fixed length is unrolled, and has no branch to mispredict.
-            total += row[bucket] if low <= bucket <= high else float32(0)
-        scale, entry = float32(1 - STRAY) / total, (FIRST + i) * BUCKETS * LANES + lane
+        kind, entry = (
+            chain.classes[chain.ids[start + i]] if i >= 0 else 0,
+            (FIRST + i) * BUCKETS * LANES + lane,
+        )
+        within = chain.running[kind, min(BUCKETS, FIRST + n - i)] - chain.running[kind, max(0, START - i)]
+        scale = float32((1 - STRAY) / within)
         for bucket in range(BUCKETS):
-            share = scale if low <= bucket <= high else float32(0)
-            jumps[uint64(entry + bucket * LANES)] = row[bucket] * share
-        jumps[entry] /= _TAILS[max(1, i - REACH)]
-        jumps[entry + (BUCKETS - 1) * LANES] /= _TAILS[max(1, n - i - REACH)]
+            trellis.jumps[uint64(entry + bucket * LANES)] = chain.jumps[kind, bucket] * scale
+        trellis.jumps[entry] /= _TAILS[max(1, i - REACH)]
+        trellis.jumps[entry + (BUCKETS - 1) * LANES] /= _TAILS[max(1, n - i - REACH)]
+        if i >= 0:
+            rate = chain.link_rates[chain.ids[start + i]]
+            trellis.linked[(FIRST + i) * LANES + lane] = rate * (1 - chain.null_probability)
 
 
 @kernel

@@ -12,7 +12,7 @@ from explorer.engine.alignment.models.refinements import agreement, evidence
 from explorer.engine.alignment.second_pass.network import SecondPass, logistic, values_at
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, MIN_THRESHOLD
 from explorer.engine.arrays import Bool, Float32, Float64, Int32
-from explorer.engine.kernels import kernel, uint64
+from explorer.engine.kernels import float32, kernel, uint64
 
 KNOWN = 0.03  # In a pair's score, a link whose words have this t counts half.
 SHORTEST_COPY = 4  # words; a name or a number may rightly stay as it is
@@ -69,7 +69,7 @@ def link(second: SecondPass, block: PairBlock) -> Linked:
 def _partners(block: PairBlock, posteriors: CellValues) -> Links:
     """Links each produced token to its likeliest partner, unless that is NULL."""
     picked = np.empty(len(posteriors.null), np.int32)
-    return block.links_at(np.sort(picked[: _pick(posteriors, posteriors.cells.view(np.int32), picked)]))
+    return block.links_at(np.sort(picked[: _pick(posteriors, picked)]))
 
 
 def _support(block: PairBlock, cells: Int32, links: Links, t: Float32) -> Float32:
@@ -90,17 +90,16 @@ def _is_copy(block: PairBlock) -> Bool:
 
 
 @kernel
-def _pick(posteriors: CellValues, bits: Int32, picked: Int32) -> int:
-    """Lists the cells, and says how many there are. Posteriors order as their `bits` do, which is quicker."""
+def _pick(posteriors: CellValues, picked: Int32) -> int:
+    """Lists the cells, and says how many there are."""
     (cells, null, offsets, given, produced, given_rows), size = posteriors, 0
     for pair in range(len(offsets) - 1):
         n, m = given[pair + 1] - given[pair], produced[pair + 1] - produced[pair]
         given_step, produced_step = (m, 1) if given_rows else (1, n)
         for j in range(m):
-            cell, greatest = offsets[pair] + j * produced_step, np.int32(0)
+            cell, most = offsets[pair] + j * produced_step, float32(0)
             for i in range(n):
-                greatest = max(greatest, bits[uint64(cell + i * given_step)])
-            most = np.int32(greatest).view(np.float32)
+                most = max(most, cells[uint64(cell + i * given_step)])
             while cells[uint64(cell)] * CLEARLY < most:
                 cell += given_step
             picked[size] = cell

@@ -98,7 +98,7 @@ def _shares(model: Model, cells: Int64) -> list[Int64]:
     (source, target), order = model.words, model.words[0].by_stem
     work = offsets_of((np.minimum(cells, len(target)) + cells // 4)[order])
     roots = np.flatnonzero(np.diff(source.levels[-1, order], prepend=-1))
-    size = block_size(int(cells.sum())) // 2 + 1
+    size = block_size(int(cells.sum())) // 4 + 1
     return np.split(order, roots[1:][np.diff(work[roots] // size) > 0])
 
 
