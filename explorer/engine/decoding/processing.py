@@ -23,6 +23,9 @@ class Word:
         """Gives the positions that this very word translates."""
         return self.source if self.linked is None else self.linked
 
+    def spelt(self, text: str) -> "Word":
+        return self if text == self.text else Word(text, self.source, self.tag, self.linked)
+
 
 @dataclass(frozen=True)
 class Rewrite:

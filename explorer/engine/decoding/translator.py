@@ -157,7 +157,7 @@ class Translator:
         if CAPITALS.name not in off:
             cased = list(zip(words, capitalised(words, typed, self.casing, self.target), strict=True))
             note = ", ".join(f"{word.text} → {text}" for word, text in cased if word.text != text)
-            words = record(CAPITALS.name, [w if w.text == t else replace(w, text=t) for w, t in cased], note)
+            words = record(CAPITALS.name, [word.spelt(text) for word, text in cased], note)
         return rewrites, typeset(words, typed, self.target)
 
     def text_of(self, hypothesis: Hypothesis, off: frozenset[str]) -> str:
@@ -179,8 +179,7 @@ class Translator:
         if self.source.tokenized:
             tokens = [part for token in tokens for part in self._parts(line, token, token is tokens[-1])]
         typed = read_sentence(line, tokens, self.terms)
-        shown = [Word(self._stand_in(token), (n,)) for n, token in enumerate(typed.tokens)]
-        analysis = self.processing.before([word.text for word in shown], off)
+        analysis = self.processing.before(shown := list(map(self._stand_in, typed.tokens)), off)
         words = tuple(self._word(unit.text) for unit in analysis.units)
         rewrites = (*_carrying(typed, shown), *analysis.rewrites)
         analysis = replace(analysis, tokens=typed.texts, rewrites=rewrites, typed=typed, words=words)
@@ -250,9 +249,10 @@ def _copy(analysis: Analysis, n: int) -> Option:
     return carried if kind_of(text).is_carried else unknown(n, text)
 
 
-def _carrying(typed: TypedSentence, shown: Sequence[Word]) -> list[Rewrite]:
+def _carrying(typed: TypedSentence, shown: Sequence[str]) -> list[Rewrite]:
     """Makes the story's first step, if anything is set aside."""
     notes = [f"{typed.as_typed(n)} is protected as {typed.tokens[n].kind.symbol}" for n in typed.carried]
     notes += [f"{tag.opening} and {tag.closing} are lifted out until the end" for tag in typed.tags]
     notes += [f"{each} stays at its end of the sentence" for each in map(str.strip, typed.margins) if each]
-    return [Rewrite(CARRYING, tuple(shown), "\n".join(notes))] if notes else []
+    words = (Word(text, (n,)) for n, text in enumerate(shown))
+    return [Rewrite(CARRYING, tuple(words), "\n".join(notes))] if notes else []

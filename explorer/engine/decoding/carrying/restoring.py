@@ -6,7 +6,6 @@ may also be a label, of a version or a section, and only its neighbours tell.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 import regex
@@ -51,7 +50,7 @@ OPENS, CLOSES = "opens", "closes"  # the tags of the words that are put in here
 def fill_slots(words: Sequence[Word], typed: TypedSentence) -> list[Word]:
     """Puts the carried tokens back. A slot with no token goes, and a token with no slot gets one."""
     in_terms = {n for term in typed.terms for n in range(term.start, term.stop)}
-    words = [replace(word, text=text) for word in words for text in word.text.split(" ")]
+    words = [word.spelt(text) for word in words for text in word.text.split(" ")]
     slots = [
         n
         for n, word in enumerate(words)
@@ -107,7 +106,7 @@ def with_separators(words: Sequence[Word], typed: TypedSentence, languages: tupl
         number, unit = with_unit.groups() if with_unit else (word.text, "")
         return respelled(number, *languages) + unit
 
-    return [replace(word, text=written(word)) for word in words]
+    return [word.spelt(written(word)) for word in words]
 
 
 def _labels(typed: TypedSentence, kept: Collection[str], language: str) -> set[int]:
