@@ -78,7 +78,7 @@ class Lattice:
         (starts, ends), first = self.spans.T.copy(), 0
         is_shared = starts == ends  # Every sentence has the insertions and the edges.
         is_shared[:EDGES] = True
-        models = self.columns, self.language_model, self.classes, self.further_features
+        shared = self.columns, self.language_model, self.classes, self.further_features, self.batches
         for analysis in analyses:
             size = len(analysis.units)
             kept = np.flatnonzero(is_shared | ((starts >= first) & (ends <= first + size)))
@@ -86,8 +86,8 @@ class Lattice:
             spans -= first * ~is_shared[kept, None]
             spans[CLOSING], first = (size, size + 1), first + size + 1
             words, offsets = select_rows(self.offsets, kept)
-            arrays = rows, spans, offsets, self.word_ids[words], self.features.take(kept, axis=0)
-            yield Lattice(analysis, *models, self.batches, *arrays, len(kept))
+            word_ids, features = self.word_ids[words], self.features.take(kept, axis=0)
+            yield Lattice(analysis, *shared, rows, spans, offsets, word_ids, features, len(kept))
 
     @cached_property
     def is_deletion(self) -> Bool:

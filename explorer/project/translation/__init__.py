@@ -12,6 +12,7 @@ from explorer.engine.alignment.training import train
 from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.explanation.ngram_counts import NgramCounts
+from explorer.engine.decoding.processing import Source
 from explorer.engine.decoding.sources.phrases import phrase_source
 from explorer.engine.decoding.sources.words import WordSource, aligned_words, linked_words
 from explorer.engine.decoding.translator import Translator
@@ -61,6 +62,7 @@ def _trained(name: str, slot: Slot) -> Stage[Translator]:
     """Makes the stage of a translator, whose phrase table or word table comes from a slot."""
 
     def build(project: Project) -> Steps[Translator]:
+        tables: list[Source]
         if SYSTEMS[name].table:
             table = table_of(project, name)
             words = [linked_words(table, table.link_counts)] if table.link_counts else []

@@ -132,7 +132,9 @@ def aligned_words(alignment: Alignment, source: Text) -> WordSource:
     probabilities = np.column_stack((backward, forward.probabilities))
     null = forward.null.astype(np.float64)
     words = _word_source(model.vocabularies, pairs, probabilities, _share(dropped, seen), null)
-    return replace(words, totals=tuple(model.estimates[d].tables[0].totals()[d] for d in Direction))
+    tables = enumerate(model.estimates[direction].tables[0] for direction in Direction)
+    totals = (np.bincount(table.ids(side), table.counts, table.shape[side]) for side, table in tables)
+    return replace(words, totals=tuple(each.astype(np.float32) for each in totals))
 
 
 def _share(dropped: ArrayLike, seen: ArrayLike) -> Float64:
