@@ -61,10 +61,7 @@ def compare_weights(project: Project, tuning: Tuning, *both: Float64) -> Steps[t
 
 
 def _check_languages(name: str, project: Project, test: Corpus) -> None:
-    own, wanted = (
-        [base_language(side.language) for side in (corpus.source, corpus.target)]
-        for corpus in (project.corpus, test)
-    )
+    own, wanted = ([*map(base_language, corpus.languages)] for corpus in (project.corpus, test))
     if any(a and b and a != b for a, b in zip(own, wanted, strict=True)):
         raise InputError(f"{name} translates {' to '.join(own)}, and the set is {' to '.join(wanted)}.")
 

@@ -56,7 +56,7 @@ def usable_pairs(project: Project, corpus: Corpus, more_references: Sequence[lis
         if len(lines) != len(corpus):
             raise InputError(f"There are {len(corpus):,} sentences and {len(lines):,} further references.")
         _refuse_copies(project.corpus, corpus, lines)
-    lengths = list(zip(corpus.source.tokens.lengths, corpus.target.tokens.lengths, strict=True))
+    lengths = corpus.lengths.T.tolist()
     pairs = UsablePairs(corpus, references, list(range(len(corpus))))
     pairs = pairs.without({n for n, both in enumerate(lengths) if not min(both)}, "for an empty side")
     overlong = {n for n, both in enumerate(lengths) if max(both) > MOST_TOKENS}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -60,9 +59,9 @@ def settled_steps(fit: Float64) -> set[int]:
     return {2 * iteration - half for iteration in (np.flatnonzero(same) + 2).tolist() for half in (0, 1)}
 
 
-class Entry(NamedTuple):
-    given: str
-    produced: str
+@dataclass(frozen=True)
+class Entry:
+    words: tuple[str, str]  # the given and the produced one
     count: float | None  # None before the first E-step
     t: float
 
@@ -149,15 +148,11 @@ def em_scene(
     )
     if cell is None or cell not in matrix:
         cell = (0, 0) if _is_on_board(found.model) else _best_learnt(under(len(models) - 1))
-    source, target = (
-        NULL if at == NULL else int(ids[at]) for ids, at in zip(found.sentences, cell, strict=True)
-    )
-    e_step = found if step.is_expectation else before
+    source, target = (NULL if at == NULL else int(found.sentences[side][at]) for side, at in enumerate(cell))
+    e_step, ids = found if step.is_expectation else before, (source, target)
     sums = arithmetic(e_step, models[step.iteration], cell, direction) if step else None
-    entries = _entries(models, step, direction, *given_first(direction, source, target))
-    return EMScene(
-        history, perplexity, pair, step, direction, found, matrix, cell, (source, target), sums, entries
-    )
+    entries = _entries(models, step, direction, *given_first(direction, *ids))
+    return EMScene(history, perplexity, pair, step, direction, found, matrix, cell, ids, sums, entries)
 
 
 def _changes(before: Matrix, after: Matrix, are_shares: bool) -> list[Marks]:
@@ -194,7 +189,7 @@ def _entries(
         t = probabilities_of(model, direction, given, np.array(ids, np.int32)).tolist()
         for id_, count, p in zip(ids, counts, t, strict=True):
             words = _word(model, direction, given), _word(model, 1 - direction, id_)
-            entries.append(Entry(*words, count if step else None, p))
+            entries.append(Entry(words, count if step else None, p))
     return entries
 
 

@@ -52,7 +52,7 @@ class Training:
         self.method, self.pairs = AlignmentMethod(session, frozenset()), PairList(session, owner)
         self.list, self.why = panel(column(self.pairs.search, (self.pairs.table, 1))), WhyPane(session)
         about = "Each direction has its own probabilities, of the right word given the left word."
-        self.directions = Choice("Direction", about, self.method.changed)
+        self.directions = Choice("Direction", about, lambda: self.method.changed.emit())
         self.again = action(owner, "Iterate Again", self._iterate)
         self.again.setToolTip("Looks at one more iteration. The project stays as it is.")
         self.reset()

@@ -75,13 +75,13 @@ class WhyPane(QWidget):
         count_bar = (lambda n: (entries[n].count or 0) / most) if is_counting else None
         t_bar = None if is_counting else lambda n: entries[n].t
         columns = [
-            Column(given, lambda n: entries[n].given, is_shown=scene.on_board),
-            Column(produced, lambda n: entries[n].produced),
+            Column(given, lambda n: entries[n].words[0], is_shown=scene.on_board),
+            Column(produced, lambda n: entries[n].words[1]),
             Column("Count", lambda n: entries[n].count, counts, scene.written, 8, count_bar),
             Column("t so far" if is_counting else "t", lambda n: entries[n].t, t, scene.written, 9, t_bar),
         ]
         self._table.show_rows(columns, range(len(entries)))
-        self._table.choose(next((n for n, entry in enumerate(entries) if entry[:2] == scene.words), None))
+        self._table.choose(next((n for n, entry in enumerate(entries) if entry.words == scene.words), None))
 
     def _trace(self, *_: object) -> None:
         """Repeats much of an E-step, and so runs only while its list is on show."""

@@ -45,7 +45,7 @@ class BleuPage(LinePage):
         rows, everyone = _rows(own, others, whole), f"= all {len(pool):,}"
         everyone += ", if it won" * (shown.chosen != shown.winner)
         headings = ["", "This candidate", f"+ {len(pool) - 1:,} other winners", everyone]
-        references = [[Span("Reference:  ", "muted"), lines[sentence]] for lines in scorer.references]
+        references = [[Span("Reference:  ", "muted"), Span(lines[sentence])] for lines in scorer.references]
         note = _PENALTY + _NO_MATCH * any("→" in cell for row in rows for cell in row.cells)
         self._board.show_sketch(
             lambda width: above(

@@ -24,13 +24,8 @@ class SentenceTable(Table):
         self.sort_requested.connect(state.changed)
 
     def show_selection(self, shown: Selection) -> None:
-        line, pool, winners, first = (
-            shown.line,
-            shown.line.pool,
-            shown.winners,
-            shown.line.surface.origin.winners,
-        )
-        scores = line.sentence_scores(winners)
+        line, pool, winners = shown.line, shown.line.pool, shown.winners
+        first, scores = line.surface.origin.winners, line.sentence_scores(winners)
         gains = np.sign(pool.metric.sign * (scores - line.sentence_scores(first))).astype(int)
 
         def words(n: int) -> list[Words]:
@@ -78,10 +73,9 @@ class CandidatePanel(QWidget):
         models, scores = line.model_scores(candidates, shown.position), line.sentence_scores(candidates)
 
         def words(n: int) -> list[Words]:
-            differing = [
-                (a.strip(), b.strip()) for a, b in changes(pool.texts[winner], pool.texts[n]) if a != b
-            ]
-            spans = [span for each in differing for span in (Span(" · ", "muted"), *compared(*each))][1:]
+            stretches = changes(pool.texts[winner], pool.texts[n])
+            differing = [compared(old.strip(), new.strip()) for old, new in stretches if old != new]
+            spans = [span for each in differing for span in (Span(" · ", "muted"), *each)][1:]
             return [spans or [Span("the winner" if n == winner else "the same words", "muted")]]
 
         columns = [
@@ -114,10 +108,8 @@ class CandidatePanel(QWidget):
 class ChangedWinners(QWidget):
     def __init__(self, state: TuningState) -> None:
         super().__init__()
-        self._table, self._summary = (
-            Table("Changed winners", state.choose_sentence),
-            readout("The chosen step"),
-        )
+        self._table = Table("Changed winners", state.choose_sentence)
+        self._summary = readout("The chosen step")
         self.setLayout(column(self._summary, (self._table, 1)))
 
     def clear(self) -> None:

@@ -33,9 +33,8 @@ class ComparePage(Page[Verdict]):
     def __init__(self, state: TuningState) -> None:
         super().__init__(state.session)
         self._state, self._table = state, Table("Weight sets", self.redraw, self._use)
-        self._name = text_field(
-            "Name of the set", "A name for the present weights.", "Name", None, self._keep
-        )
+        about = "A name for the present weights."
+        self._name = text_field("Name of the set", about, "Name", on_enter=self._keep)
         self._name.setMaxLength(80)
         keep = button("Keep", "Keeps the present weights under this name, in the project.", self._keep)
         self._use_button = button("Use", "Makes the chosen set the present weights.", self._use)

@@ -65,7 +65,8 @@ class DataPage(Page[None]):
             for (text, command), about in zip(commands.items(), abouts, strict=True)
         ]
         self._metric = Choice("Metric", _PARTS["Metric"], self._choose_metric, {m: m.value for m in Metric})
-        grid = QGridLayout(horizontalSpacing=20, verticalSpacing=20)
+        grid = QGridLayout()
+        grid.setSpacing(20)
         controls = [*map(column, self._buttons[:3]), column(*self._buttons[3:5]), column(self._metric)]
         for n, (heading, about) in enumerate(_PARTS.items()):
             words = column(label(heading, "heading"), label(about, "muted", True), self._states[n], gap=2)
@@ -115,7 +116,7 @@ class DataPage(Page[None]):
             read = (read_references(path, len(corpus), "the development set") for path in paths)
             self._take_set("Add references", lambda: usable_pairs(project, corpus, (*earlier, *read)))
 
-    def _take_set(self, description: str, check: Callable[[], UsablePairs]) -> None:
+    def _take_set(self, what: str, check: Callable[[], UsablePairs]) -> None:
         """Makes the edit unless the set is refused, and says what is left out of it."""
         before = self.session.project
 
@@ -123,20 +124,18 @@ class DataPage(Page[None]):
             project, told = self.session.project, [each.message for each in pairs.left_out]
             if project.corpus is not before.corpus or project[DEVELOPMENT] is not before[DEVELOPMENT]:
                 return  # The check no longer holds.
-            if description == _HELD_OUT:
-                self.session.edit(HELD_OUT, pairs.corpus, description)
+            if what == _HELD_OUT:
+                self.session.edit(HELD_OUT, pairs.corpus, what)
             else:
                 new, more = pairs.corpus, tuple(pairs.references[1:])
-                self.session.edit_together(
-                    {DEVELOPMENT: new, MORE_REFERENCES: more, IMPORTED: None}, description
-                )
+                self.session.edit_together({DEVELOPMENT: new, MORE_REFERENCES: more, IMPORTED: None}, what)
             if project[MORE_REFERENCES] and not self.session.project[MORE_REFERENCES]:
                 told.append("The further references went with the earlier set. Undo brings both back.")
             self._build()
             if told:
                 inform(self, "\n\n".join(told))
 
-        self.session.jobs.call(description, "Checking the set", check, take)
+        self.session.jobs.call(what, "Checking the set", check, take)
 
     def _import_lists(self, paths: list[Path]) -> None:
         def read(references: list[Path]) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.decoding.features import GROUPS
-from explorer.engine.tuning.loop import Tuner
 from explorer.project.state import Stage
 from explorer.project.tuning import DEVELOPMENT, Tuning
 from explorer.ui.pages import Page
@@ -37,33 +36,27 @@ class WeightsPane(QWidget):
 
     def __init__(self, state: TuningState) -> None:
         super().__init__()
-        self._state, self._heading, line = (
-            state,
-            label(role="heading", wrap=True),
-            self.fontMetrics().height(),
-        )
+        self._state, self._heading = state, label(role="heading", wrap=True)
         self._scores = [explain(label(role="large"), name, about) for name, about in SCORES.items()]
         self._score_rows = [panel(row(label(each.accessibleName()), STRETCH, each)) for each in self._scores]
         about = "Searches the lists, decodes and merges, round after round, by the method on show."
-        self._tune = button("Tune", about, partial(state.extend, "Tuning", Tuner.tune), primary=True)
+        self._tune = button("Tune", about, partial(state.extend, "Tuning"), primary=True)
         about = "Decodes with the weights on show, and adds the new candidates to the lists."
-        self._decode = button(
-            "Decode again", about, partial(state.extend, "Decoding", Tuner.decode_and_merge)
-        )
+        self._decode = button("Decode again", about, partial(state.extend, "Decoding"))
         use = button("Use these weights", "Makes them the project's. That can be undone.", self._use)
         back = button("Show mine", "Goes back to the project's weights.", state.show_own_weights)
         looking = label("You are only looking at these weights.", "muted")
         self._looking = panel(column(looking, row(use, back, STRETCH, gap=4), gap=2))
         self._verdict = readout("Result of tuning", role="muted")
         for each in (self._verdict, self._looking):  # One takes the other's place, and nothing below moves.
-            each.setMinimumHeight(round(3.3 * line))
+            each.setMinimumHeight(round(3.3 * self.fontMetrics().height()))
 
         self.table, self._about = Table("Weights", state.choose_axis, header=False), label("", "muted", True)
         about, look = "A candidate's model score is Σ weight × feature.", {"decimals": 3, "singleStep": 0.01}
         self._number = spin_box("Chosen weight", about, (-1e6, 1e6), state.move_weight, **look)
         self._number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._lock = check_box("Lock", "Keeps tuning from changing the chosen weight.", state.lock)
-        self._about.setMinimumHeight(3 * line)
+        self._about.setMinimumHeight(3 * self.fontMetrics().height())
         self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
         weights = panel(column((self.table, 1), row((self._number, 1), self._lock), self._about, gap=4))
         self.candidates, self.changes = CandidatePanel(state), ChangedWinners(state)
@@ -156,5 +149,8 @@ class LinePage(Page[Line]):
         shown = self.state.selection(self.scene) if self.scene else None
         if self.state.tuning:
             self.weights.show_weights(self.state.tuning)
-        for part in filter(None, (self._sentences, self.weights, self)) if shown else ():
-            part.show_selection(shown)
+        if shown:
+            if self._sentences:
+                self._sentences.show_selection(shown)
+            self.weights.show_selection(shown)
+            self.show_selection(shown)

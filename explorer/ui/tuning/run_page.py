@@ -20,6 +20,8 @@ from explorer.ui.widgets.table import Column, Table
 
 _NAMED = 7  # weights, of those that change most
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 7), (1, 2, 5, -1, -2, -5)).ravel()
+_A_ROUND = "Each round searches the lists, then decodes with the new weights and merges in what is new."
+_A_SEARCH = "Each line search moves the weights to the best point on its line."
 _ACROSS = "Steps, numbered where each round ends"
 
 
@@ -58,16 +60,12 @@ class RunPage(LinePage):
     def show_selection(self, shown: Selection) -> None:
         tuning, rounds, at = shown.tuning, shown.tuning.run.rounds, self.timeline.position
         listed = [each.ascent and each.ascent.end.score for each in rounds]
-        (_, decoded, held_out), about, has_held_out = (
-            SCORES,
-            [*SCORES.values()],
-            rounds[0].held_out is not None,
-        )
+        (in_lists, decoded, held_out), has_held_out = SCORES, rounds[0].held_out is not None
         columns = [
             Column("Round", lambda n: n, "Round 0 has the weights that tuning began with.", "d", 5),
-            Column("In the lists, before decoding", listed.__getitem__, about[0], ".2f"),
-            *[Column(decoded, lambda n: rounds[n].score, about[1], ".2f")] * tuning.has_decoder,
-            *[Column(held_out, lambda n: rounds[n].held_out, about[2], ".2f")] * has_held_out,
+            Column("In the lists, before decoding", listed.__getitem__, SCORES[in_lists], ".2f"),
+            *[Column(decoded, lambda n: rounds[n].score, SCORES[decoded], ".2f")] * tuning.has_decoder,
+            *[Column(held_out, lambda n: rounds[n].held_out, SCORES[held_out], ".2f")] * has_held_out,
             Column("Candidates", lambda n: rounds[n].sizes.sum(), "In the lists, after the round.", ",d"),
         ]
         self._table.show_rows(columns, range(len(rounds)))
@@ -89,23 +87,16 @@ class RunPage(LinePage):
                 f"On the held-out sentences, which tuning never used, {tuning.run.pool.metric.value} "
                 f"went from {before:.1f} to {after:.1f}: {number(after - before, 1, signed=True)}."
             )
-        if tuning.has_decoder:
-            return (
-                "Each round searches the lists, then decodes with the new weights and merges in what is new."
-            )
-        return "Each line search moves the weights to the best point on its line."
+        return _A_ROUND if tuning.has_decoder else _A_SEARCH
 
     def _score_series(self, tuning: Tuning) -> list[Series]:
         rounds, ends, sign, series = tuning.run.rounds, self._ends, tuning.run.pool.metric.sign, []
         for start, stop, round_ in zip(ends, ends[1:], rounds[1:], strict=False):
             if ascent := round_.ascent:
-                scores = [
-                    each.score for each in (ascent.outdone or ascent, *self.state.moments[start + 1 : stop])
-                ]
+                first = (ascent.outdone or ascent).score
+                scores = np.array([first, *(moment.score for moment in self.state.moments[start + 1 : stop])])
                 # The fall to a random start is left out, or it would flatten the rest.
-                series.append(
-                    _steps((np.maximum if sign > 0 else np.minimum)(scores, scores[0]), start, "ink")
-                )
+                series.append(_steps(np.where(sign * scores > sign * first, scores, first), start, "ink"))
         series[-1:] = [replace(each, name="in the lists") for each in series[-1:]]
         if tuning.has_decoder:
             series.append(Series([each.score for each in rounds], ends, kind="dots", name="decoded"))

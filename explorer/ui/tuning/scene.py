@@ -101,7 +101,7 @@ class Line:
     def difference(self, candidate: int, other: int) -> str:
         """Names the features that set two candidates apart most: first by slope, then by model score."""
         own, theirs = self.pool.features[:, candidate], self.pool.features[:, other]
-        order = np.lexsort(-np.abs([self.weights, self.direction] * (own - theirs)))
+        order = np.lexsort(-np.abs(np.array([self.weights, self.direction]) * (own - theirs)))
         differing = [n for n in order if own[n] != theirs[n]][:2]
         return "; ".join(f"{self.titles[n]} {number(own[n])}, not {number(theirs[n])}" for n in differing)
 

@@ -1,6 +1,5 @@
 """What the Tuning view's pages share: the run and the step on show, and the commands that move weights."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -19,11 +18,12 @@ from explorer.project.tuning import DEVELOPMENT, LOCKED, TUNING, Tuning, resume,
 from explorer.project.tuning.imported_lists import IMPORTED, IMPORTED_TUNING
 from explorer.ui.session import Session
 from explorer.ui.timeline import Timeline
-from explorer.ui.tuning.moments import Moment, Stride, feature_titles, moments_of, unchanging
+from explorer.ui.tuning.moments import Moment, feature_titles, moments_of, unchanging
 from explorer.ui.tuning.scene import Line, Selection, traced
 from explorer.ui.widgets.controls import Choice
 from explorer.ui.widgets.method import Measure, MethodChooser, Switches
 
+_JOBS = {"Tuning": Tuner.tune, "Tuning one round": Tuner.next_round, "Decoding": Tuner.decode_and_merge}
 _STRIDES = "Step by line search", "Step by pass through all the weights", "Step by round"
 
 
@@ -36,10 +36,8 @@ class TuningState(QObject):
         super().__init__(parent)
         self.session, self.timeline = session, Timeline(self, milliseconds_a_step=600)
         self.method = MethodChooser(session, "Use for the project")
-        about, strides = "How far one step of the transport bar goes.", zip(Stride, _STRIDES, strict=True)
-        self.stride = Choice(
-            "Step size", about, lambda: self._show_steps(self.timeline.position), dict(strides)
-        )
+        about, strides = "How far one step of the transport bar goes.", dict(enumerate(_STRIDES))
+        self.stride = Choice("Step size", about, lambda: self._show_steps(self.timeline.position), strides)
         self.moments: list[Moment] = []
         self._own_weights, self._started_from = np.zeros(0), self._basis
         self._start_afresh()
@@ -93,12 +91,8 @@ class TuningState(QObject):
 
         Until they choose a sentence, it takes one on which the search does something.
         """
-        if (
-            self.is_opening
-            and self.line
-            and line.weights is self.line.weights
-            and line.pool is self.line.pool
-        ):
+        asked = self.line if self.is_opening else None
+        if asked and line.weights is asked.weights and line.pool is asked.pool:
             self.line, self.feature, self.is_opening = line, line.feature or 0, False
         if not self.tuning or line is not self.line:
             return None
@@ -156,13 +150,13 @@ class TuningState(QObject):
             locked = tuple(sorted(set(self.session.project[LOCKED]) ^ {name}))
             self.session.edit(LOCKED, locked, f"{'Lock' if on else 'Unlock'} {name}")
 
-    def extend(self, title: str, by: Callable[[Tuner, Run, Float64], Steps[Run]]) -> None:
+    def extend(self, job: str) -> None:
         """Carries the run on. Under the project's method its weights follow, so cancelling keeps the gain."""
         project, stage, tuning, gesture = self.session.project, self.stage, self.tuning, object()
         if not (self.can_start and stage and tuning):
             return
         settings, resumed, expected = _settings(project, tuning, self.method.on), tuning, self._own_weights
-        is_in_use, only_decodes = settings == project[tuning.settings], by is Tuner.decode_and_merge
+        is_in_use, only_decodes = settings == project[tuning.settings], job == "Decoding"
         is_ongoing = not is_in_use or np.array_equal(expected, tuning.kept(project).weights)
         start = np.where(tuning.locked(project) | (not is_ongoing), expected, tuning.run.next_start)
         named = tuning.named(self.weights if only_decodes else start)
@@ -170,7 +164,7 @@ class TuningState(QObject):
         def steps() -> Steps[Run]:
             nonlocal resumed
             tuner, resumed = yield from resume(project.with_input(tuning.settings, settings), tuning)
-            return (yield from by(tuner, resumed.run, resumed.vector(named)))
+            return (yield from _JOBS[job](tuner, resumed.run, resumed.vector(named)))
 
         def adopt(record: object) -> None:
             nonlocal expected
@@ -186,7 +180,7 @@ class TuningState(QObject):
                     expected = tuning.weights(self.session.project)
 
         self._started_from = self._basis
-        self.session.jobs.start(self, title, steps(), adopt, adopt)
+        self.session.jobs.start(self, job, steps(), adopt, adopt)
 
     @property
     def _basis(self) -> object:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from explorer.engine.tuning.loop import Tuner
 from explorer.project.state import Status
 from explorer.project.translation import WEIGHTS
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT, METRIC, MORE_REFERENCES, WEIGHT_SETS
@@ -33,9 +32,7 @@ class TuningView(View):
         panes = WeightsPane(state), SentenceTable(state)
         pages = LineSearchPage(state, *panes), BleuPage(state, *panes), RunPage(state, panes[0])
         data = DataPage(state, lambda: self.turn_to(pages[0]))
-        one_round = action(
-            self, "Tune One Round", partial(state.extend, "Tuning one round", Tuner.next_round)
-        )
+        one_round = action(self, "Tune One Round", partial(state.extend, "Tuning one round"))
         level = action(self, "Set All Weights to 1", state.level_weights)
         for page in pages:
             page.more += [one_round, level, state.stride]

@@ -78,9 +78,8 @@ def _sketch(setup: BoardSetup, found: Iteration, cell: BoardLink, listed: AllAli
         fertile = table("fertility", heads, counts, null, writer(counts, decimals=2), "", widest="φ = 0")
         parts.append((titled("How many words each produces", True, fertile), Sketch()))
     tall = above(*(above(*each) for each in parts), gap=LINE / 2)
-    wide = beside(
-        *(beside(left, above(Sketch(height=2 * LINE), right), gap=LINE / 2) for left, right in parts)
-    )
+    lowered = Sketch(height=2 * LINE)
+    wide = beside(*(beside(left, above(lowered, right), gap=LINE / 2) for left, right in parts))
 
     headings, rows, total = _rows(listed, words, null, shown, t, share)
     f, e = map(_quoted, words)

@@ -76,9 +76,8 @@ class BoardDrawing:
         right = max(_COLUMN - 2 * _NUMBER, *(line(text).width + _MARGIN + 6 for text in texts))
         width, words = right + 2 * _NUMBER, (_MARGIN, right)
         numbers = (right, right + _NUMBER - 4), (right + _NUMBER, width - 4)
-        source, reference = (
-            Cell("text", f"{x.title()} {n + 1}", (*path, x)) for x in ("source", "reference")
-        )
+        source = Cell("text", f"Source {n + 1}", (*path, "source"))
+        reference = Cell("text", f"Reference {n + 1}", (*path, "reference"))
         marks: list[Mark] = [
             Chalk(QRectF(2, 0, _ROW, _ROW), str(n + 1), fill="loss", depth=_TINTS[n]),
             _text((_MARGIN, width), 0, sentence.source, "muted", key=source),
@@ -96,10 +95,8 @@ class BoardDrawing:
             candidate = int(self._line.pool.offsets[n] + row)
             wins, errors = bool(candidate == self._winners[n]), int(self._errors[candidate])
             box, verdict = QRectF(0, top * _ROW, width, 2 * _ROW), "loss" if errors else "gain"
-            marks[:0] = [
-                Chalk(box, fill="selection" * wins),
-                Painted(box, partial(_draw_letter, letter, wins)),
-            ]
+            marks.insert(0, Chalk(box, fill="selection" * wins))
+            marks.append(Painted(box, partial(_draw_letter, letter, wins)))
             marks.append(_text((right + 4, width - 4), top + 1, counted(errors, "error"), verdict, RIGHT))
             for k, value in enumerate(sentence.candidates[row].features):
                 cell = Cell("features", f"Feature {k + 1} of {name}", (*at, "features", k))
@@ -145,18 +142,15 @@ class BoardDrawing:
         axes = Axes(box, *self._frame, low - margin, high + margin)
         painter.setFont(font(size=_SMALL))
         axes.draw_grid(painter, f"Scores, as {self._symbol} rises")
-        axes.draw_positions(
-            painter, "", self._ticks if is_alone else {}
-        )  # Otherwise the plot below has them.
+        axes.draw_positions(painter, "", self._ticks if is_alone else {})  # The plot below has the same.
         drawing.draw_uprights(painter, axes, theme.pen("line"), 0)
         drawing.draw_lines(painter, axes, theme.pen("muted", 1.6), ends)
         corners, winners = line.envelope(n, self._frame)
         tops = line.model_scores(np.append(winners, winners[-1]), corners)
         drawing.draw_envelope(painter, axes, corners, tops, 4, theme.pen("probability", 1.3, 0.6, True))
         drawing.draw_uprights(painter, axes, theme.pen("ink", 2), self._position)
-        drawing.draw_dot(
-            painter, axes, self._position, float(line.model_scores(self._winners[n], self._position)), 6
-        )
+        highest = line.model_scores(candidates, self._position).max()
+        drawing.draw_dot(painter, axes, self._position, highest, 6)
         # Each line is named where it is farthest from the others, and from the names before it.
         across, taken = np.linspace(*self._frame, 24)[1:-1, None], [axes.x(self._position)]
         xs, heights = axes.x(across), axes.y(line.model_scores(candidates, across))  # (places, candidates)
@@ -202,7 +196,7 @@ class BoardDrawing:
         def ray(angle: float, share: float = 1) -> QPointF:
             """Gives the point at this angle from zero, and this share of the way to the map's edge."""
             x, y = np.cos(angle), -np.sin(angle)
-            return box.center() + QPointF(x, y) * (share * box.width() / 2 / max(abs(x), abs(y)))
+            return box.center() + QPointF(x, y) * float(share * box.width() / 2 / max(abs(x), abs(y)))
 
         painter.setFont(font(size=_SMALL))
         axes.draw_grid(painter, "Errors: λ₁ across, λ₂ up")
@@ -248,12 +242,8 @@ def _plot(
 ) -> Sketch:
     """Sets axes of this height under a row for their title. The name's first word stands for all of it."""
     box, whole = QRectF(_TICKS, _ROW, width - _TICKS, height), QRectF(0, 0, width, _ROW + height + foot)
-    marks: list[Mark] = [
-        Chalk(whole, key=name.split()[0]),
-        Painted(box, paint),
-        Chalk(box, key=("plot", name)),
-    ]
-    return Sketch(width, whole.height(), marks)
+    keys = Chalk(whole, key=name.split()[0]), Chalk(box, key=("plot", name))
+    return Sketch(width, whole.height(), [Painted(box, paint), *keys])
 
 
 def _draw_letter(letter: str, wins: bool, painter: QPainter, box: QRectF) -> None:

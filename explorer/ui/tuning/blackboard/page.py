@@ -105,6 +105,7 @@ class BoardPicture(Chalkboard):
             field = self._fields.get(cell) or self._add_field(cell)
             if not field.isModified() and field.text() != chalk.text:
                 field.setText(str(chalk.text))
+            field.setAlignment(chalk.align)
             field.setGeometry(fitting.mapRect(chalk.rect).toRect().adjusted(-2, 0, 2, 0))
         for cell, field in self._fields.items():
             field.setVisible(cell in cells)
@@ -112,10 +113,11 @@ class BoardPicture(Chalkboard):
             self.setTabOrder(self._fields[first], self._fields[second])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        plot = self.key_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
-        self._grasped = (
-            (plot[1], self.axes_of(plot[1])) if isinstance(plot, tuple) and plot[0] == "plot" else None
-        )
+        match self.key_at(event.position()):
+            case ("plot", str(name)) if event.button() == Qt.MouseButton.LeftButton:
+                self._grasped = name, self.axes_of(name)
+            case _:
+                self._grasped = None
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -130,7 +132,6 @@ class BoardPicture(Chalkboard):
 
     def _add_field(self, cell: Cell) -> QLineEdit:
         field = self._fields[cell] = QLineEdit(self, maxLength=_LONGEST)
-        field.setAlignment(self.keyed[cell].align)
         field.editingFinished.connect(partial(self._commit, cell))
         if is_candidate := cell.path[-2] == "candidates":
             field.setPlaceholderText("add a candidate")

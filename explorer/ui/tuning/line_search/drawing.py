@@ -87,9 +87,7 @@ class Drawing:
         """Draws the weight, the candidates that are chosen or pointed at, and the chosen step."""
         line, whole, position, edge = self._line, self.whole, shown.position, shown.edge
         painter.setFont(theme.font(0.88))
-        marked = np.isin(
-            self._candidates, [each for each in (shown.candidate, pointed_at) if each is not None]
-        )
+        marked = (self._candidates == shown.candidate) | (self._candidates == pointed_at)
         draw_lines(painter, self.lines, theme.pen("ink", 1.6, dashed=True), self._ends[:, marked])
         if edge is not None and whole.left <= line.edges[edge] <= whole.right:
             middle = np.clip(line.surface.scores[edge - 1 : edge + 1].mean(), whole.bottom, whole.top)
@@ -101,9 +99,8 @@ class Drawing:
             for axes, value in zip((self.lines, self.own, whole), values, strict=True):
                 draw_uprights(painter, axes, theme.pen("ink", 2), position)
                 draw_dot(painter, axes, position, float(value), 4.5)
-            self._flag(
-                painter, position, 1, f"{shown.score:.2f} at {number(position)}", "ink", line.step >= 0
-            )
+            text = f"{shown.score:.2f} at {number(position)}"
+            self._flag(painter, position, 1, text, "ink", line.step >= 0)
 
     def _lead(self, candidates: int | Int64, position: float | Float64) -> Float64:
         """Gives model scores less one winner's, since a steep common trend would hide their crossings."""
@@ -149,13 +146,8 @@ class Drawing:
         """Marks the best interval, and names it above the panel, where the weight's line never is."""
         best, axes, height = self._line.best, self.whole, painter.fontMetrics().height()
         area = QRectF(axes.box.center().x(), axes.box.top() - height - 3, axes.box.width() / 2, height)
-        write(
-            painter,
-            area,
-            f"best: {best.score:.2f} near {number(best.nearest(self._line.zero))}",
-            "gain",
-            RIGHT,
-        )
+        near = number(best.nearest(self._line.zero))
+        write(painter, area, f"best: {best.score:.2f} near {near}", "gain", RIGHT)
         if best.high >= axes.left and best.low <= axes.right:
             left, right = axes.x(best.low), axes.x(best.high)
             band = QRectF(min(left, right - 4), axes.box.top(), max(right - left, 4), axes.box.height())

@@ -101,7 +101,8 @@ def _sentence(shown: Selection, listed: list[int], width: float) -> Sketch:
     line, texts = shown.line, [shown.line.pool.texts[each] for each in listed]
     (shared, fillings), letters = with_gaps(texts), line.letters(shown.sentence)
     gaps = [Span(f"\u00a0{n}\u00a0", bold=True, fill="probability") for n in range(1, len(shared))]
-    common = spaced([*chain(*zip(map(str.strip, shared), gaps, strict=False)), shared[-1].strip()])
+    pieces = [Span(text.strip()) for text in shared]
+    common = spaced([*chain(*zip(pieces, gaps, strict=False)), pieces[-1]])
     parts: list[tuple[str, Words, str]] = [("Source", shown.source, "ink")] * shown.tuning.has_decoder
     parts += [("Reference", lines[shown.sentence], "reference") for lines in shown.tuning.scorer.references]
     parts.append(("Winners" if len(listed) > 1 else "Winner", common, "ink"))

@@ -45,9 +45,8 @@ class LineSearchPicture(Canvas):
         """It is kept, with a pixmap of its still parts, for as long as they look the same."""
         assert self.shown
         what = self.shown.line, self.shown.sentence, self.frame, self.overlay.isChecked(), self.size()
-        if self._drawn_for != (
-            wanted := (what, ratio := self.devicePixelRatioF(), theme.colors(), theme.font())
-        ):
+        ratio = self.devicePixelRatioF()
+        if self._drawn_for != (wanted := (what, ratio, theme.colors(), theme.font())):
             self._drawn_for, self._drawing, self._still = wanted, Drawing(*what), QPixmap(self.size() * ratio)
             self._still.setDevicePixelRatio(ratio)
             self._still.fill(theme.color("paper"))
@@ -58,12 +57,9 @@ class LineSearchPicture(Canvas):
 
     def show_selection(self, shown: Selection) -> None:
         old, self.shown = self.shown, shown
-        is_same = old and (old.line, old.sentence) == (shown.line, shown.sentence)
-        if not (
-            old
-            and is_same
-            and (old.position == shown.position or self.frame[0] <= shown.position <= self.frame[1])
-        ):
+        is_new = not old or (old.line, old.sentence) != (shown.line, shown.sentence)
+        has_moved = old and old.position != shown.position
+        if is_new or (has_moved and not self.frame[0] <= shown.position <= self.frame[1]):
             self.frame, self._pointed_at = shown.line.frame(shown.sentence, shown.position), None
         self.update()
 
@@ -109,9 +105,11 @@ class LineSearchPicture(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, least = event.position(), QApplication.startDragDistance() / 2
-        if self.shown and self._pressed is None:
+        if not self.shown:
+            return
+        if self._pressed is None:
             self._point_at(self.shown, event)
-        elif self.shown and (self._gesture or (point - self._pressed).manhattanLength() >= least):
+        elif self._gesture or (point - self._pressed).manhattanLength() >= least:
             self._gesture, self._pointed_at = self._gesture or object(), None
             self._move(self.drawing.whole.position(point.x()), self._gesture)
 
