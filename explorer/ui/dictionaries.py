@@ -27,7 +27,7 @@ from explorer.ui.computed import Computed
 from explorer.ui.importing.get_data import get_data
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, button, column, enable, label, row
-from explorer.ui.widgets.controls import Choice, check_box, show_value, text_field
+from explorer.ui.widgets.controls import Choice, check_box, text_field
 from explorer.ui.widgets.dialogs import ask_to_open, export_lines, show_error
 from explorer.ui.widgets.table import Column, Table
 
@@ -113,7 +113,6 @@ class DictionariesDialog(QDialog):
         self._status = label(role="muted", wrap=True)
         about = "Lists the entries that begin with this, in either language."
         self._search = text_field("Search", about, "Search all dictionaries", self._list_entries)
-        show_value(self._search, entry.headword if entry else word)
         form = EntryForm(self._names, word, self._add_entry)
         add = partial(add_dictionary, parent.window(), session)  # The reading goes on if this is closed.
         choose = partial(
@@ -147,6 +146,7 @@ class DictionariesDialog(QDialog):
         session.opened.connect(self.reject)
         self.finished.connect(self._found.forget)
         QShortcut(QKeySequence.StandardKey.Undo, self, session.undo_stack.undo)
+        self._search.setText(entry.headword if entry else word)
         self._list_dictionaries()
         (form if word else self._search).setFocus()
 

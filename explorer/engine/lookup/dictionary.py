@@ -62,9 +62,9 @@ class Dictionary:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, n: int) -> Entry:
-        words = self.headwords[n], self.translations[n]
+        texts = self.headwords[n], self.translations[n], self.parts_of_speech[n], self.genders[n]
         place = int(self.sense_numbers[n]), int(self.ranks[n]), bool(self.restricted[n])
-        return Entry(*words, self.parts_of_speech[n], self.genders[n], self.senses[n], *place)
+        return Entry._make((*texts, self.senses[n], *place))
 
     @property
     def sources(self) -> list[str]:

@@ -18,7 +18,7 @@ _CORE = r"A?(?:TD?|D)?(?:#|R{0,2}J(?:&(?=R{0,2}J))?){0,8}(?:M{0,6}(?:N|L(?=N)){0
 _NOUN_PHRASE = re.compile(rf"P(?!S)|(?:(?:{_CORE}|P)S){{0,4}}{_CORE}|[DT]?#+|T(?:R?J)+|A?D|A")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Unit:
     """A word or an expression. The rules of analysis fill it in, and the French grammar reads it."""
 

@@ -80,7 +80,7 @@ def _negate(units: Sentence, verb: Unit) -> Iterator[str]:
         return
     stop = next((k for k in range(n + 1, len(units)) if _ends_clause(units[k])), len(units))
     scope = [unit for unit in units[:n] if verb.head and verb.head in (unit, unit.head)] + units[n + 1 : stop]
-    if verb.head in units:  # "neither Tom nor Ann"
+    if verb.head and verb.head in units:  # "neither Tom nor Ann"
         near = takewhile(lambda unit: unit.part != "verb", reversed(units[: units.index(verb.head)]))
         scope += [unit for unit in near if unit.word == "neither"]
     says_no = [unit for unit in scope if unit.word == "no" and unit.part == "determiner"]
