@@ -1,4 +1,5 @@
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -32,6 +33,7 @@ PIECES = [
 lines = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
+@cache
 def peer(metric, tokenize="none", **options):
     if metric is Metric.BLEU:
         return sacrebleu.BLEU(lowercase=True, tokenize=tokenize, force=True, **options)
@@ -40,27 +42,27 @@ def peer(metric, tokenize="none", **options):
     return sacrebleu.TER(normalized=tokenize == "zh", asian_support=tokenize == "zh")
 
 
-@pytest.mark.parametrize(
-    ("metric", "tokenize", "language"),
-    [
-        *[(metric, "none", "") for metric in Metric],
-        (Metric.BLEU, "13a", "fr"),
-        (Metric.BLEU, "zh", "zh-Hant"),
-        (Metric.TER, "zh", "zh"),
-        (Metric.BLEU, "char", "ja"),
-    ],
-)
+WAYS = [
+    *[(metric, "none", "") for metric in Metric],
+    (Metric.BLEU, "13a", "fr"),
+    (Metric.BLEU, "zh", "zh-Hant"),
+    (Metric.TER, "zh", "zh"),
+    (Metric.BLEU, "char", "ja"),
+]
+
+
 @given(rows=st.lists(st.tuples(lines, lines, lines, lines), min_size=1, max_size=5), count=st.integers(1, 3))
-def test_scores_equal_sacrebleus(metric, tokenize, language, rows, count):
+def test_scores_equal_sacrebleus(rows, count):
     translations, *references = map(list, zip(*rows, strict=True))
     references = references[:count]
-    scorer = Scorer(metric, references, tokenize == "none", language)
-    assume(scorer.tokenising.value == tokenize or tokenize != "none")
-    expected = peer(metric, tokenize).corpus_score(translations, references).score
-    assert scorer.corpus_score(translations) == pytest.approx(expected)
-    by_sentence = peer(metric, tokenize, effective_order=True)
-    expected = [by_sentence.sentence_score(row[0], row[1 : count + 1]).score for row in rows]
-    assert scorer.sentence_scores(translations) == pytest.approx(expected)
+    assume(Scorer(Metric.BLEU, references, True).tokenising.value == "none")
+    for metric, tokenize, language in WAYS:
+        scorer = Scorer(metric, references, tokenize == "none", language)
+        expected = peer(metric, tokenize).corpus_score(translations, references).score
+        assert scorer.corpus_score(translations) == pytest.approx(expected), (metric, tokenize)
+        by_sentence = peer(metric, tokenize, effective_order=True)
+        expected = [by_sentence.sentence_score(row[0], row[1 : count + 1]).score for row in rows]
+        assert scorer.sentence_scores(translations) == pytest.approx(expected), (metric, tokenize)
 
 
 @given(rows=st.lists(st.tuples(lines, lines, lines), min_size=1, max_size=5))

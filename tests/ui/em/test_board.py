@@ -28,7 +28,8 @@ class Lecturer(Teacher):
         return self.view.page.board
 
     def read(self, *key):
-        return self.board.keyed[key if len(key) > 1 else key[0]].text
+        key = key if len(key) > 1 else key[0]
+        return next(mark.text for mark in self.board.sketch.marks if getattr(mark, "key", None) == key)
 
     def value(self, *key):
         return float(Fraction(self.read(*key).removeprefix("= ")))
@@ -42,10 +43,10 @@ class Lecturer(Teacher):
 
 
 @pytest.fixture
-def lecture(open_views, corpus_of):
+def lecture(open_unpainted, corpus_of):
     def lecture_(pairs=TEXTBOOK, model="ibm1", null=False):
         project = Project(corpus_of(*pairs), {ALIGNMENT_SETTINGS: AlignmentSettings.textbook(model, 2, null)})
-        teacher = Lecturer(open_views(project, EMView))
+        teacher = Lecturer(open_unpainted(project, EMView))
         teacher.turn_to("Blackboard")
         return teacher
 
@@ -78,7 +79,7 @@ def by_listing(pairs, iterations, ibm1_iterations):
         yield joints, *({(i, j): table[f, e] for (i, f), (j, e) in cells} for table in (counts, t))
 
 
-def test_the_textbooks_numbers_on_the_blackboard(lecture):
+def test_the_textbooks_numbers_and_its_four_alignments(lecture):
     teacher = lecture()
     assert teacher.read("new t", 1, 0) == ""
     teacher.step(3)
@@ -93,6 +94,15 @@ def test_the_textbooks_numbers_on_the_blackboard(lecture):
     assert teacher.read("new t") == "1/2 ÷ 7/6 = 3/7"
     teacher.step(2)
     assert [teacher.read("new t", 1, j) for j in range(4)] == ["0.7479", "0.1313", "0.1208", "0"]
+
+    teacher.turn_to("All alignments")
+    assert [[teacher.read("list", n, column) for column in range(5)] for n in (0, 1)] == [
+        ["das", "das", "1/4 × 1/2 × 1/4", "= 1/32", "1/6"],
+        ["das", "Haus", "1/4 × 1/2 × 1/2", "= 1/16", "1/3"],
+    ]
+    teacher.point_at("summed", 2, 1)
+    assert teacher.read("summed") == "1/3 + 1/3 = 2/3"
+    assert teacher.read("shortcut") == "1/2 ÷ (1/4 + 1/2) = 2/3"
 
 
 def test_every_number_on_the_blackboard_is_that_of_the_definition(lecture):
@@ -113,26 +123,17 @@ def test_every_number_on_the_blackboard_is_that_of_the_definition(lecture):
     assert likelihoods == sorted(likelihoods)
 
 
-def test_the_textbooks_four_alignments(lecture):
-    teacher = lecture()
-    teacher.turn_to("All alignments")
-    assert [[teacher.read("list", n, column) for column in range(5)] for n in (0, 1)] == [
-        ["das", "das", "1/4 × 1/2 × 1/4", "= 1/32", "1/6"],
-        ["das", "Haus", "1/4 × 1/2 × 1/2", "= 1/16", "1/3"],
-    ]
-    teacher.point_at("summed", 2, 1)
-    assert teacher.read("summed") == "1/3 + 1/3 = 2/3"
-    assert teacher.read("shortcut") == "1/2 ÷ (1/4 + 1/2) = 2/3"
-
-
-@pytest.mark.parametrize("steps", [0, 5])
-def test_the_listed_alignments_sum_to_the_shortcuts_counts(lecture, steps):
+def test_the_listed_alignments_sum_to_the_shortcuts_counts(lecture):
     teacher = lecture(REPEATS, "ibm2", null=True)
     teacher.turn_to("All alignments")
     teacher.choose_next("Board's pair")
     teacher.go_to("first")
-    teacher.step(steps + 1)
-    joint = list(by_listing(REPEATS, steps + 2, 5))[-1][0][1]
+    for steps, iteration in ((1, 2), (5, 7)):
+        teacher.step(steps)
+        check_the_list(teacher, list(by_listing(REPEATS, iteration, 5))[-1][0][1])
+
+
+def check_the_list(teacher, joint):
     assert len(joint) == 27
     for n, (a, p) in enumerate(joint.items()):
         assert teacher.read("list", n, 0) == " ".join(map(str, a))
@@ -171,18 +172,6 @@ def test_a_later_model_opens_on_its_own_first_step_and_its_list_adds_up(lecture,
     if title == "IBM 3":
         twice = sum(p for a, p in listed.items() if a.count("2") == 2)
         assert teacher.value("fertility", 2, 2) == pytest.approx(twice, abs=6e-3)
-
-
-def test_fertility_explains_the_classic_cases(lecture):
-    teacher = lecture()
-    teacher.turn_to("Five cases")
-    click(teacher["Explain by IBM 3"])
-    for name, i, phi in (("One-to-many", 2, 3), ("A dropped word", 3, 0), ("An inserted word", 0, 1)):
-        click(teacher[name])
-        assert teacher.read("fertility", i) == f"φ = {phi}"
-        assert teacher.value("ibm3") > 0.95 > 0.5 > teacher.value("ibm1")
-    click(teacher["A dropped word"])
-    assert teacher.read("n", 3) == "0.50"  # "is" is dropped in two of its four pairs.
 
 
 def test_a_students_table_is_checked_and_checked_again(lecture, tmp_path):
@@ -250,7 +239,7 @@ def test_two_starts_meet_under_ibm_1_and_part_under_ibm_2(lecture):
     assert all(list(each) == sorted(each) for each in zip(*course, strict=True))
 
 
-def test_each_classic_case_is_one_click(lecture):
+def test_each_classic_case_is_one_click_and_fertility_explains_it(lecture):
     teacher = lecture()
     teacher.turn_to("Five cases")
     for name, a in {
@@ -262,6 +251,14 @@ def test_each_classic_case_is_one_click(lecture):
     }.items():
         click(teacher[name])
         assert " ".join(teacher.read("a").split()) == f"a: {{{a}}}"
+
+    click(teacher["Explain by IBM 3"])
+    for name, i, phi in (("One-to-many", 2, 3), ("A dropped word", 3, 0), ("An inserted word", 0, 1)):
+        click(teacher[name])
+        assert teacher.read("fertility", i) == f"φ = {phi}"
+        assert teacher.value("ibm3") > 0.95 > 0.5 > teacher.value("ibm1")
+    click(teacher["A dropped word"])
+    assert teacher.read("n", 3) == "0.50"  # "is" is dropped in two of its four pairs.
 
 
 def test_the_textbook_stands_in_for_a_large_corpus_until_a_cell_is_asked_for(lecture):

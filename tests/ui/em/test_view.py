@@ -16,7 +16,7 @@ from explorer.engine.alignment.settings import AlignmentSettings, Direction
 from explorer.engine.steps import drain
 from explorer.project.alignment.model import ALIGNMENT, ALIGNMENT_SETTINGS, EXCLUDED, GOLD, PINNED
 from explorer.project.file import open_project, save_project
-from explorer.project.lessons.sample import sample_project
+from explorer.project.lessons.sample import built_sample, textbook_project
 from explorer.project.state import Project
 from explorer.ui import theme
 from explorer.ui.alignment.view import AlignmentView
@@ -80,25 +80,27 @@ class Teacher:
 
 
 @pytest.fixture
-def teach(open_views, corpus_of):
-    def teach_(settings=AlignmentSettings(), gold=None):  # noqa: B008
+def teach(open_unpainted, corpus_of):
+    def teach_(settings=AlignmentSettings(), gold=None, views=(EMView,)):  # noqa: B008
         project = Project(
             corpus_of(*PAIRS, languages=("en", "fr")), {ALIGNMENT_SETTINGS: settings, GOLD: gold}
         )
-        return Teacher(open_views(drain(project.build(ALIGNMENT)), EMView, AlignmentView))
+        return Teacher(open_unpainted(drain(project.build(ALIGNMENT)), *views))
 
     return teach_
 
 
 @pytest.fixture
-def textbook(teach):
-    teacher = teach()
-    teacher.more("Open the Textbook")
+def textbook(open_unpainted):
+    teacher = Teacher(open_unpainted(drain(textbook_project()), EMView))
     teacher.turn_to("One pair")
     return teacher
 
 
-def test_the_textbooks_numbers(textbook):
+def test_the_textbooks_numbers(teach):
+    textbook = teach()
+    textbook.more("Open the Textbook")
+    textbook.turn_to("One pair")
     words = ("das", "the"), ("das", "book"), ("das", "house"), ("haus", "house")
     for steps, expected in (
         (1, ["1/2", "1/4", "1/4", "1/2"]),
@@ -160,10 +162,10 @@ def test_it_opens_on_ibm_1_and_looking_changes_nothing(teach):
     assert teacher.view.page.scene.history is papers and teacher.session.project is project
 
 
-def test_every_step_is_exact_when_no_iteration_fits_in_memory(open_views, corpus_of, monkeypatch):
+def test_every_step_is_exact_when_no_iteration_fits_in_memory(open_unpainted, corpus_of, monkeypatch):
     monkeypatch.setattr(history, "BUDGET", 0)
     corpus = corpus_of(*sample_pairs()[:40])
-    teacher, bitext = Teacher(open_views(Project(corpus), EMView)), corpus.bitext
+    teacher, bitext = Teacher(open_unpainted(Project(corpus), EMView)), corpus.bitext
     t = uniform_t(len(bitext.source.vocabulary), len(bitext.target.vocabulary))
     run = scheduled_em(id_pairs(bitext, Direction.FORWARD), t, AlignmentSettings.textbook())
     teacher.session.go(pair=3, cell=(1, 2))
@@ -204,13 +206,12 @@ def test_a_long_pair_is_passed_over_at_first_and_every_page_is_legible_on_it(ope
         assert not illegible(teacher.view, may_shorten=["Sentence pairs"]), page.title
 
 
-def test_the_selected_translation_is_picked_out(textbook):
+def test_the_selected_translation_is_picked_out_and_can_be_pinned(textbook, tmp_path):
     textbook.point_at((1, 0))
     textbook.turn_to("Plots")
     assert textbook["Selected word"].series[-2].ys[:3] == pytest.approx([1 / 4, 1 / 2, 3 / 7])
 
-
-def test_pins(textbook, tmp_path):
+    textbook.turn_to("One pair")
     textbook.point_at((1, 1))
     textbook.turn_to("Plots")
     click(textbook["Pin this word"])
@@ -268,9 +269,9 @@ def test_every_sum_shown_adds_up_to_its_cell(teach, settings):
 
 
 @pytest.mark.parametrize("settings", [AlignmentSettings(), AlignmentSettings.textbook()])
-def test_a_word_that_only_an_excluded_pair_has_borrows_all_its_t(open_views, corpus_of, settings):
+def test_a_word_that_only_an_excluded_pair_has_borrows_all_its_t(open_unpainted, corpus_of, settings):
     project = Project(corpus_of(("zebra", "zèbre"), *PAIRS), {ALIGNMENT_SETTINGS: settings, EXCLUDED: (0,)})
-    teacher = Teacher(open_views(drain(project.build(ALIGNMENT)), EMView, AlignmentView))
+    teacher = Teacher(open_unpainted(drain(project.build(ALIGNMENT)), EMView))
     click(teacher["Our method" if settings.agreement else "The paper's method"])
     teacher.session.go(pair=0, cell=(0, 0))
     teacher.go_to("last")
@@ -295,7 +296,7 @@ def test_the_plots(teach):
 
 
 def test_the_selection_follows_between_the_views(teach):
-    teacher = teach()
+    teacher = teach(views=(EMView, AlignmentView))
     teacher.point_at((1, 1))
     click(teacher["Show in Alignment"])
     assert teacher["Alignment matrix"].selected == (1, 1)
@@ -309,7 +310,7 @@ def test_the_selection_follows_between_the_views(teach):
 def test_the_samples_matrix_keeps_its_numbers_in_larger_text(open_views):
     theme.apply(theme.LIGHT, 10 * 1.125**2)
     try:
-        teacher = Teacher(open_views(drain(sample_project()), EMView))
+        teacher = Teacher(open_views(drain(built_sample()), EMView))
         matrix = teacher["EM matrix"]
         assert teacher.workspace.width() == 1280
         assert MatrixLayout.fitting(matrix.matrix, matrix.font(), QSizeF(matrix.size())).has_room_for_numbers

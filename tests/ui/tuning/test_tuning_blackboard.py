@@ -1,38 +1,41 @@
 """The blackboard's numbers, against sums done by hand and against trying every candidate."""
 
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtTest import QTest
 
 from explorer.engine.steps import drain
 from explorer.engine.tuning.blackboard import BoardCandidate, error_map
 from explorer.project.lessons.tuning_board import EXAMPLE, TUNING_BOARD, board_lesson
 from explorer.project.state import Project
+from explorer.ui.lecture.page import draw_page
+from explorer.ui.pictures.sketch import Chalk
+from explorer.ui.pictures.words import plain
 from explorer.ui.tuning.view import TuningView
-from explorer.ui.window.exports import write_figure
 from tests.ui.driver import click, find, settle, type_into
+from tests.ui.legibility import faults_of, painted_by
 
 ERRORS = [[2, 0, 2], [2, 0, 2], [2, 4, 0]]  # counted by eye
+SLIDE = QRectF(0, 0, 1280, 720)
 
 
 @pytest.fixture
-def window(open_views):
-    return open_views(drain(board_lesson()), TuningView)
+def window(open_unpainted):
+    return open_unpainted(drain(board_lesson()), TuningView)
 
 
 @pytest.fixture
-def read(window, tmp_path):
+def read(window):
     def read_():
         settle(window.session)
         assert window.views["Tuning"].is_current
-        window.grab()
-        write_figure(window.views["Tuning"].slide().picture, tmp_path / "board.svg")
-        return "".join(each.text for each in ElementTree.parse(tmp_path / "board.svg").findall(".//{*}text"))
+        marks = find(window, "Tuning blackboard").sketch.marks
+        return "\n".join(plain(mark.text) for mark in marks if isinstance(mark, Chalk))
 
     return read_
 
@@ -46,21 +49,23 @@ def click_at(window, plot, x, y=0):
     )
 
 
-def test_any_project_has_the_blackboard_and_looking_leaves_it_alone(open_views, corpus_of):
-    window = open_views(project := Project(corpus_of(("a", "b"))), TuningView)
+def test_any_project_has_the_blackboard_and_looking_leaves_it_alone(open_unpainted, corpus_of):
+    window = open_unpainted(project := Project(corpus_of(("a", "b"))), TuningView)
     window.session.go(page="blackboard")
     settle(window.session)
     click(find(window, "Step forward"))
     assert window.transport.caption.text().startswith("Along λ₁") and window.session.project is project
 
 
-def test_the_search_takes_the_steps_worked_out_by_hand(window, read):
+def test_the_search_takes_the_steps_worked_out_by_hand_on_slides_in_large_type(window, read):
     # With λ₂ = −2, "house small" is −2·2 − 5·λ₁. Its rival, −2·4 − λ₁, crosses it at 1.
     assert all(each in read() for each in ("−4 − 5·λ₁ = −6.5", "−8 − 1·λ₁ = −8.5", "2 + 2 + 2 = 6 errors"))
     captions = []
     for expected in ("2 + 2 + 2 = 6", "0 + 2 + 2 = 4", "0 + 2 + 2 = 4", "0 + 0 + 0 = 0", "0 + 0 + 0 = 0"):
         click(find(window, "Step forward"))
         assert f"All three: {expected} errors" in read()
+        written = painted_by(lambda painter: draw_page(painter, SLIDE, window.views["Tuning"]), window)
+        assert not list(faults_of(written, SLIDE, smallest=16))
         captions.append(window.transport.caption.text())
     assert captions == [
         "Along λ₁: best for 1 < λ₁ < 2",
@@ -88,6 +93,8 @@ def test_typing_changes_the_sums_and_can_be_undone(window, read):
     assert "−8 + 7·λ₁ = −4.5" in write("Feature 1 of 1B", "7") and "0 + 2 + 2 = 4 errors" in read()
     assert "All three: 0 + 0 + 2 = 2 errors" in write("Reference 2", "No time")
     assert "<b>he" in write("Candidate 3D", "<b>he")
+    QTest.keyClick(find(window, "Candidate 3D"), Qt.Key.Key_Tab)
+    assert window.focusWidget() is find(window, "Feature 1 of 3D")
     assert "All three: 0 + 0 + 4 = 4 errors" in write("Feature 2 of 3D", "−0,5")
     assert "All three: 0 + 0 + 2 = 2 errors" in write("Candidate 3D", "")
     board, notices = window.session.project[TUNING_BOARD], []

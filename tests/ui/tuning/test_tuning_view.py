@@ -65,8 +65,8 @@ def tuned():
 
 
 @pytest.fixture
-def window(open_views):
-    return open_views(listed(), TuningView)
+def window(open_unpainted):
+    return open_unpainted(listed(), TuningView)
 
 
 def press(window, name):
@@ -145,7 +145,16 @@ def test_dragging_changes_the_winners_and_the_score_and_undoes_as_one(window):
     assert weights(window) == first_weights
 
 
-def test_a_number_moves_the_chosen_weight_and_the_axis(window):
+def test_a_short_drag_is_a_small_move_along_any_weight_and_a_number_moves_the_axis(window):
+    picture, size = find(window, "Line search"), np.abs(list(weights(window).values())).mean()
+    for title, _ in cells(find(window, "Weights"))[:12]:
+        choose_weight(window, title)
+        settle(window.session)
+        axes = picture.drawing.whole
+        assert 22 * (axes.right - axes.left) / axes.box.width() < 0.15 * max(
+            size, abs(picture.shown.position)
+        )
+
     choose_weight(window, "Distortion")
     type_into(find(window, "Chosen weight").lineEdit(), "-40", enter=True)
     settle(window.session)
@@ -155,17 +164,6 @@ def test_a_number_moves_the_chosen_weight_and_the_axis(window):
         and picture.shown.position == weights(window)["distortion"] == -40
     )
     assert picture.frame[0] < -40 < picture.frame[1]
-
-
-def test_a_short_drag_is_a_small_move_along_any_weight(window):
-    picture, size = find(window, "Line search"), np.abs(list(weights(window).values())).mean()
-    for title, _ in cells(find(window, "Weights"))[:12]:
-        choose_weight(window, title)
-        settle(window.session)
-        axes = picture.drawing.whole
-        assert 22 * (axes.right - axes.left) / axes.box.width() < 0.15 * max(
-            size, abs(picture.shown.position)
-        )
 
 
 def test_a_key_goes_to_the_weight_just_chosen_however_slow_the_picture(window, slow_jobs):
@@ -248,8 +246,8 @@ def test_a_step_names_the_winners_that_change_there(window):
     assert shown_score(window) == round(picture.shown.line.surface.scores.max(), 2)
 
 
-def test_stepping_and_exporting_change_nothing_until_a_steps_weights_are_used(open_views, tmp_path):
-    window = open_views(tuned(), TuningView)
+def test_stepping_and_exporting_change_nothing_until_a_steps_weights_are_used(open_unpainted, tmp_path):
+    window = open_unpainted(tuned(), TuningView)
     session, transport, view = window.session, window.transport, window.views["Tuning"]
     assert (
         "The gain on sentences that the weights were not fitted to is +"
@@ -276,17 +274,17 @@ def test_stepping_and_exporting_change_nothing_until_a_steps_weights_are_used(op
     assert session.project[WEIGHTS] == tuned()[WEIGHTS]
 
 
-def test_a_weight_that_is_locked_after_tuning_stays_through_more_tuning(open_views):
-    window = open_views(tuned(), TuningView)
+def test_a_weight_that_is_locked_after_tuning_stays_through_more_tuning(open_unpainted):
+    window = open_unpainted(tuned(), TuningView)
     choose_weight(window, "Deleted words")
     press(window, "Lock")
     press(window, "Tune")
     assert weights(window)["deletions"] == tuned()[WEIGHTS]["phrases"]["deletions"] != 3
 
 
-def test_looking_at_ochs_method_keeps_both_runs_and_the_weights(open_views, monkeypatch):
+def test_looking_at_ochs_method_keeps_both_runs_and_the_weights(open_unpainted, monkeypatch):
     monkeypatch.setattr("explorer.engine.tuning.settings.OCH", quick := quick_och(tuned())[TUNING_SETTINGS])
-    window = open_views(tuned(), TuningView)
+    window = open_unpainted(tuned(), TuningView)
     ours = shown_score(window, "After decoding")
     press(window, "The paper's method")
     press(window, "Tune")
@@ -308,8 +306,8 @@ def figure_text(picture, folder):
     return " ".join("".join(each.text for each in texts).split())
 
 
-def test_each_step_of_ochs_method_moves_one_weight(open_views, tmp_path):
-    window = open_views(drain(tune_project(quick_och(listed()))), TuningView)
+def test_each_step_of_ochs_method_moves_one_weight(open_unpainted, tmp_path):
+    window = open_unpainted(drain(tune_project(quick_och(listed()))), TuningView)
     view, transport = window.views["Tuning"], window.transport
     transport.first.trigger()
     settle(window.session)
@@ -365,7 +363,7 @@ def test_bleu_is_worked_out_as_sacrebleu_does(window, tmp_path):
     assert f"{whole.counts[1] - own.counts[1]} / {whole.totals[1] - own.totals[1]}" in texts
 
 
-def test_a_run_its_locks_and_named_sets_survive_saving(window, open_views, tmp_path):
+def test_a_run_its_locks_and_named_sets_survive_saving(window, open_unpainted, tmp_path):
     before, start = weights(window), shown_score(window, "After decoding")
     press(window, "Lock")
     press(window, "Tune")
@@ -379,7 +377,7 @@ def test_a_run_its_locks_and_named_sets_survive_saving(window, open_views, tmp_p
         type_into(find(window, "Name of the set"), "<b>mine", enter=True)
     drain(save_project(window.session.project, tmp_path / "p.alignment"))
 
-    window = open_views(drain(open_project(tmp_path / "p.alignment")), TuningView)
+    window = open_unpainted(drain(open_project(tmp_path / "p.alignment")), TuningView)
     open_tab(window, "Run")
     assert weights(window) == tuned and cells(find(window, "Rounds")) == rounds
     now = find(window, "On the held-out set").text()
@@ -414,8 +412,8 @@ def test_changing_the_metric_stops_the_tuning_that_is_under_way(window):
     )
 
 
-def test_another_metric_and_further_references_keep_the_run(window, tmp_path):
-    press(window, "Tune")
+def test_another_metric_and_further_references_keep_the_run(open_unpainted, tmp_path):
+    window = open_unpainted(tuned(), TuningView)
     before = window.session.project[TUNING].run
     open_tab(window, "Data")
     QTest.keyClick(find(window, "Metric"), Qt.Key.Key_Down)
@@ -429,8 +427,8 @@ def test_another_metric_and_further_references_keep_the_run(window, tmp_path):
     assert len(run.rounds) == len(before.rounds) > 1 and shown_score(window) == 100
 
 
-def test_loading_the_sets_and_a_held_out_set_keeps_the_run(open_views, tmp_path):
-    window = open_views(trained(), TuningView)
+def test_loading_the_sets_and_a_held_out_set_keeps_the_run(open_unpainted, tmp_path):
+    window = open_unpainted(trained(), TuningView)
     assert window.views["Tuning"].status() is Status.NOT_BUILT
     click(find(window, "Load a development set…"))
     choose_files(write_part(tmp_path, "dev.tsv", 12))
@@ -445,9 +443,11 @@ def test_loading_the_sets_and_a_held_out_set_keeps_the_run(open_views, tmp_path)
 
 
 @pytest.fixture
-def importing(open_views, corpus_of):
+def importing(open_unpainted, corpus_of):
+    window = open_unpainted(Project(corpus_of(("a", "b"))), TuningView)
+
     def import_(nbest, reference):
-        window = open_views(Project(corpus_of(("a", "b"))), TuningView)
+        open_tab(window, "Data")
         click(find(window, "Import an n-best list…"))
         choose_files(nbest)
         choose_files(reference)
@@ -464,7 +464,7 @@ def test_an_imported_list_is_tuned_with_no_trained_system(importing, tmp_path):
     press(window, "Tune")
     assert shown_score(window) > start and set(window.session.project.products) == {IMPORTED_TUNING}
     open_tab(window, "Run")
-    window.grab()
+    write_figure(window.views["Tuning"].slide().picture, tmp_path / "run.svg")
     next(a for a in window.views["Tuning"].file_actions if a.text().startswith("Close")).trigger()
     assert find(window, "Import an n-best list…")
 
@@ -491,28 +491,24 @@ def test_two_lines_with_the_same_words_say_how_they_differ(importing, tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("lines", "reason"),
-    [
-        (["0 ||| a ||| f: 1"], "only one candidate"),
-        (["0 ||| a ||| f: 1 0", "0 ||| b ||| f: 1 1"], "lines are parallel"),
-        (["0 ||| a ||| f: 1", "0 ||| a b ||| f: 2"], "Flat at zero"),
-        (["0 ||| a b c x ||| f: 1", "0 ||| a b c y ||| f: 2"], "just as good"),
-    ],
-)
-def test_a_flat_plot_says_why(importing, tmp_path, lines, reason):
-    (tmp_path / "nbest").write_text("\n".join(lines))
+def test_a_flat_plot_says_why(importing, tmp_path):
     (tmp_path / "reference").write_text("a b c d")
-    window = importing(tmp_path / "nbest", tmp_path / "reference")
-    write_figure(find(window, "Line search"), tmp_path / "figure.svg")
-    assert reason in (tmp_path / "figure.svg").read_text(encoding="utf-8")
-    press(window, "Tune")
-    open_tab(window, "Run")
-    window.grab()
+    for reason, lines in {
+        "only one candidate": ["0 ||| a ||| f: 1"],
+        "lines are parallel": ["0 ||| a ||| f: 1 0", "0 ||| b ||| f: 1 1"],
+        "Flat at zero": ["0 ||| a ||| f: 1", "0 ||| a b ||| f: 2"],
+        "just as good": ["0 ||| a b c x ||| f: 1", "0 ||| a b c y ||| f: 2"],
+    }.items():
+        (tmp_path / "nbest").write_text("\n".join(lines))
+        window = importing(tmp_path / "nbest", tmp_path / "reference")
+        assert reason in figure_text(find(window, "Line search"), tmp_path)
+        press(window, "Tune")
+        open_tab(window, "Run")
+        assert "Steps" in figure_text(window.views["Tuning"].slide().picture, tmp_path)
 
 
-def test_training_pairs_in_a_development_set_are_left_out(open_views, tmp_path):
-    window, path = open_views(trained(), TuningView), write_part(tmp_path, "dev.tsv", 6)
+def test_training_pairs_in_a_development_set_are_left_out(open_unpainted, tmp_path):
+    window, path = open_unpainted(trained(), TuningView), write_part(tmp_path, "dev.tsv", 6)
     with path.open("a", encoding="utf-8") as file:
         file.write(f"{trained().corpus.source.lines[0]}\t{trained().corpus.target.lines[0]}\n")
     click(find(window, "Load a development set…"))

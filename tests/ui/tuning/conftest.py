@@ -1,0 +1,1 @@
+from tests.ui.em.conftest import open_unpainted  # noqa: F401
