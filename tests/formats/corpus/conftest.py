@@ -2,6 +2,7 @@ import pytest
 
 from explorer.formats.corpus.findings import Findings, ReadOptions
 from explorer.formats.corpus.reading import read_pairs
+from tests.formats.corpus.made_files import held
 
 
 class Read(list):
@@ -11,15 +12,12 @@ class Read(list):
 
 
 @pytest.fixture(scope="session")
-def read(tmp_path_factory):
-    """Writes files and reads them as a corpus: read({"a.tsv": "text or bytes"}, languages=...)."""
-    folder = tmp_path_factory.mktemp("corpora")
+def read():
+    """Reads files from memory as a corpus: read({"a.tsv": "text or bytes"}, languages=...)."""
 
     def read_(files, **options):
-        for name, content in files.items():
-            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         findings = Findings(ReadOptions(**options))
-        pairs = Read(read_pairs([folder / name for name in files], findings))
+        pairs = Read(read_pairs(held(files), findings))
         pairs.findings = findings
         return pairs
 

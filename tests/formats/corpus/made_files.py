@@ -11,6 +11,14 @@ from xml.sax.saxutils import escape
 import openpyxl
 import pytest
 
+from explorer.formats.text import VirtualFile
+
+
+def held(files):
+    return [
+        VirtualFile.of(name, data.encode() if isinstance(data, str) else data) for name, data in files.items()
+    ]
+
 
 def zipped(files):
     data = io.BytesIO()

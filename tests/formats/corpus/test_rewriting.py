@@ -12,8 +12,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.formats.corpus.rewriting import Retyping, survey
-from explorer.formats.text import VirtualFile
-from tests.formats.corpus.made_files import MAKERS, ods, parquet, xlsx
+from tests.formats.corpus.made_files import MAKERS, held, ods, parquet, xlsx
 
 WORDS = st.sampled_from(["thé", "cat", "a;b", "<b>", "R&D", 'say"so', "l'eau", "x,y", "%s", "back\\slash"])
 TEXT = st.lists(WORDS, min_size=1, max_size=4).map(" ".join)
@@ -21,11 +20,22 @@ ROWS = st.lists(st.tuples(TEXT, TEXT | st.just(""), st.booleans()), max_size=5)
 ENDS = [("the first one", "la première", False)], [("the last one", "la dernière", False)]
 
 
+@pytest.fixture(scope="module")
+def examples():
+    """Draws rows, an old pair, its new text and its place, once for all the formats."""
+    drawn = []
+
+    @settings(max_examples=8)
+    @given(ROWS, st.tuples(TEXT, TEXT | st.just("")), st.tuples(TEXT, TEXT), st.sampled_from([1, 2]))
+    def draw(rows, old, new, place):
+        drawn.append((rows, old, new, place))
+
+    draw()
+    return drawn
+
+
 def surveyed(files, **options):
-    held = [
-        VirtualFile.of(name, data.encode() if isinstance(data, str) else data) for name, data in files.items()
-    ]
-    return drain(survey(held, ReadOptions(**options)))
+    return drain(survey(held(files), ReadOptions(**options)))
 
 
 def keys_in(data):
@@ -42,9 +52,12 @@ def keys_in(data):
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-@settings(max_examples=8)
-@given(rows=ROWS)
-def test_every_unit_ends_in_the_kept_file_or_in_the_rejected_one(kind, rows):
+def test_every_unit_ends_in_the_kept_file_or_in_the_rejected_one(kind, examples):
+    for rows, *_ in examples:
+        check_units(kind, rows)
+
+
+def check_units(kind, rows):
     rows = [*ENDS[0], *rows, *ENDS[1]]
     whole = [(f"key{n}", a, b) for n, (a, b, _) in enumerate(rows)]
     bad = [n for n, row in enumerate(rows) if row[2]]
@@ -62,9 +75,12 @@ def test_every_unit_ends_in_the_kept_file_or_in_the_rejected_one(kind, rows):
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-@settings(max_examples=8)
-@given(old=st.tuples(TEXT, TEXT | st.just("")), new=st.tuples(TEXT, TEXT), place=st.sampled_from([1, 2]))
-def test_an_edit_reads_back_and_changes_nothing_else(kind, old, new, place):
+def test_an_edit_reads_back_and_changes_nothing_else(kind, examples):
+    for _, *edit in examples:
+        check_edit(kind, *edit)
+
+
+def check_edit(kind, old, new, place):
     pairs = [ENDS[0][0][:2]] * place + [old, ENDS[1][0][:2]]
     files = MAKERS[kind]([(f"key{n}", *pair) for n, pair in enumerate(pairs)])
     written = surveyed(files).kept([], [Retyping(place, side, text) for side, text in enumerate(new)])

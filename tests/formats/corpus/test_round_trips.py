@@ -33,59 +33,51 @@ def saved(text, saving):
     return pack(unicodedata.normalize(form, text).replace("\n", newline).encode(encoding))
 
 
-@given(corpora, savings, savings)
-def test_two_files(read, pairs, first, second):
-    source, target = ("\n".join(side) for side in zip(*pairs, strict=True))
-    assert read({"a": saved(source, first), "b": saved(target + "\n", second)}) == pairs
+def as_csv(pairs, delimiter, quoting):
+    writer = csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=quoting, lineterminator="\n")
+    writer.writerows([("en", "fr"), *pairs])
+    return text.getvalue()
 
 
-@given(corpora, savings)
-def test_separated(read, pairs, saving):
-    assert read({"a": saved("".join(f"{a} ||| {b}\n" for a, b in pairs), saving)}) == pairs
-
-
-@given(corpora, savings)
-def test_plain_tsv(read, pairs, saving):
-    pairs = [*pairs, ('Say "yes"', "Dis oui")]  # No spreadsheet leaves such a cell unquoted.
-    assert read({"a": saved("".join(f"{a}\t{b}\n" for a, b in pairs), saving)}) == pairs
-
-
-@given(corpora, savings, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
-def test_csv(read, pairs, saving, delimiter, quoting):
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, quoting=quoting, lineterminator="\n").writerows(
-        [("en", "fr"), *pairs]
-    )
-    assert read({"a.csv": saved(text.getvalue(), saving)}) == pairs
-
-
-@given(corpora, savings)
-def test_tmx(read, pairs, saving):
+def as_tmx(pairs):
     root = ElementTree.Element("tmx")
     for pair in pairs:
         unit = ElementTree.SubElement(root, "tu")
         for language, text in zip(("en", "fr"), pair, strict=True):
             ElementTree.SubElement(ElementTree.SubElement(unit, "tuv", lang=language), "seg").text = text
-    assert read({"a": saved(ElementTree.tostring(root, "unicode"), saving)}) == pairs
+    return ElementTree.tostring(root, "unicode")
 
 
-@given(corpora, savings)
-def test_xliff(read, pairs, saving):
+def as_xliff(pairs):
     root = ElementTree.Element("xliff")
     for pair in pairs:
         unit = ElementTree.SubElement(root, "trans-unit")
         for tag, text in zip(("source", "target"), pair, strict=True):
             ElementTree.SubElement(unit, tag).text = text
-    assert read({"a": saved(ElementTree.tostring(root).decode(), saving)}) == pairs
+    return ElementTree.tostring(root).decode()
 
 
-@given(corpora, savings)
-def test_po(read, pairs, saving):
+def as_po(pairs):
     catalog, data = Catalog("fr"), io.BytesIO()
     for number, (source, target) in enumerate(pairs):
         catalog.add(source, target, context=str(number))
     write_po(data, catalog, width=20)
-    assert read({"a": saved(data.getvalue().decode(), saving)}) == pairs
+    return data.getvalue().decode()
+
+
+@given(
+    corpora, savings, savings, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+)
+def test_every_format(read, pairs, saving, other, delimiter, quoting):
+    source, target = ("\n".join(side) for side in zip(*pairs, strict=True))
+    assert read({"a": saved(source, saving), "b": saved(target + "\n", other)}) == pairs
+    assert read({"a": saved("".join(f"{a} ||| {b}\n" for a, b in pairs), saving)}) == pairs
+    assert read({"a.csv": saved(as_csv(pairs, delimiter, quoting), saving)}) == pairs
+    assert read({"a": saved(as_tmx(pairs), saving)}) == pairs
+    assert read({"a": saved(as_xliff(pairs), saving)}) == pairs
+    assert read({"a": saved(as_po(pairs), saving)}) == pairs
+    pairs = [*pairs, ('Say "yes"', "Dis oui")]  # No spreadsheet leaves such a cell unquoted.
+    assert read({"a": saved("".join(f"{a}\t{b}\n" for a, b in pairs), saving)}) == pairs
 
 
 def test_a_sentence_that_looks_like_a_formula_is_guarded_and_reads_back(read, corpus_of):
