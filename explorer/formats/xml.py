@@ -90,14 +90,6 @@ def xml_attribute(text: str) -> str:
     return '"' + xml_text(text).replace('"', "&quot;") + '"'
 
 
-def is_well_formed(content: str) -> bool:
-    try:
-        expat.ParserCreate().Parse(f"{_DOCTYPE}<unit>{content}</unit>", True)
-    except expat.ExpatError:
-        return False
-    return True
-
-
 class Fragment:
     """One unit's XML. Its methods give it back with one change, and every other byte as it was."""
 

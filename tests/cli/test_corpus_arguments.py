@@ -2,8 +2,6 @@
 
 import gzip
 
-import pytest
-
 PAIRS = [
     ("the house", "la maison"),
     ("the  summer", "l' été"),
@@ -15,23 +13,22 @@ def lines(pattern):
     return "".join(pattern.format(*pair, n=n) + "\n" for n, pair in enumerate(PAIRS))
 
 
-@pytest.mark.parametrize(
-    ("content", "options"),
-    [
-        (lines("{}\t{}\r").encode("utf-16"), []),
-        (gzip.compress(("Title;;\n;;\nid;English;French\n" + lines("{n};{};{}")).encode("utf-8-sig")), []),
-        (("fr,de,en\n" + lines("{1},Haus,{0}")).encode(), ["--langs", "en", "fr"]),
-        (lines("{1} ||| {0}").replace("é", "e\u0301").encode(), ["--columns", "2", "1"]),
-        (("left\tright\n" + lines("{}\t{}")).encode("utf-16-be"), ["--header", "--encoding", "utf-16-be"]),
-    ],
-    ids=["utf-16", "spreadsheet", "languages", "columns", "header"],
-)
-def test_every_form_gives_the_same_links(cli, tmp_path, content, options):
+FORMS = [
+    (lines("{}\t{}\r").encode("utf-16"), []),
+    (gzip.compress(("Title;;\n;;\nid;English;French\n" + lines("{n};{};{}")).encode("utf-8-sig")), []),
+    (("fr,de,en\n" + lines("{1},Haus,{0}")).encode(), ["--langs", "en", "fr"]),
+    (lines("{1} ||| {0}").replace("é", "e\u0301").encode(), ["--columns", "2", "1"]),
+    (("left\tright\n" + lines("{}\t{}")).encode("utf-16-be"), ["--header", "--encoding", "utf-16-be"]),
+]
+
+
+def test_every_form_gives_the_same_links(cli, tmp_path):
     (tmp_path / "clean").write_bytes(lines("{} ||| {}").encode())
-    (tmp_path / "saved").write_bytes(content)
     expected = cli("align", tmp_path / "clean").out
     assert expected.count("\n") == len(PAIRS) and "0-0" in expected
-    assert cli("align", tmp_path / "saved", *options).out == expected
+    for content, options in FORMS:
+        (tmp_path / "saved").write_bytes(content)
+        assert cli("align", tmp_path / "saved", *options).out == expected, content
 
 
 def test_lines_of_output_match_lines_of_input(cli, tmp_path):

@@ -88,10 +88,11 @@ def test_fifty_titles_go_in_one_request(server):
         ([Reply(b'{"error": {"info": "Too many values"}}')], "refused the look-up: Too many values"),
         ([Reply(b'{"query"', headers={"Content-Length": 99})], "cut before the end"),
         ([Reply(status=404)], "HTTP 404"),
-        ([answer({}, {"continue": "||"})] * 100, "did not end"),
+        ([answer({}, {"continue": "||"})] * 3, "did not end after 3 pages"),
     ],
 )
-def test_failures_are_explained(server, replies, message):
+def test_failures_are_explained(server, replies, message, monkeypatch):
+    monkeypatch.setattr("explorer.project.network.wikipedia._MOST_PAGES", 3)
     server.replies += replies
     with pytest.raises(InputError, match=message):
         drain(look_up_titles(["otter"], "en", "fr"))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from explorer.engine.checks.faults import PluralForm
 from explorer.engine.errors import InputError
@@ -14,6 +14,11 @@ from explorer.formats.text import Chunk, File, stream_chunks
 Pair = tuple[str, str]
 # From a unit as the file has it, and new text for one of its sides, to the unit with that text.
 Editor = Callable[[Any, str], Any]
+# A unit is a row, a line, an entry or an element, and holds one pair, several, or none that is usable.
+# It is known by its start and stop (lines or rows from 1; in XML, the bytes of its tags), and its sheet.
+# Whatever lies outside the units, such as a header, belongs to the kept file and to the rejected one.
+Unit = tuple[int, int, str]
+Changes = Mapping[Unit, Callable[[Any], Any] | None]  # what edits each unit, or None for one that is dropped
 
 MAX_GAP = 200_000_000  # characters from one pair to the next, with 60 more for each line or tag
 _EXAMPLES = 5
@@ -50,20 +55,6 @@ class Tally:
         return f"{what}: {self.count:,} ({unit}{'s' if self.count > 1 else ''} {places})."
 
 
-class Unit(NamedTuple):
-    """Where a row, a line, an entry or an element lies. It holds one pair, several, or none that is usable.
-
-    Whatever lies outside the units, such as a header, belongs to the kept file and to the rejected one.
-    """
-
-    start: int  # lines or rows, from 1; in XML, the bytes at which its two tags begin
-    stop: int
-    sheet: str = ""
-
-
-Changes = Mapping[Unit, Callable[[Any], Any] | None]  # what edits each unit, or None for one that is dropped
-
-
 @dataclass
 class Findings:
     """What is known about the files so far, which the import dialog shows even when reading fails."""
@@ -87,9 +78,10 @@ class Findings:
     plural_forms: list[PluralForm] = field(default_factory=list)
     files: list[File] = field(default_factory=list)  # that hold the text, source first, perhaps in an archive
     is_survey: bool = False  # The rest is then noted, so that the files can be written back.
-    units: set[Unit] = field(default_factory=set)
+    units: list[Unit] = field(default_factory=list)  # (pairs,)
+    editors: list[Sequence[Editor]] = field(default_factory=list)  # (pairs,) one for each side
+    other_units: list[Unit] = field(default_factory=list)  # which may hold no pair
     locked: set[Unit] = field(default_factory=set)  # with a locked segment, and so never removed
-    places: list[tuple[Unit, Sequence[Editor]]] = field(default_factory=list)  # (pairs,) an editor a side
 
     @property
     def is_xml(self) -> bool:
@@ -112,9 +104,11 @@ class Findings:
 
     def note(self, unit: Unit, editors: Sequence[Editor] = ()) -> None:
         """Notes a unit, which with `editors` is that of the next pair."""
-        if self.is_survey:
-            self.units.add(unit)
-            self.places += [(unit, editors)] if editors else []
+        if self.is_survey and editors:
+            self.units.append(unit)
+            self.editors.append(editors)
+        elif self.is_survey:
+            self.other_units.append(unit)
 
     def leave_out(self, reason: str, line: int) -> None:
         self.left_out[reason].add(line)

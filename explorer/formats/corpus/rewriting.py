@@ -45,7 +45,7 @@ class Surveyed:
     findings: Findings
 
     def units_of(self, pairs: Iterable[int]) -> set[Unit]:
-        return {self.findings.places[pair][0] for pair in pairs} - self.findings.locked
+        return {self.findings.units[pair] for pair in pairs} - self.findings.locked
 
     def kept(self, rejected: Collection[int], retypings: Sequence[Retyping] = ()) -> list[bytes]:
         """Gives each file, uncompressed, without the units that hold a rejected pair."""
@@ -53,15 +53,16 @@ class Surveyed:
 
     def rejected(self, rejected: Collection[int], retypings: Sequence[Retyping] = ()) -> list[bytes]:
         """Gives each file with just the units that `kept` leaves out."""
-        return self._without(self.findings.units - self.units_of(rejected), retypings)
+        bad, units = self.units_of(rejected), self.findings.units + self.findings.other_units
+        return self._without((unit for unit in units if unit not in bad), retypings)
 
-    def _without(self, units: set[Unit], retypings: Sequence[Retyping]) -> list[bytes]:
+    def _without(self, units: Iterable[Unit], retypings: Sequence[Retyping]) -> list[bytes]:
         files, dropped, written = self.findings.files, dict.fromkeys(units), {}
         for side, file in enumerate(files):
             by_unit = defaultdict(list)
             for each in retypings:
                 if len(files) == 1 or each.side == side:
-                    by_unit[self.findings.places[each.pair][0]].append(each)
+                    by_unit[self.findings.units[each.pair]].append(each)
             edits = {unit: partial(self._edited, own) for unit, own in by_unit.items()}
             written[str(file)] = self._changed(file, edits | dropped)
         if str(self.paths[0]) in written:
@@ -80,7 +81,7 @@ class Surveyed:
         """Makes the changes to a unit, which is given in the form that its format's editors take."""
         for pair, side, text in retypings:
             try:
-                unit = self.findings.places[pair][1][side](unit, text)
+                unit = self.findings.editors[pair][side](unit, text)
             except InputError as error:
                 raise InputError(f"The edit “{text[:60]}” cannot be written: {error}") from error
         return unit
@@ -131,12 +132,13 @@ def _spliced(original: bytes, encoding: str, changes: Changes, is_xml: bool) -> 
     data = original[len(mark) :].decode(encoding).encode()
     lines, pieces, done = [] if is_xml else _line_starts(data), [], 0
     for unit in sorted(changes):
+        start, stop, _ = unit
         if is_xml:
-            start, _, _, stop = extent(data, unit.start, unit.stop)
+            start, _, _, stop = extent(data, start, stop)
             while data[start - 1] in b" \t\r\n":  # so that no empty line is left in its place
                 start -= 1
         else:
-            start, stop = lines[min(unit.start, len(lines)) - 1], lines[min(unit.stop, len(lines)) - 1]
+            start, stop = lines[min(start, len(lines)) - 1], lines[min(stop, len(lines)) - 1]
         pieces.append(data[done:start])
         if edit := changes[unit]:
             body = (old := data[start:stop].decode()).rstrip("\r\n")
@@ -173,7 +175,7 @@ def _changed_parquet(original: bytes, changes: Changes) -> bytes:
     import pyarrow.parquet
 
     table = pyarrow.parquet.ParquetFile(io.BytesIO(original)).read(use_threads=False)
-    edits = {unit.start - 1: edit for unit, edit in changes.items()}
+    edits = {row - 1: edit for (row, _, _), edit in changes.items()}
     edited = {row: edit(table.slice(row, 1).to_pylist()[0]) for row, edit in edits.items() if edit}
     moved = {row: len(table) + n for n, row in enumerate(edited)}
     rows = [moved.get(row, row) for row in range(len(table)) if row in moved or row not in edits]

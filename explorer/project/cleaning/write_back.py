@@ -136,8 +136,8 @@ def cleaned_files(
         yield Remark(Tally.of(unseen).describe("Edited with no codes on show, so check their places", "pair"))
     yield Progress("Writing", 0)
     kept, units = found.kept(bad, retypings), found.units_of(bad)
-    gone, places = set() if is_same else set(rejected), found.findings.places
-    removed = [n for n, row in enumerate(rows) if (n in gone if row is None else places[row][0] in units)]
+    gone, places = set() if is_same else set(rejected), found.findings.units
+    removed = [n for n, row in enumerate(rows) if (n in gone if row is None else places[row] in units)]
     yield Progress("Writing", 0.5)
     if with_rejected and lost and all(file.data is not None for file in copies):
         found, rows = yield from _find_pairs(project, copies)  # An earlier cleaning may have taken them out.

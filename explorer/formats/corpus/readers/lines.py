@@ -13,13 +13,14 @@ from explorer.engine.corpus.drift import Drift, find_drift, first_slip
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.file_format import SEPARATOR, OpenedText, check_one_side, is_conll
 from explorer.formats.corpus.detection.sides import SideCandidate
-from explorer.formats.corpus.findings import Findings, Pair, Unit
+from explorer.formats.corpus.findings import Findings, Pair
 from explorer.formats.corpus.readers.conll import read_conll
 from explorer.formats.packaging import PAIR_FIRST, packaging_of
 from explorer.formats.retyping import retyped_text
 from explorer.formats.text import File, line_error
 
 _RULE = "each line of one must translate the same line of the other"
+_EDITORS = retyped_text, retyped_text
 _WINDOW = 200_000  # lines that are judged together, so that memory does not grow with the files
 
 
@@ -29,7 +30,7 @@ def read_separated(text: OpenedText, findings: Findings) -> Iterator[Pair]:
     blanks, editors = 0, (partial(_with_side, source), partial(_with_side, target))
     for number, line in enumerate(text.lines(), 1):
         if findings.is_survey:
-            findings.note(Unit(number, number + 1), editors)
+            findings.note((number, number + 1, ""), editors)
         if len(sides := line.split(SEPARATOR)) == 2:
             for _ in range(blanks):  # They keep their rows, except at the end of the file.
                 yield "", ""
@@ -76,7 +77,7 @@ def _read_lines(one: OpenedText, other: OpenedText, findings: Findings) -> Itera
         for first, second in zip_longest(lines(one, seen[0]), lines(other, seen[1])):
             if first is not None and second is not None:
                 if findings.is_survey:
-                    findings.note(Unit(findings.count + 1, findings.count + 2), (retyped_text, retyped_text))
+                    findings.note((findings.count + 1, findings.count + 2, ""), _EDITORS)
                 yield first, second
                 if len(seen[0]) > 2 * _WINDOW < len(seen[1]):
                     earlier += drifts_in(seen[0][:_WINDOW], seen[1][:_WINDOW], done)

@@ -8,7 +8,7 @@ from explorer.engine.corpus.languages import standard_code
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.file_format import OpenedText
 from explorer.formats.corpus.detection.sides import in_language
-from explorer.formats.corpus.findings import Findings, Unit
+from explorer.formats.corpus.findings import Findings
 from explorer.formats.corpus.readers.segments import InlineCodes
 from explorer.formats.corpus.readers.units import TranslationUnit, bilingual_unit
 from explorer.formats.text import line_error
@@ -32,7 +32,7 @@ def tmx_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]
             texts.setdefault(code, codes.line(text.path, line, variant.find("seg")))
         found = in_language(list(texts), source)
         source = list(texts)[found[0]] if found else standard_code(source) or ""
-        yield TranslationUnit(texts, source, Unit(*tags[unit]), partial(_with_variant, codes), False)
+        yield TranslationUnit(texts, source, (*tags[unit], ""), partial(_with_variant, codes), False)
 
 
 def _language(variant: Element) -> str:
@@ -56,7 +56,7 @@ def _with_variant(codes: InlineCodes, language: str, xml: str, text: str) -> str
 
 def xliff_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
     for unit, around, line, tags in stream_units(text.path, text.pieces, _UNITS):
-        findings.note(place := Unit(*tags[unit]))
+        findings.note(place := (*tags[unit], ""))
         if unit.get("translate", around.get("translate")) == "no":
             findings.leave_out("Units marked as not to be translated", line)
             continue

@@ -60,8 +60,9 @@ def po_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
         if not entry.is_complete or "msgid" not in entry.fields:
             raise line_error(path, entry.line, "this entry needs both a msgid and a msgstr.")
         if entry.start > stop:
-            findings.note(Unit(stop, entry.start))  # obsolete entries
-        place = Unit(entry.start, stop := max(last for _, last in entry.lines.values()) + 1)
+            findings.note((stop, entry.start, ""))  # obsolete entries
+        stop = max(last for _, last in entry.lines.values()) + 1
+        place = entry.start, stop, ""
         if not entry.raw("msgid") and "msgctxt" not in entry.fields:
             header = _header(entry.raw("msgstr"))
         elif "fuzzy" in entry.flags:
@@ -69,7 +70,7 @@ def po_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
             findings.leave_out("Entries marked fuzzy, whose translation is a guess", entry.line)
         else:
             yield from _translations(path, entry, header, place)
-    findings.note(Unit(stop, sys.maxsize))
+    findings.note((stop, sys.maxsize, ""))
 
 
 def _translations(path: object, entry: _PoEntry, header: _PoHeader, place: Unit) -> Iterator[TranslationUnit]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.file_format import OpenedText
-from explorer.formats.corpus.findings import Findings, Pair, Unit
+from explorer.formats.corpus.findings import Findings, Pair
 from explorer.formats.corpus.readers.tables import MAX_COLUMNS, columns_of
 from explorer.formats.retyping import retyped_text
 from explorer.formats.table import cell_text
@@ -78,7 +78,7 @@ def _pairs(path: object, records: Iterator[tuple[int, dict[str, Any]]], findings
         if not (source[1] and target[1]) and any(name in fields and fields[name][1] for name in others):
             findings.awaiting.append(findings.count)
         if findings.is_survey:
-            findings.note(Unit(number, number + 1), [partial(_with_value, k) for k, _ in (source, target)])
+            findings.note((number, number + 1, ""), [partial(_with_value, k) for k, _ in (source, target)])
         first, second = _SURROGATE.sub("\ufffd", source[1]), _SURROGATE.sub("\ufffd", target[1])
         yield compose(path, number, first), compose(path, number, second)
 

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from explorer.engine.corpus.inline_codes import INLINE_CODE
 from explorer.engine.errors import InputError
 from explorer.formats.retyping import retyped
-from explorer.formats.xml import Fragment, is_well_formed, one_line, xml_text
+from explorer.formats.xml import Fragment, one_line, xml_text
 
 _ENCLOSING = ("g", "pc", "hi")
 _FORMS = {
@@ -65,7 +66,8 @@ class InlineCodes:
         texts = ["".join(map(xml_of, INLINE_CODE.split(run))) for run in retyped(runs, line)]
         # An annotation stays with its words, unless the codes now cut across it.
         for xml in ("".join(map(str.__add__, texts, [*annotations, ""])), "".join(texts)):
-            if is_well_formed(xml):
+            with suppress(InputError):
+                Fragment(f"<seg>{xml}</seg>", ("seg",))  # It must be well formed.
                 return xml
         raise InputError("its inline codes do not close in the order in which they open.")
 

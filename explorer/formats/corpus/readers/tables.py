@@ -85,25 +85,25 @@ def _pairs(
         if number < start:
             if any(cells) and not (header and number == header[0]):
                 findings.leave_out("Title lines above the table", number)
-        elif not any(cells) and keeps_places:
-            blanks.append(Unit(number, stop, sheet))
+        elif (is_empty := not any(cells)) and keeps_places:
+            blanks.append((number, stop, sheet))
             findings.note(blanks[-1])
-        elif not any(cells):
+        elif is_empty:
             findings.leave_out("Empty rows", number)
         elif header and cells == header[1]:
             findings.leave_out("Repeats of the header", number)
         elif dialect.header_line and len(cells) == 1:
             findings.leave_out("Text outside the table", number)
-        elif len(cells) < needed or (any(cells[width:]) and not options.columns):
+        elif len(cells) < needed or ((is_wide := any(cells[width:])) and not options.columns):
             raise line_error(path, number, _misshapen(len(cells), width, dialect))
         else:
-            if any(cells[width:]):
+            if is_wide:
                 findings.leave_out("Cells beyond the last column", number)
             while blanks:
                 findings.note(blanks.popleft(), editors)
                 yield "", ""
             if findings.is_survey:
-                findings.note(Unit(number, stop, sheet), editors)
+                findings.note((number, stop, sheet), editors)
             pair = cells[source], cells[target]
             if is_hunalign:
                 pair = _unmarked(pair[0]), _unmarked(pair[1])
