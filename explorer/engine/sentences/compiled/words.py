@@ -20,7 +20,7 @@ def word_evidence(
         words, tokens = np.unique(table.produced.ids[offsets[0] : offsets[-1]], return_inverse=True)
         places = np.full(len(table.unexplained), -1, np.int32)
         places[words] = np.arange(len(words))
-        running = np.zeros((len(offsets), WIDEST + 1, len(ends)))
+        running = np.zeros((len(ends), len(offsets), WIDEST + 1))
         _explain(
             (table.given.ids, table.given.offsets),
             (table.offsets, table.words, table.strengths),
@@ -31,9 +31,7 @@ def word_evidence(
             np.empty((len(words), WIDEST + 1), np.float32),
             running,
         )
-        stops, counts = np.array(other)[:, None] - first, shapes[:, side]
-        odds = running[stops, counts] - running[np.maximum(stops - shapes[:, 1 - side], 0), counts]
-        scores += odds.transpose((0, 2, 1) if side else (2, 0, 1))  # from (other's ends, shapes, ends)
+        _add(running, other.start - first, shapes, side, scores)
     return scores * np.float32(WORD_WEIGHT)
 
 
@@ -48,9 +46,9 @@ def _explain(
     odds: Float32,
     running: Float64,
 ) -> None:
-    """Fills running[n, a, end]: the log odds of the first n sentences, given the a that come before `end`."""
+    """Fills running[end, n, a]: the log odds of the first n sentences, given the a that come before `end`."""
     (ids, offsets), (entries, words, strengths), (tokens, sentences) = given, table, produced
-    for row in range(running.shape[2]):
+    for row in range(len(running)):
         end = first_end + row
         for word in range(len(odds)):
             odds[word, 0] = 0
@@ -63,9 +61,19 @@ def _explain(
             for word in range(len(odds)):
                 odds[word, a] = unexplained[word] + odds[word, 0] * share
             for n in range(len(sentences) - 1):
-                total, product = running[n, a, row], 1.0
+                total, product = running[row, n, a], 1.0
                 for token in range(sentences[n], sentences[n + 1]):
                     product *= odds[tokens[token], a]
                     if not 1e-200 < product < 1e200:
                         total, product = total + np.log(product), 1.0
-                running[n + 1, a, row] = total + np.log(product)
+                running[row, n + 1, a] = total + np.log(product)
+
+
+@kernel
+def _add(running: Float64, first: int, shapes: Int64, side: int, scores: Float32) -> None:
+    for i in range(scores.shape[0]):
+        for j in range(scores.shape[1]):
+            end, n = (j, first + i) if side else (i, first + j)
+            for k in range(len(shapes)):
+                a, b = shapes[k, side], shapes[k, 1 - side]
+                scores[i, j, k] += running[end, n, a] - running[end, max(0, n - b), a]

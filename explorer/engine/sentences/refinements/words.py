@@ -4,6 +4,7 @@ A word's odds are its probability beside the other side of the bead, under IBM M
 anywhere. A rare word whose partner is there counts much; one whose partner is missing counts against.
 """
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ _DOUBT = 0.7  # and every word is taken to have been seen so often with no partn
 _DISCOUNT = 1.0  # A link must not be evidence for the very pair that it was learnt from.
 _ENOUGH, _THINNEST = 4000, 5  # Past so many pairs only some are learnt from, but at least one in so many.
 _MOST_WORDS = 120  # on a side of a pair
+_DIGIT, _ACCENT = re.compile(r"\d"), re.compile("[\u0300-\u036f]")
 _ALIGNER = AlignmentSettings(one_to_many=False, evidence=False)  # Only the surest links are wanted.
 
 
@@ -67,10 +69,10 @@ def word_odds(tables: tuple[Explanations, Explanations], bead: Bead) -> float:
 
 def stem(word: str) -> str:
     """Cuts a word to its first letters, without accents. A number keeps its digits, in any script."""
-    if digits := "".join(str(unicodedata.decimal(each)) for each in word if each.isdecimal()):
-        return digits
+    if digits := _DIGIT.findall(word):
+        return "".join(str(int(each)) for each in digits)
     letters = unicodedata.normalize("NFKD", word.casefold())
-    return unicodedata.normalize("NFC", "".join(c for c in letters if not "\u0300" <= c <= "\u036f"))[:STEM]
+    return unicodedata.normalize("NFC", _ACCENT.sub("", letters))[:STEM]
 
 
 def learn_links(stems: Bitext, starts: Int64, stops: Int64) -> Steps[WordLinks]:
