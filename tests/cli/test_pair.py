@@ -12,6 +12,7 @@ from tests.documents import invented, strict_f1, write_docx
 from tests.shared_data import DATA, needs_data
 
 PAIRS = invented(240)
+UNTRAINED = "--method", "gale-church"  # which is quick, for tests of what is written
 AWKWARD = [
     ('"Use <b> & 1 < 2," he said; twice.', '"Utilisez <b> & 1 < 2", dit-il ; deux fois.'),
     ("=SUM(A1) is a formula with a \\n in it.", "=SUM(A1) est une formule avec un \\n dedans."),
@@ -46,7 +47,7 @@ def test_a_word_document_is_paired_with_wrapped_text_that_has_a_preface(cli, tmp
 @pytest.mark.parametrize("suffix", ["tmx", "tsv", "csv", "xlf", "po", "tmx.gz", "txt", "jsonl", "xlsx"])
 @pytest.mark.parametrize("languages", [("en", "fr-CA"), ("", "")])
 def test_every_output_reads_back_as_the_pairs(cli, tmp_path, monkeypatch, suffix, languages):
-    output, options = tmp_path / f"pairs.{suffix}", ["--langs", *languages]
+    output, options = tmp_path / f"pairs.{suffix}", ["--langs", *languages, *UNTRAINED]
     if not any(languages):
         monkeypatch.setattr("explorer.project.pairing.languages_of", lambda *_: languages)
     assert printed(cli("pair", *write(tmp_path, AWKWARD), "--sentences", "--output", output, *options)) == []
@@ -88,7 +89,7 @@ def test_what_has_nothing_to_translate_is_left_out_and_counted(cli, tmp_path):
 def test_each_unit_records_its_document(cli, tmp_path, suffix):
     write(tmp_path, PAIRS[:2], ("en/one.txt", "ru/one.txt"))
     write(tmp_path, PAIRS[2:4], ("en/two.txt", "ru/two.txt"))
-    cli("pair", tmp_path / "en", tmp_path / "ru", "--output", path := tmp_path / f"a.{suffix}")
+    cli("pair", tmp_path / "en", tmp_path / "ru", *UNTRAINED, "--output", path := tmp_path / f"a.{suffix}")
     text = path.read_text(encoding="utf-8")
     assert text.index("one.txt") < text.index(PAIRS[1][0]) < text.index("two.txt") < text.index(PAIRS[3][0])
     assert len(drain(import_corpus([path])).corpus) == 4 and str(tmp_path) not in text

@@ -78,6 +78,7 @@ class LinkedSentences(Chalkboard):
         self._correcting, self._side = correcting, 0  # of the selected cell's word that is picked
         self._hovered: Cell | None = None
         self._selection: tuple[int, range] | None = None  # a side, and some of its words
+        self._drawn: object = None
         self._has_joined = False  # by this press of the button
         self.chosen.connect(self._click)
         self.dragged.connect(self._drag)
@@ -98,8 +99,10 @@ class LinkedSentences(Chalkboard):
     def hover(self, cell: Cell | None) -> None:
         self._hovered, focus = cell, cell or self.selected
         side = int(cell[0] == NULL) if cell else self._side
-        draw = _glossed if self._correcting else _plain
-        self.show_sketch(partial(draw, self.pair, self._lit(focus, side)) if self.pair else Sketch())
+        draw, lit = _glossed if self._correcting else _plain, self._lit(focus, side)
+        if (self.pair, lit) != self._drawn:  # A new sketch would lay the whole page out again.
+            self._drawn = self.pair, lit
+            self.show_sketch(partial(draw, self.pair, lit) if self.pair else Sketch())
 
     def _lit(self, focus: Cell | None, side: int) -> _Lit:
         """Lights the selection and its landing, or else the focus's word on a `side` and its partners."""

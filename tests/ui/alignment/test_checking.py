@@ -13,11 +13,9 @@ from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project, Status
 from explorer.ui.alignment.checking.fault_card import FaultCard, guilty_words
 from explorer.ui.alignment.checking.pair_editor import PairEditor
-from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.pictures.words import spans_of
 from explorer.ui.widgets.dialogs import FormDialog
 from tests.made_memory import memory
-from tests.ui.alignment.user import User
 from tests.ui.driver import choose_files, click, dialog, find, settle
 
 Key = Qt.Key
@@ -38,8 +36,8 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture
-def user(open_views, project):
-    user = User(open_views(project, AlignmentView))
+def user(user_of, project):
+    user = user_of(project)
     user.command("Check the Pairs")
     assert user.listed()[:4] == [5, 6, 7, 8] and user.session.place.pair == 5
     return user
@@ -71,13 +69,14 @@ def test_the_card_says_what_is_wrong_and_marks_the_guilty_words(user):
     assert [span.text for span in spans_of(words) if span.bold] == ["51"]
 
 
-def test_going_down_the_list_by_keyboard_and_undoing(user):
+def test_going_down_the_list_by_keyboard_writing_back_and_undoing(user, tmp_path):
     listed = user.listed()
     key(user, Key.Key_K)
     key(user, Key.Key_R)
     mend_number(user, 3)
     assert user["Decision"].text().startswith("No fault found. Edited") and user.listed() == listed
     assert user.get(EDITS)[0].target == BAD[2][1].replace("53", "3") and user.get(EXCLUDED) == (6, 7)
+    write_back_beside_another_file(user, tmp_path)
     decisions = ["kept", "rejected", "edited"]
     for undone in reversed(range(3)):
         assert [decision_on(user.session.project, pair) for pair in (5, 6, 7)] == decisions
@@ -87,10 +86,10 @@ def test_going_down_the_list_by_keyboard_and_undoing(user):
     assert user.session.project.status(ALIGNMENT) is Status.READY
 
 
-def test_a_changed_address_is_named_on_the_card_and_among_the_kinds(open_views, corpus_of):
+def test_a_changed_address_is_named_on_the_card_and_among_the_kinds(user_of, corpus_of):
     pairs = ("Write to help@example.org.", "Écrivez à hlep@example.org."), *GOOD[:20]
     corpus = corpus_of(*pairs, languages=("en", "fr"), tokenized=False)
-    user = User(open_views(drain(Project(corpus).build(ALIGNMENT)), AlignmentView))
+    user = user_of(drain(Project(corpus).build(ALIGNMENT)))
     user.command("Check the Pairs")
     user.pick("Kind of fault", "Addresses differ (1)")
     assert user.listed() == [0] and user["Faults"].text().startswith("Addresses differ: “help@")
@@ -101,7 +100,7 @@ XLIFF = '<xliff><file source-language="en" target-language="fr"><body>{}</body><
 
 
 @pytest.fixture
-def with_codes(open_views, tmp_path):
+def with_codes(user_of, tmp_path):
     others = "".join(
         f"<trans-unit><source>{a}</source><target>{b}</target></trans-unit>" for a, b in BAD[:2] * 2
     )
@@ -110,9 +109,7 @@ def with_codes(open_views, tmp_path):
     )
     (path := tmp_path / "memory.xlf").write_text(text, "utf-8")
     found = drain(import_corpus([path], ImportOptions(keeps_original=True)))
-    user = User(
-        open_views(drain(Project(found.corpus, {ORIGINAL: found.original}).build(ALIGNMENT)), AlignmentView)
-    )
+    user = user_of(drain(Project(found.corpus, {ORIGINAL: found.original}).build(ALIGNMENT)))
     user.command("Check the Pairs")
     return user
 
@@ -146,10 +143,7 @@ def test_the_user_places_inline_codes_and_they_are_written_there(with_codes, tmp
     ) == 3
 
 
-def test_writing_back_asks_before_replacing_the_second_file(user, tmp_path):
-    key(user, Key.Key_K)
-    key(user, Key.Key_R)
-    mend_number(user, 3)
+def write_back_beside_another_file(user, tmp_path):
     (rejected := tmp_path / "memory.rejected.tsv").write_text("mine")
     user.command("Write the Corpus Back…")
     asked = dialog(FormDialog)

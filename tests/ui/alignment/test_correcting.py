@@ -9,10 +9,8 @@ from PySide6.QtTest import QTest
 from explorer.engine.steps import drain
 from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS
 from explorer.project.state import Project
-from explorer.ui.alignment.view import AlignmentView
 from tests.engine.alignment.conventions import particle_pairs
 from tests.engine.alignment.reference import HOUSES
-from tests.ui.alignment.user import User
 from tests.ui.driver import choose, click, settle
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
@@ -22,11 +20,6 @@ PAIRS, RIGHT = particle_pairs()
 @pytest.fixture(scope="module")
 def project(corpus_of):
     return drain(Project(corpus_of(*PAIRS)).build(ALIGNMENT))
-
-
-@pytest.fixture
-def user(open_views, project):
-    return User(open_views(project, AlignmentView))
 
 
 def wrong_cells(links, right):
@@ -125,7 +118,7 @@ def test_keys_typed_ahead_land_on_the_pairs_meant(user, slow_jobs, tmp_path, pag
     user.open_page(page)
     picture = user[name]
     picture.setFocus()
-    slow_jobs(0.05)
+    slow_jobs(0.02)
     for _ in range(4):
         for key in (Key.Key_PageDown, Key.Key_Right, Key.Key_Right, Key.Key_P):
             QTest.keyClick(picture, key)
@@ -136,7 +129,7 @@ def test_keys_typed_ahead_land_on_the_pairs_meant(user, slow_jobs, tmp_path, pag
 
 
 def test_keys_wait_for_the_list_that_turns_to_another_pair(user, slow_jobs):
-    slow_jobs(0.05)
+    slow_jobs(0.02)
     choose(user["Order"], "Longest")
     user.matrix.setFocus()
     QTest.keyClick(user.matrix, Key.Key_Return)
@@ -146,8 +139,8 @@ def test_keys_wait_for_the_list_that_turns_to_another_pair(user, slow_jobs):
 @pytest.mark.parametrize(
     ("page", "name"), [("Links", "Linked sentences"), ("Correct", "Sentences to correct")]
 )
-def test_selecting_words_shows_where_they_land(open_views, corpus_of, page, name):
-    user, said = User(open_views(drain(Project(corpus_of(*HOUSES)).build(ALIGNMENT)), AlignmentView)), []
+def test_selecting_words_shows_where_they_land(user_of, corpus_of, page, name):
+    user, said = user_of(drain(Project(corpus_of(*HOUSES)).build(ALIGNMENT))), []
     user.session.notice.connect(said.append)
     user.open_page(page)
     user.open_row(1)

@@ -18,10 +18,8 @@ from explorer.project.alignment.teaching import (
     USES_ENCODER,
 )
 from explorer.project.state import Project
-from explorer.ui.alignment.view import AlignmentView
 from tests.engine.alignment.conventions import particle_pairs
 from tests.tiny_encoder import write_tiny_encoder
-from tests.ui.alignment.user import User
 from tests.ui.driver import choose_files, click, dialog, number, settle
 
 PAIRS, RIGHT = particle_pairs()
@@ -30,11 +28,6 @@ PAIRS, RIGHT = particle_pairs()
 @pytest.fixture(scope="module")
 def project(corpus_of):
     return drain(Project(corpus_of(*PAIRS)).build(LINKS))
-
-
-@pytest.fixture
-def user(open_views, project):
-    return User(open_views(project, AlignmentView))
 
 
 @pytest.fixture
@@ -48,7 +41,7 @@ def tick(box):
     click(box, QPoint(8, box.height() // 2))
 
 
-def test_corrections_say_what_they_changed_and_lead_there(user, project, taught):
+def test_corrections_say_what_they_changed_and_why(user, project, taught):
     before, after = project[LINKS].links, taught[LINKS].links
     changed = {n: len({*before[n]} ^ {*after[n]}) for n in range(15, len(PAIRS)) if before[n] != after[n]}
     expected = f"{sum(changed.values())} links changed, in {len(changed)} other pairs."
@@ -59,9 +52,7 @@ def test_corrections_say_what_they_changed_and_lead_there(user, project, taught)
     assert user.marks()["Link"] == after[pair]
     assert user.marks()["Just learnt"] == sorted({*after[pair]} - {*before[pair]})
 
-
-def test_a_links_sum_adds_up_to_the_probability_that_chose_it(user, taught):
-    click(user["Show"])
+    # A link's sum adds up to the probability that chose it.
     user.point_at(cell := user.marks()["Just learnt"][0])
     shown = user.matrix.matrix.values
     probability = taught[TAUGHT_ALIGNMENT].matrix(user.session.place.pair, shown.shape)[cell]
@@ -94,7 +85,7 @@ def test_the_estimated_error_falls_and_the_list_offers_what_is_left(user, taught
     assert len(user.get(ALIGNMENT).corrections) == 16
 
 
-def test_exports_hold_what_was_taught(user, taught, tmp_path):
+def test_what_was_taught_is_exported_and_outlasts_rejecting_a_pair(user, project, taught, tmp_path):
     line = user.export("Export Link Probabilities…", tmp_path / "p.txt").splitlines()[-1]
     rows = taught[TAUGHT_ALIGNMENT].candidates[len(PAIRS) - 1]
     assert line.endswith("{}-{}:{:.4f}".format(*rows[-1], taught[TAUGHT_ALIGNMENT].probabilities[-1]))
@@ -102,18 +93,15 @@ def test_exports_hold_what_was_taught(user, taught, tmp_path):
     choose_files(tmp_path / "m.model")
     settle(user.session)
     assert dict(drain(Aligner.load(tmp_path / "m.model")).taught) == taught[TEACHING].aligner.taught != {}
-
-
-def test_rejecting_a_pair_does_not_train_again(user, project, taught):
     user.open_row(40)
     click(user["Reject"])
     user.open_row(41)
     assert user.marks()["Link"] == taught[LINKS].links[41] and user.get(ALIGNMENT) is project[ALIGNMENT]
 
 
-def test_the_papers_method_says_how_to_switch_teaching_on(open_views, corpus_of):
+def test_the_papers_method_says_how_to_switch_teaching_on(user_of, corpus_of):
     inputs = {ALIGNMENT_SETTINGS: AlignmentSettings.textbook(), LINK_SETTINGS: LinkSettings("union")}
-    user = User(open_views(drain(Project(corpus_of(*PAIRS), inputs).build(ALIGNMENT)), AlignmentView))
+    user = user_of(drain(Project(corpus_of(*PAIRS), inputs).build(ALIGNMENT)))
     user.point_at((0, 1))
     user.press(Qt.Key.Key_P)
     assert "learn nothing" in user["Changed links"].text()

@@ -21,9 +21,7 @@ from explorer.project.file import open_project, save_project
 from explorer.project.importing import import_corpus
 from explorer.project.resources import SAMPLE
 from explorer.project.state import Project
-from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.pictures.matrix import NULL
-from tests.ui.alignment.user import User
 from tests.ui.driver import cells, choose_files, click, click_row, find, settle, type_into
 from tests.ui.legibility import controls
 
@@ -45,12 +43,8 @@ def project(corpus_of):
     return drain(Project(corpus_of(*PAIRS, languages=("en", "fr")), settings).build(ALIGNMENT))
 
 
-@pytest.fixture
-def user(open_views, project):
-    return User(open_views(project, AlignmentView))
-
-
 def test_a_pair_shows_its_links_and_why(user):
+    assert len(controls(user.view)) <= 13
     user.open_row(1)
     assert user.marks() == {"Link": [(0, 0), (1, 2), (2, 1)]}
     user.point_at((1, 2))
@@ -66,14 +60,10 @@ def test_a_pair_shows_its_links_and_why(user):
     assert user.listed() == [n for n in range(24) if n % 6 in (1, 3)]
 
 
-def test_a_cells_tooltip_gives_its_characters(user):
+def test_pointing_gives_a_cells_characters_and_the_sentences_select_in_the_matrix(user):
     user.open_row(1)
     QTest.mouseMove(user.matrix, user.matrix.centre_of((1, 2)))
     assert "English: characters 4–8<br>French: characters 10–15" in user.matrix.toolTip()
-
-
-def test_the_sentences_select_in_the_matrix(user):
-    user.open_row(1)
     curves = user["Linked sentences"]
     click(curves, curves.centre_of((1, 1)))
     assert user.matrix.selected == (2, 1)
@@ -87,18 +77,17 @@ def test_linked_terms_show_in_the_matrix(user):
 
 
 def test_layers(user):
-    for layer in ("Each Column's Likeliest Row", "Each Row's Likeliest Column", "the Links"):
-        user.command(f"Show {layer}")
-    assert user.marks() == {"Column's likeliest": [(0, 0), (1, 1)], "Row's likeliest": [(0, 0), (1, 1)]}
+    for names in (["Column's likeliest", "Row's likeliest"], ["Link"]):
+        for layer in ("Each Column's Likeliest Row", "Each Row's Likeliest Column", "the Links"):
+            user.command(f"Show {layer}")
+        assert user.marks() == {name: [(0, 0), (1, 1)] for name in names}
 
 
 def test_search_gives_translations_and_pairs(user):
     type_into(user["Search pairs"], "Maison")
     assert user.listed() == [n for n, (_, french) in enumerate(PAIRS) if "maison" in french]
     assert cells(user["Translations"])[1][0] == "house"
-
-
-def test_enter_goes_to_the_first_match_even_before_it_is_listed(user):
+    # Enter goes to the first match, even before it is listed.
     type_into(user["Search pairs"], "#7", enter=True)
     assert user.listed() == [6] and user.session.place.pair == 6
 
@@ -171,10 +160,10 @@ def test_corrections_survive_retraining_and_export_as_gold(user, tmp_path):
     assert user.get(GOLD).pairs.tolist() == [2]
 
 
-def test_moving_a_link_changes_the_functions_probability(open_views, corpus_of):
+def test_moving_a_link_changes_the_functions_probability(user_of, corpus_of):
     corpus = corpus_of(("das Haus", "the house"), ("das Buch", "the book"), ("ein Buch", "a book"))
     project = Project(corpus, {ALIGNMENT_SETTINGS: AlignmentSettings.textbook(iterations=2, null=False)})
-    user = User(open_views(drain(project.build(ALIGNMENT)), AlignmentView))
+    user = user_of(drain(project.build(ALIGNMENT)))
     user.open_page("Source → Target")
     user.matrix = user["Alignment matrix"]
     the, house = (7 / 11) / (7 / 11 + 3 / 7), (4 / 7) / (4 / 7 + 2 / 11)
@@ -287,18 +276,18 @@ def test_another_project_replaces_everything(user, corpus_of):
     assert user.listed() == [0] and user.matrix.matrix.source.words == ["a"]
 
 
-def test_the_sample_has_every_classic_case(open_views):
+def test_the_sample_has_every_classic_case(user_of):
     corpus = drain(import_corpus([SAMPLE / "train.tsv"])).corpus
-    user = User(open_views(drain(Project(corpus).build(ALIGNMENT)), AlignmentView))
+    user = user_of(drain(Project(corpus).build(ALIGNMENT)))
     for case in ("Reordering", "One-to-many", "Dropped words", "Inserted words"):
         user.pick("Filter", case)
         assert 10 < len(user.listed()) < len(corpus)
         assert case.lower() in user["Pair facts"].text().lower()
 
 
-def test_looking_at_our_method_leaves_the_project_alone_until_it_is_used(open_views, project):
+def test_looking_at_our_method_leaves_the_project_alone_until_it_is_used(user_of, project):
     project = project.with_input(LINK_SETTINGS, LinkSettings("union"))
-    user = User(open_views(project, AlignmentView))
+    user = user_of(project)
     user.point_at((0, 0))
     click(user["Our method"])
     assert "Second pass" in dict(user.sum_of("Link probabilities"))
@@ -307,11 +296,7 @@ def test_looking_at_our_method_leaves_the_project_alone_until_it_is_used(open_vi
     assert user.get(ALIGNMENT).settings.teaching
 
 
-def test_one_pair_alone_says_what_would_help(open_views, corpus_of):
+def test_one_pair_alone_says_what_would_help(user_of, corpus_of):
     corpus = corpus_of(("she sold us a horse today", "heute hat sie uns ein Pferd verkauft"))
-    user = User(open_views(drain(Project(corpus).build(ALIGNMENT)), AlignmentView))
+    user = user_of(drain(Project(corpus).build(ALIGNMENT)))
     assert "add more pairs" in user["Caption"].text() and user.matrix.matrix.values.max() < 0.5
-
-
-def test_the_first_screen_has_few_controls(user):
-    assert len(controls(user.view)) <= 13

@@ -14,7 +14,18 @@ from explorer.ui.importing.job_dialog import JobDialog
 from explorer.ui.importing.opening import open_corpus, open_set
 from explorer.ui.importing.wikipedia import ask_wikipedia
 from tests.loopback import Reply, opus_zip
-from tests.ui.driver import cells, choose_files, click, click_row, dialog, find, settle, type_into, wait_until
+from tests.ui.driver import (
+    cells,
+    choose,
+    choose_files,
+    click,
+    click_row,
+    dialog,
+    find,
+    settle,
+    type_into,
+    wait_until,
+)
 
 pytestmark = pytest.mark.usefixtures("server")
 
@@ -34,10 +45,7 @@ class User:
         settle(self.session)
 
     def pick(self, name, text):
-        box = find(self.dialog, name, QComboBox)
-        box.showPopup()
-        box.view().setCurrentIndex(box.model().index(box.findText(text, Qt.MatchFlag.MatchStartsWith), 0))
-        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        choose(find(self.dialog, name, QComboBox), text)
         settle(self.session)
 
     @property
@@ -223,3 +231,15 @@ def test_languages_that_no_name_gives_are_told_from_the_text(opening):
     assert [user[f"{side} language"].value for side in ("Source", "Target")] == ["en", "fr"]
     user.press("Open")
     assert projects[0].corpus.target.tokens.words(0)[:2] == ["L'", "ouverture"]
+
+
+def test_the_contact_is_sent_and_remembered(window, server):
+    for typed in ("me@example.org", ""):
+        server.replies += [Reply(b'{"query": {}}')]
+        ask_wikipedia(window, window.session, ["Otter"], print)
+        asking = dialog(JobDialog)
+        QTest.keyClicks(find(asking, "Contact"), typed)
+        click(find(asking, "Send these words"))
+        settle(window.session)
+        click(find(asking, "Cancel"))
+    assert ["(me@example.org)" in request.agent for request in server.requests] == [True, True]

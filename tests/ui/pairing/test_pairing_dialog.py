@@ -8,7 +8,6 @@ from explorer.engine.sentences.beads import Bead
 from explorer.engine.steps import drain
 from explorer.project.importing import import_corpus
 from explorer.project.lessons.sample import textbook_project
-from explorer.ui.application import open_window
 from explorer.ui.importing.corpus_dialog import CorpusDialog
 from explorer.ui.pairing.dialog import PairingDialog
 from tests.documents import invented, write_docx
@@ -20,11 +19,8 @@ PAIRS = invented(80)
 
 
 @pytest.fixture
-def user(qapp, tmp_path):
-    user = User(open_window(tmp_path / "recovery"))
-    yield user
-    user.leave()
-    assert not user.bugs
+def user(launch):
+    return launch(views=["Alignment"])
 
 
 def documents(folder, pairs=PAIRS):
@@ -43,12 +39,16 @@ def pairing_dialog(user):
 
 @pytest.fixture
 def pairer(user, tmp_path):
-    user.drop(*documents(tmp_path))
+    user.drop(*documents(tmp_path, PAIRS[:12]))
     return pairing_dialog(user)
 
 
 def found(state):
     return [state.pairing.texts(bead) for bead in state.pairing.beads if bead.is_pair]
+
+
+def kept(pairer):
+    return [each[:2] for each in pairer.state.paired.pairs()]
 
 
 def choose(user, pairer, side, sentence):
@@ -57,24 +57,55 @@ def choose(user, pairer, side, sentence):
     user.wait()
 
 
-@pytest.mark.parametrize("kind", ["Documents", "Folders"])
-def test_two_documents_become_a_corpus(user, tmp_path, kind):
-    files = documents(tmp_path)
-    user.menu("File", f"Pair Two {kind}")
+def test_two_folders_become_a_corpus(user, tmp_path):
+    files = documents(tmp_path, PAIRS[:12])
+    user.menu("File", "Pair Two Folders")
     for file, name in zip(files, ("one", "other"), strict=True):
         (tmp_path / name).mkdir()
-        moved = file.rename(tmp_path / name / file.name)
-        choose_files(moved.parent if kind == "Folders" else moved)
+        choose_files(file.rename(tmp_path / name / file.name).parent)
     pairing_dialog(user)
-    assert "Pairs: 80." in user["Summary"].text()
-    assert number(dict(cells(user["Evidence"]))["Words"]) > 0
     user.press("Open as a corpus")
     corpus = user.project.corpus
-    assert list(zip(corpus.source.lines, corpus.target.lines, strict=True)) == PAIRS
+    assert list(zip(corpus.source.lines, corpus.target.lines, strict=True)) == PAIRS[:12]
     assert corpus.target.language == "ru" and not QApplication.activeModalWidget()
 
+    # Pins outlast a change of mind about that project.
+    user.drop(*documents(tmp_path, PAIRS[:12]))
+    pairer = pairing_dialog(user)
+    user.keys("M")
+    user.press("Open as a corpus")
+    user.answer("Cancel")
+    assert pairer.isVisible() and pairer.state.decisions.pins
+    user.press("Open as a corpus")
+    user.answer("Discard")
+    assert len(user.project.corpus) == 11 and not isinstance(QApplication.activeModalWidget(), QMessageBox)
 
-def test_merging_and_splitting_can_be_undone(user, pairer):
+
+def test_two_documents_are_paired_mended_and_saved(user, tmp_path, cli, slow_jobs):
+    user.menu("File", "Pair Two Documents")
+    for path in (paths := documents(tmp_path)):
+        choose_files(path)
+    pairer = pairing_dialog(user)
+    assert "Pairs: 80." in user["Summary"].text() and user["Documents"].hasFocus()
+    assert number(dict(cells(user["Evidence"]))["Words"]) > 0
+    assert pair(*paths) == pairer.state.paired.pairs()
+    assert [tuple(line.split("\t")) for line in cli("pair", *paths).out.splitlines()] == kept(pairer) == PAIRS
+    merge_split_and_undo(user, pairer)
+    pair_across_rows(user, pairer)
+    find_drop_and_take_back(user, pairer)
+    type_ahead(user, pairer, slow_jobs)
+
+    QTest.keyClick(user["Documents"], Qt.Key.Key_Escape)
+    assert "not saved" in user.answer("Cancel")
+    pairer.close()
+    user.answer("Save")
+    choose_files(tmp_path / "pairs.tmx")
+    user.wait()
+    assert not QApplication.activeModalWidget()
+    assert len(drain(import_corpus([tmp_path / "pairs.tmx"])).corpus) == 77
+
+
+def merge_split_and_undo(user, pairer):
     state = pairer.state
     choose(user, pairer, 1, 2)
     user.keys("M")
@@ -92,7 +123,8 @@ def test_merging_and_splitting_can_be_undone(user, pairer):
     assert found(state) == PAIRS and not state.decisions.pins
 
 
-def test_the_rest_is_aligned_again_around_a_pin(user, pairer):
+def pair_across_rows(user, pairer):
+    """The rest is aligned again around the pin."""
     state = pairer.state
     choose(user, pairer, 0, 2)
     user.press("Pair with…")
@@ -104,40 +136,44 @@ def test_the_rest_is_aligned_again_around_a_pin(user, pairer):
     assert state.cursor == (1, 79) and user["Documents"].centre_of(1, 79).y() < user["Documents"].height()
     click(user["Path"])
     assert 25 < state.row < 55
+    user.press("Undo")
 
 
-def test_closing_asks_about_pins_and_can_save_them(user, pairer, tmp_path):
-    user.keys("M")
-    QTest.keyClick(user["Documents"], Qt.Key.Key_Escape)
-    assert "not saved" in user.answer("Cancel")
-    pairer.close()
-    user.answer("Save")
-    choose_files(tmp_path / "pairs.tmx")
-    user.wait()
-    assert not QApplication.activeModalWidget()
-    assert len(drain(import_corpus([tmp_path / "pairs.tmx"])).corpus) == 79
+def find_drop_and_take_back(user, pairer):
+    user.keys("Ctrl+F")
+    user.type("Search", PAIRS[60][0][:16].upper())
+    assert pairer.state.row == 60 and pairer.isVisible()
+    for keys in ("Esc", "Shift+Down", "Shift+Down", "D"):
+        user.keys(keys)
+    assert kept(pairer) == PAIRS[:60] + PAIRS[63:] and "Dropped: 3." in user["Summary"].text()
+    assert not illegible(pairer)
+    user.press("Keep")
+    assert kept(pairer) == PAIRS
 
 
-def test_pins_outlast_a_change_of_mind_about_the_open_project(user, pairer, tmp_path):
-    user.press("Open as a corpus")
-    user.drop(*documents(tmp_path))
-    pairer = pairing_dialog(user)
-    user.keys("M")
-    user.press("Open as a corpus")
-    user.answer("Cancel")
-    assert pairer.isVisible() and pairer.state.decisions.pins
-    user.press("Open as a corpus")
-    user.answer("Discard")
-    assert len(user.project.corpus) == 79 and not isinstance(QApplication.activeModalWidget(), QMessageBox)
+def type_ahead(user, pairer, slow_jobs):
+    """The keys reach the rows that were meant."""
+    slow_jobs(0.05)
+    for keys in ("Home", "M", "M", "Down", "Down", "Down", "Del"):
+        QTest.keySequence(user["Documents"], keys)
+    wait_until(lambda: pairer.state.paired.is_dropped.any())
+    assert kept(pairer) == [tuple(" ".join(side) for side in zip(*PAIRS[:3], strict=True)), *PAIRS[4:]]
+    slow_jobs(0)
 
 
 def test_files_of_unequal_length_are_offered_pairing(user, tmp_path):
     paths = tmp_path / "a.en", tmp_path / "a.ru"
     for side, path in enumerate(paths):
-        path.write_text("\n".join(each[side] for each in PAIRS[side:]), encoding="utf-8")
+        path.write_text("\n".join(each[side] for each in PAIRS[side:40]), encoding="utf-8")
     user.drop(*paths)
     click(find(dialog(CorpusDialog), "Pair their sentences…"))
-    assert found(pairing_dialog(user).state) == PAIRS[1:]
+    state = pairing_dialog(user).state
+    assert found(state) == PAIRS[1:40]
+    # The cursor stays in sight, even in a row that is taller than the window.
+    for keys, sentence in (("Shift+End", 39), ("M", 39), ("Home", 0)):
+        user.keys(keys)
+        assert 0 < user["Documents"].centre_of(0, state.cursor[1]).y() < user["Documents"].height()
+        assert state.cursor == (0, sentence)
 
 
 def test_unrelated_documents_are_named_and_can_be_paired_anyway(user, tmp_path):
@@ -153,36 +189,6 @@ def test_unrelated_documents_are_named_and_can_be_paired_anyway(user, tmp_path):
         assert state.row == row
 
 
-def kept(pairer):
-    return [each[:2] for each in pairer.state.paired.pairs()]
-
-
-def test_the_window_the_command_and_python_agree(user, pairer, tmp_path, cli):
-    paths = documents(tmp_path)
-    assert pair(*paths) == pairer.state.paired.pairs()
-    assert [tuple(line.split("\t")) for line in cli("pair", *paths).out.splitlines()] == kept(pairer) == PAIRS
-
-
-def test_a_run_of_rows_is_found_dropped_and_taken_back(user, pairer):
-    user.keys("Ctrl+F")
-    user.type("Search", PAIRS[60][0][:16].upper())
-    assert pairer.state.row == 60 and pairer.isVisible()
-    for keys in ("Esc", "Shift+Down", "Shift+Down", "D"):
-        user.keys(keys)
-    assert kept(pairer) == PAIRS[:60] + PAIRS[63:] and "Dropped: 3." in user["Summary"].text()
-    assert not illegible(pairer)
-    user.press("Keep")
-    assert kept(pairer) == PAIRS
-
-
-def test_keys_typed_ahead_reach_the_rows_that_were_meant(user, pairer, slow_jobs):
-    slow_jobs(0.1)
-    for keys in ("M", "M", "Down", "Down", "Down", "Del"):
-        QTest.keySequence(user["Documents"], keys)
-    wait_until(lambda: pairer.state.paired.is_dropped.any())
-    assert kept(pairer) == [tuple(" ".join(side) for side in zip(*PAIRS[:3], strict=True)), *PAIRS[4:]]
-
-
 def crash(user, autosave):
     wait_until(lambda: autosave.is_idle)
     for keep in autosave.hand_over():
@@ -190,7 +196,7 @@ def crash(user, autosave):
     user.leave()
 
 
-def test_decisions_and_then_the_corpus_are_recovered_after_a_crash(user, pairer, tmp_path):
+def test_decisions_and_then_the_corpus_are_recovered_after_a_crash(launch, user, pairer, tmp_path):
     for keys in ("M", "End", "D"):
         user.keys(keys)
     made, autosave = kept(pairer), pairer.autosave
@@ -198,12 +204,12 @@ def test_decisions_and_then_the_corpus_are_recovered_after_a_crash(user, pairer,
         path.unlink()
     for is_pairing in (True, False):
         crash(user, autosave)
-        user = User(open_window(tmp_path / "recovery"))
+        user = launch(views=["Alignment"])
         user.window.begin(None)
         user.answer("Open")
         if is_pairing:
             pairer = pairing_dialog(user)
-            assert kept(pairer) == made and len(made) == 78 and pairer.is_modified
+            assert kept(pairer) == made and made[1:] == PAIRS[2:11] and pairer.is_modified
             user.press("Open as a corpus")
         autosave = user.window.document.autosave
     assert list(zip(user.project.corpus.source.lines, user.project.corpus.target.lines, strict=True)) == made
@@ -211,12 +217,13 @@ def test_decisions_and_then_the_corpus_are_recovered_after_a_crash(user, pairer,
     assert not list((tmp_path / "recovery").iterdir())
 
 
-def test_quitting_from_a_lesson_asks_about_the_pairing(user, tmp_path):
+def test_quitting_from_a_lesson_asks_about_the_pairing(launch, tmp_path):
+    user = launch(views=["Alignment", "EM"])
     user.session.open_lesson(textbook_project())
     user.wait()
     lesson = User(user.window.lesson_window)
     lesson.wait()
-    user.drop(*documents(tmp_path))
+    user.drop(*documents(tmp_path, PAIRS[:3]))
     pairer = pairing_dialog(user)
     user.keys("M")
     lesson.window.quit()
