@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.engine.decoding.compiled.search import mutations_of
-from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.nbest import nbest_lists
 from explorer.engine.decoding.refinements.rephrasing import KINDS
 from explorer.engine.decoding.story import tell
@@ -14,7 +13,13 @@ from explorer.engine.decoding.translator import MAX_TOKENS
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from tests.benchmarks.exact_search import exact_search
-from tests.engine.decoding.toys import all_paths, features_by_definition, french, random_decoder
+from tests.engine.decoding.toys import (
+    features_by_definition,
+    features_of_all_paths,
+    french,
+    random_decoder,
+    short_sentence,
+)
 
 seeds = st.integers(0, 10_000)
 
@@ -62,11 +67,11 @@ def test_remembered_gains_always_give_the_best_mutation_and_end_at_a_peak(seed, 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_exact_search_finds_the_best_of_all_paths(seed):
-    decoder, line = random_decoder(seed, 2 + (seed == 0))
+    decoder, line = short_sentence(seed)
     lattice = decoder.translator.lattice(line)
     search = decoder.search(lattice)
     exact, found = exact_search(search.compiled, score(decoder, search.best()) - 1e-6)
-    best = max(score(decoder, Hypothesis(lattice, options)) for options in all_paths(lattice))
+    best = (features_of_all_paths(seed) @ decoder.vector).max()
     assert found == pytest.approx(best) == score(decoder, exact)
 
 

@@ -14,7 +14,13 @@ from explorer.engine.decoding.story import tell
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from tests.benchmarks.exact_search import exact_search
-from tests.engine.decoding.toys import all_paths, features_by_definition, french, random_decoder
+from tests.engine.decoding.toys import (
+    features_by_definition,
+    features_of_all_paths,
+    french,
+    random_decoder,
+    short_sentence,
+)
 
 seeds = st.integers(0, 10_000)
 
@@ -32,10 +38,10 @@ def score(decoder, lattice, options):
 @pytest.mark.parametrize("off", [(), ("lexicalised reordering", "word classes")])
 def test_with_no_pruning_it_finds_the_best_of_all_paths(seed, off):
     """Without those two refinements, more hypotheses are recombined."""
-    decoder, line = random_decoder(seed, 2 + (seed == 0))
+    decoder, line = short_sentence(seed)
     decoder = replace(decoder, off=frozenset(off))
     lattice, stacks = searched(decoder, line, inf)
-    best, found = max(score(decoder, lattice, path) for path in all_paths(lattice)), stacks[-1].kept[0]
+    best, found = (features_of_all_paths(seed) @ decoder.vector).max(), stacks[-1].kept[0]
     assert found.promise == pytest.approx(best) == score(decoder, lattice, found.options)
     assert not any(each.pruned for each in stacks)
 

@@ -115,6 +115,18 @@ def all_paths(lattice):
     return paths
 
 
+def short_sentence(seed):
+    return random_decoder(seed, 2 + (seed == 0))
+
+
+@cache
+def features_of_all_paths(seed):
+    """Of a `short_sentence`: (paths, features)."""
+    decoder, line = short_sentence(seed)
+    lattice = decoder.translator.lattice(line)
+    return np.array([features_by_definition(decoder.translator, lattice, p) for p in all_paths(lattice)])
+
+
 @cache
 def french():
     """A system small enough to foresee."""

@@ -12,6 +12,7 @@ from explorer.engine.steps import drain
 from explorer.project.dictionaries import DICTIONARIES
 from explorer.project.file import open_project, save_project
 from explorer.project.lessons.lookup_examples import EXAMPLES, examples_project
+from explorer.project.place import PLACE, Place
 from explorer.project.state import Project
 from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
 from explorer.project.tuning import DEVELOPMENT, decoding
@@ -29,7 +30,7 @@ def lesson():
 
 @pytest.fixture
 def student(open_decoder, lesson):
-    return open_decoder(lesson)
+    return open_decoder(lesson.with_input(PLACE, Place(sentence=EXAMPLES[0].sentence)))
 
 
 def rows(user):
@@ -134,6 +135,7 @@ def test_a_words_probability_opens_to_its_entries(student):
 
 
 @pytest.mark.parametrize("system", ["Phrases", "IBM 1"])
+@pytest.mark.parametrize("sentence", ["My sister wants a red car."])
 def test_every_sum_of_a_trained_system_ends_in_the_number_that_opened_it(user, system):
     def check(worked):
         depths = [0]
@@ -146,7 +148,6 @@ def test_every_sum_of_a_trained_system_ends_in_the_number_that_opened_it(user, s
         return max(depths)
 
     user.pick("System", system)
-    user.type("My sister wants a red car.")
     user.tab("Counts")
     root = user.view.page.sums[-1]
     assert check(root) == 2
@@ -198,8 +199,8 @@ def test_a_word_table_of_format_1_says_that_it_lacks_its_counts(open_decoder):
     assert worked.headings == ("Word", "t") and "lacks EM's expected counts" in worked.caption
 
 
+@pytest.mark.parametrize("sentence", ["zebu"])
 def test_a_phrases_probability_is_its_share_of_the_counts(user):
-    user.type("zebu")
     user.word("zébu")
     user.press("Its counts")
     count, discount, whole, p, _ = (number(row[1]) for row in rows(user))

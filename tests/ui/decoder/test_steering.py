@@ -143,8 +143,8 @@ def test_every_alternative_is_replayed_as_it_was_made(translating_project):
         assert again.steps[-1].hypothesis.options == step.hypothesis.options
 
 
+@pytest.mark.parametrize("sentence", ["wapiti yak"])
 def test_rejected_insertions_say_where_they_would_go(user):
-    user.type("wapiti yak")
     insertions = [row[0] for row in cells(user["Rejected mutations"]) if row[1] == "insert"]
     places = {"(before “wapiti”)", "(before “yak”)", "(at the end)"}
     assert len(set(insertions)) == len(insertions) > 1
@@ -185,8 +185,8 @@ def test_stepping_and_turning_pages_change_nothing(user):
     assert (user.session.project.inputs, user.session.undo_stack.count()) == (inputs, edits)
 
 
+@pytest.mark.parametrize("sentence", ["My sister wants a red car."])
 def test_a_rejected_mutation_takes_the_place_of_the_one_that_won(user):
-    user.type("My sister wants a red car.")
     user.step(1)
     rival = cells(user["Rejected mutations"])[0][0]
     click_row(user["Rejected mutations"], 0)
@@ -216,8 +216,8 @@ def test_a_wanted_translation_is_diagnosed(user):
     assert words(user) == wanted.split()
 
 
+@pytest.mark.parametrize("sentence", ["The old minister has not seen my black cow."])
 def test_a_search_error_is_told_from_the_models(user):
-    user.type("The old minister has not seen my black cow.")
     best, steps = user.translation, user.state.scene.story.steps
     assert steps[0].text != steps[-1].text  # Or there is nothing for the search to miss.
     kinds = "Retranslate", "Insert", "Delete", "Swap", "Merge", "Split"

@@ -8,6 +8,7 @@ from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR, WEIGHTS, decoder_of
 from explorer.project.translation.steering import TYPED
 from explorer.project.tuning import DEVELOPMENT
+from explorer.ui.decoder.frames import frames_of
 from explorer.ui.decoder.picture import FOCUS
 from explorer.ui.pictures.words import plain
 from explorer.ui.window.exports import write_figure
@@ -99,6 +100,7 @@ def test_a_switch_keeps_a_kind_of_mutation_or_a_rule_out_of_the_story(user):
     assert user.titles[1] == kind and not user.translation.islower()
 
 
+@pytest.mark.parametrize("sentence", ["dog"])
 def test_a_hundred_words_wrap_and_the_change_is_scrolled_into_sight(user, tmp_path):
     size = user.workspace.size()
     user.session.go(sentence=" and ".join([SENTENCE.rstrip(".")] * 25))
@@ -114,6 +116,7 @@ def test_a_hundred_words_wrap_and_the_change_is_scrolled_into_sight(user, tmp_pa
     assert "Translation" in (tmp_path / "story.svg").read_text("utf-8")  # It was scrolled out of sight.
 
 
+@pytest.mark.parametrize("sentence", ["dog"])
 def test_a_paragraph_is_told_sentence_by_sentence(user):
     user.type(f"I have 97 books. {SENTENCE}")
     assert "97" in user.translation and user.titles[0] == "Protect numbers and tags"
@@ -141,6 +144,7 @@ def test_odd_text_is_drawn_and_stays_text(user, sentence):
     assert user.translation == tell(decoder_of(user.session.project), sentence).translation
 
 
+@pytest.mark.parametrize("sentence", ["dog"])
 def test_another_project_starts_afresh(user, corpus_of):
     user.type(SENTENCE)
     corpus = corpus_of(("das Haus", "the house"), ("das Buch", "the book"), ("ein Buch", "a book"))
@@ -151,6 +155,7 @@ def test_another_project_starts_afresh(user, corpus_of):
     assert user.session.place.sentence in corpus.source.lines and not user.sees("The paper's examples")
 
 
-def test_a_long_sentences_steps_show_each_change_among_its_neighbours(user):
-    user.type("the dog and the cat and the man and the woman have 97 books and the zebu")
-    assert plain(user.state.scene.frames[0].line).split() == ["have", "97", "⟨number⟩", "books"]
+def test_a_long_sentences_steps_show_each_change_among_its_neighbours(translating_project):
+    line = "the dog and the cat and the man and the woman have 97 books and the zebu"
+    frames = frames_of(tell(decoder_of(translating_project), line))
+    assert plain(frames[0].line).split() == ["have", "97", "⟨number⟩", "books"]

@@ -8,6 +8,7 @@ from explorer.engine.language_model.kneser_ney import estimate
 from explorer.engine.steps import drain
 from explorer.formats.moses.arpa import arpa_lines
 from explorer.project.dictionaries import DICTIONARIES, sample_glossary
+from explorer.project.place import PLACE, Place
 from explorer.project.translation import SYSTEM, TRANSLATOR, decoder_of
 from explorer.project.translation.language_model import LM_TEXT, READY_MODEL
 from explorer.ui.dictionaries import DictionariesDialog
@@ -51,8 +52,8 @@ def test_a_system_that_cannot_be_built_says_why_and_can_be_left(user):
     assert user.translation == own
 
 
+@pytest.mark.parametrize("sentence", ["zebu okra"])
 def test_more_text_teaches_the_language_model(user, tmp_path):
-    user.type("zebu okra")
     score = user.state.frame.step.score
     (tmp_path / "more.txt").write_text("zébu gombo\n" * 50, "utf-8")
     user.menu("More", "Learn from More Text")
@@ -63,10 +64,10 @@ def test_more_text_teaches_the_language_model(user, tmp_path):
     assert user.session.project[LM_TEXT] is None and user.state.frame.step.score == pytest.approx(score)
 
 
+@pytest.mark.parametrize("sentence", ["zebu okra"])
 def test_a_ready_model_replaces_the_learnt_one(user, tmp_path):
     model = drain(estimate(Text.of([["gombo", "zébu"]] * 50)))
     (tmp_path / "model.arpa").write_text("\n".join(arpa_lines(model)) + "\n", "utf-8")
-    user.type("zebu okra")
     score = user.state.frame.step.score
     user.menu("More", "Use a Ready ARPA Model")
     choose_files(tmp_path / "model.arpa")
@@ -75,10 +76,9 @@ def test_a_ready_model_replaces_the_learnt_one(user, tmp_path):
     assert step.decoder.translator.language_model is user.session.project[READY_MODEL] and step.score != score
 
 
-def test_a_word_from_look_up_shows_its_entry(open_decoder, with_glossary):
-    user = open_decoder(with_glossary)
+def test_a_word_from_look_up_shows_its_entry_and_an_inflected_one_leads_to_it(open_decoder, with_glossary):
+    user = open_decoder(with_glossary.with_input(PLACE, Place(sentence="the last election")))
     user.pick("System", "Dictionary")
-    user.type("the last election")
     assert user.translation == "la dernière élection"
     user.word("election")
     assert "Sample glossary" in user["Origin"].text()
@@ -87,10 +87,6 @@ def test_a_word_from_look_up_shows_its_entry(open_decoder, with_glossary):
     struck = {chip.replaced for frame in user.state.scene.frames for chip in frame.chips if chip.text == "n'"}
     assert struck == {"ne", ""}  # Not "pas", though it stands for the same source word.
 
-
-def test_an_inflected_word_leads_to_its_entry(open_decoder, with_glossary):
-    user = open_decoder(with_glossary)
-    user.pick("System", "Dictionary")
     user.type("the men walk")
     user.word("hommes")
     click(find(find(user.workspace, "Origin").parent(), "Dictionaries…"))
@@ -99,8 +95,8 @@ def test_an_inflected_word_leads_to_its_entry(open_decoder, with_glossary):
     assert cells(entries)[entries.current][:2] == ["man", "homme"]
 
 
+@pytest.mark.parametrize("sentence", ["the otter"])
 def test_wikipedia_supplies_an_unknown_word_after_consent(user, server):
-    user.type("the otter")
     assert "otter" in user["About this story"].text()
     pages = {"1": {"title": "Otter", "langlinks": [{"lang": "fr", "*": "Loutre"}]}}
     answer = {"normalized": [{"from": "otter", "to": "Otter"}], "pages": pages}
