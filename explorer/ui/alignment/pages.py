@@ -156,8 +156,9 @@ class MatrixPage(PairPage):
         self.setLayout(self.parts)
 
     def show_both(self, matrix: Matrix, pair: LinkedPair) -> None:
-        numbered = replace(matrix, scale="Probability", number=lambda p: number(p, 2) if p >= 0.05 else "")
-        self.matrix.show_matrix(numbered)
+        shown = self.matrix.matrix  # Selecting another cell need not lay it out again.
+        if not (shown and shown.values is matrix.values and shown.marks == matrix.marks):
+            self.matrix.show_matrix(replace(matrix, scale="Probability", number=_written))
         self.matrix.select(self.state.cell)
         self.sentences.show_pair(pair, self.matrix.selected)
         self._fit_strip()
@@ -240,3 +241,7 @@ class LinksPage(MatrixPage):
             "gold": [Marks("Reference", scene.sure_gold, Shape.CORNER, "reference"), possible],
             "compared": [Marks("Compared", scene.compared, Shape.DIAMOND, "muted")],
         }
+
+
+def _written(probability: float) -> str:
+    return number(probability, 2) if probability >= 0.05 else ""

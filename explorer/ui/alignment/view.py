@@ -70,7 +70,8 @@ class AlignmentView(View):
         links, correcting = LinksPage(state, browser, why), CorrectingPage(state, browser, why)
         links.more += [*files.comparing, *files.removing.values()]
         self.arrange(links, correcting, FunctionPage(state, browser), ReverseFunctionPage(state, browser))
-        self.changed.connect(self._redraw)
+        for page in self.pages.values():
+            page.changed.connect(self._redraw)
         state.method.changed.connect(self._follow_links)
 
     def stages(self) -> list[Stage[Any]]:
@@ -99,7 +100,6 @@ class AlignmentView(View):
         self.turn_to(self.pages[LinksPage.name] if self.browser.is_checking else self.page)
 
     def _redraw(self) -> None:
-        if self.has_content:
-            self.state.pairs.locate()
-            for each in self._panels:
-                each.redraw()
+        self.state.pairs.locate()
+        for each in self._panels if self.has_content else ():
+            each.redraw()

@@ -107,10 +107,10 @@ def test_ambiguous_columns_the_header_and_the_encoding_are_chosen(opening):
 
 
 def test_the_other_file_is_added(opening, tmp_path):
-    user, projects = opening({"one.txt": "the house\n", "two.txt": "la maison\n"})
+    user, projects = opening({"one.en": "the house\n", "two.fr": "la maison\n"})
     assert "give the other language's file" in user.problem
     click(user["Add the other file…"])
-    choose_files(tmp_path / "two.txt")
+    choose_files(tmp_path / "two.fr")
     settle(user.session)
     assert user.preview == [["the house", "la maison"]]
     user.press("Cancel")
@@ -118,7 +118,7 @@ def test_the_other_file_is_added(opening, tmp_path):
 
 
 def test_one_file_gives_training_tuning_and_test_pairs_and_a_report(opening):
-    user, projects = opening({"a.tsv": "\tseul\n" + "".join(f"word{n}\tmot{n}\n" for n in range(300))})
+    user, projects = opening({"a.en-fr.tsv": "\tseul\n" + "".join(f"word{n}\tmot{n}\n" for n in range(300))})
     user.pick("Take", "The first")
     type_into(user["Pairs to take"], "100")
     user.press("Set aside")
@@ -134,16 +134,16 @@ def test_one_file_gives_training_tuning_and_test_pairs_and_a_report(opening):
 
 
 def test_a_late_error_keeps_the_dialog_open(opening):
-    user, projects = opening({"a.txt": "a ||| b\n" * 10_500 + "broken\n"})
+    user, projects = opening({"a.en-fr.txt": "a ||| b\n" * 10_500 + "broken\n"})
     assert "at least 10,000 pairs" in user["Files"].text()
     user.press("Open")
-    assert "a.txt, line 10501: has no" in user.problem
+    assert "a.en-fr.txt, line 10501: has no" in user.problem
     assert not projects
 
 
 def test_a_corpus_too_large_is_offered_as_a_sample(opening, monkeypatch):
     monkeypatch.setattr(importing, "MAX_SIZE", 1_000_000)
-    user, projects = opening({"a.txt": "a ||| b\n" * 20_000})
+    user, projects = opening({"a.en-fr.txt": "a ||| b\n" * 20_000})
     user.press("Open")
     offered = user["Pairs to take"].value()
     assert f"a sample of {offered:,} pairs" in user.problem

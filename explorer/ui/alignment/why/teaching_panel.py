@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.engine.alignment.links.links import LinkChanges
 from explorer.engine.alignment.second_pass.teaching import FEWEST
 from explorer.engine.alignment.settings import AlignmentSettings
 from explorer.project.alignment import encoder
@@ -68,11 +69,11 @@ class TeachingPanel(QWidget):
         self.news = panel(row((self._changes, 1), self._show, self._learn, gap=4))
 
     def redraw(self) -> None:
-        project = self._session.project
+        project, taught = self._session.project, self._state.taught
         # A symmetrisation would show nothing that is taught.
         teaches = project[ALIGNMENT_SETTINGS].teaching and project[LINK_SETTINGS].kind == "posterior"
         count = len(project[CORRECTIONS])
-        errors = self._state.taught.errors if teaches and count else ()
+        errors = taught.errors if teaches and count else ()
         self._teaches.setChecked(teaches)
         self._encoder.setChecked(uses_encoder(project))
         done = f" You have corrected {counted(count, 'pair')}." * bool(count)
@@ -89,10 +90,10 @@ class TeachingPanel(QWidget):
                 {n: str(n) for n in sizes},
             )
             self._plot.show_series(*curve, y_range=(0, max(*rates, 1)), x_ticks=ticks)
-        self._tell(bool(count), teaches)
+        self._tell(taught.changes, bool(count), teaches)
 
-    def _tell(self, is_corrected: bool, teaches: bool) -> None:
-        changes, text = self._state.taught.changes, ""
+    def _tell(self, changes: LinkChanges | None, is_corrected: bool, teaches: bool) -> None:
+        text = ""
         if changes and changes.count:
             text = f"{counted(changes.count, 'link')} changed, in {counted(len(changes.rows), 'other pair')}."
         elif changes:
