@@ -50,6 +50,7 @@ from explorer.formats.writing import check_outputs, replacing, write_lines
 from explorer.project.aligner import Aligner, Guidance
 from explorer.project.dictionaries import load_glossary
 from explorer.project.importing import ImportOptions, LargeCorpus
+from explorer.project.memory import machine_memory
 
 
 def _file(help_: str, metavar: str = "FILE") -> Any:
@@ -132,9 +133,8 @@ def align(
     known = aligner.model.vocabularies if aligner else ()
     keeps_escapes = not aligner or is_escaped(*([w for w in each.words if "&" in w] for each in known))
     options = ImportOptions(langs, encoding, columns, header, bool(aligner) or not tokenize, sample, True)
-    reader = LargeCorpus(
-        paths, replace(options, keeps_escapes=keeps_escapes, memory=int((memory or 0) * 1e9))
-    )
+    room = int(memory * 1e9) if memory else machine_memory()
+    reader = LargeCorpus(paths, replace(options, keeps_escapes=keeps_escapes, memory=room))
     # Corrections teach from anywhere in the corpus, so with them it must be held whole.
     may_be_cut = not (corrections or sample)
     corpus = with_progress(reader.next_block() if aligner and may_be_cut else reader.whole(may_be_cut))

@@ -27,8 +27,8 @@ def test_similarity_is_the_common_subsequence_over_the_longer_word(source, targe
     bitext = bitext_of([(f"q {source}", f"x y {target}")])
     words = tuple(Words.of(text.vocabulary, text.frequencies) for text in (bitext.source, bitext.target))
     assert spelling.similarities(*words, bitext.source[0], bitext.target[0])[1, 2] == similarity
-    cells, similarities, _ = PairBlock(bitext, np.arange(1), words).look_alikes
-    assert dict(zip(cells.tolist(), similarities, strict=True)) == pytest.approx(
+    cells, kinds, similarities, _ = PairBlock(bitext, np.arange(1), words).look_alikes
+    assert dict(zip(cells.tolist(), similarities[kinds], strict=True)) == pytest.approx(
         {5: similarity} if similarity else {}
     )
 
@@ -41,6 +41,6 @@ def test_the_kernel_equals_the_plain_form(source, target):
     bitext = bitext_of([(source, target)])
     words = tuple(Words.of(text.vocabulary, text.frequencies) for text in (bitext.source, bitext.target))
     plain = spelling.similarities(*words, bitext.source[0], bitext.target[0]).ravel()
-    cells, similarities, _ = PairBlock(bitext, np.arange(1), words).look_alikes
+    cells, kinds, similarities, _ = PairBlock(bitext, np.arange(1), words).look_alikes
     assert cells.tolist() == np.flatnonzero(plain).tolist()
-    assert similarities == pytest.approx(plain[cells])
+    assert similarities[kinds] == pytest.approx(plain[cells])

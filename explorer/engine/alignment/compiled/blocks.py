@@ -39,8 +39,9 @@ class LookAlikes(NamedTuple):
     """These are the cells whose two words are spelt alike."""
 
     cells: Int32  # rising
-    similarities: Float32
-    bonuses: list[Float32]  # what they add to each direction's t
+    kinds: np.ndarray  # (cells,) which two words each has, since few of them differ
+    similarities: Float32  # (kinds,)
+    bonuses: Float32  # (directions, kinds) what they add to t
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +78,11 @@ class PairBlock:
     def look_alikes(self) -> LookAlikes:
         cells, similarities = find_look_alikes(self.segments, self.sides, self.words)
         ids = self.words_at(self.links_at(cells))
-        weights = (spelling.weights(self.words[d].frequencies[ids[d]]) for d in Direction)
-        return LookAlikes(
-            cells, similarities, [spelling.bonus(w, similarities).astype(np.float32) for w in weights]
-        )
+        keys = ids[0].astype(np.int64) << 32 | ids[1]
+        _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
+        weights = np.array([spelling.weights(self.words[d].frequencies[ids[d][first]]) for d in Direction])
+        bonuses = spelling.bonus(weights, similarities[first]).astype(np.float32)
+        return LookAlikes(cells, kinds.astype(np.min_scalar_type(len(first))), similarities[first], bonuses)
 
     def matrices(self, cells: Float32) -> list[Float32]:
         """Gives a view of each pair's part of an array of cells."""

@@ -23,7 +23,9 @@ def translation_probabilities(model: Model, block: PairBlock) -> list[CellValues
     for d in Direction:
         t[d][-LANES:], given, produced = 0, block.sides[d], block.sides[1 - d]
         if model.settings.spelling:
-            np.add.at(t[d], block.look_alikes.cells, block.look_alikes.bonuses[d])
+            np.add.at(
+                t[d], block.look_alikes.cells, block.look_alikes.bonuses[d].take(block.look_alikes.kinds)
+            )
         null = model.mixtures[d].null_t.take(produced.ids)
         both.append(CellValues(t[d], null, block.offsets, given.offsets, produced.offsets, not d))
     return both

@@ -74,7 +74,8 @@ def _partners(block: PairBlock, posteriors: CellValues) -> Links:
 
 def _support(block: PairBlock, cells: Int32, links: Links, t: Float32) -> Float32:
     """Does `evidence.support` for some rising cells of the block, which are also given as links."""
-    alike, (source, target) = values_at(*block.look_alikes[:2], cells), block.words_at(links)
+    (alike_cells, kinds, similarities, _), (source, target) = block.look_alikes, block.words_at(links)
+    alike = values_at(alike_cells, similarities[kinds], cells)
     return evidence.support(t, block.words[0].frequencies[source], block.words[1].frequencies[target], alike)
 
 
