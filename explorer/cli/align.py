@@ -138,13 +138,13 @@ def align(
     # Corrections teach from anywhere in the corpus, so with them it must be held whole.
     may_be_cut = not (corrections or sample)
     corpus = with_progress(reader.next_block() if aligner and may_be_cut else reader.whole(may_be_cut))
-    settings = replace(AlignmentSettings.usual(model) if model else AlignmentSettings(), **chosen)
+    settings = replace(AlignmentSettings.usual(model or "hmm"), **chosen)
     if not (aligner or reader.is_done):
         aligner = _trained_on(corpus, settings, tokenize, threads)
         corpus = with_progress(reader.next_block())
     splits = aligner is not None and _splits(aligner, corpus, tokenize)
     if aligner and not langs:
-        aligner.check_languages((corpus.source.language, corpus.target.language), paths[0])
+        aligner.check_languages(corpus.languages, paths[0])
 
     corpus, pieced, words = _prepared(corpus, aligner, splits, tokenize)
     given = CorrectionsFile.read(corrections, corpus.bitext, corrections_at, pieced)
@@ -163,10 +163,8 @@ def align(
         files = [stack.enter_context(_writing(name)) if name else None for name in names]
         while True:
             if aligner:
-                size = len(words.source.tokens.ids) + len(words.target.tokens.ids)
-                seen += known_tokens(words, *aligner.model.vocabularies), size
-                steps = aligner.align(words, guidance, threads, is_first=reader.count <= len(words))
-                aligned = with_progress(steps)
+                seen += known_tokens(words, *aligner.model.vocabularies), words.lengths.sum()
+                aligned = with_progress(aligner.align(words, guidance, threads, reader.count <= len(words)))
             else:
                 aligned = with_progress(Aligner.train(words, settings, guidance, threads))
             alignment, found = aligned.alignment, aligned.links(links, threshold or DEFAULT_THRESHOLD)
@@ -179,6 +177,7 @@ def align(
             if reader.is_done:  # The last links are printed when the files are safe, in case a pipe closes.
                 break
             print_lines(format_links(found))
+            del corpus, pieced, words, aligned, alignment, shown, texts, lines  # One block is held at a time.
             corpus, pieced, words = _prepared(with_progress(reader.next_block()), aligner, splits, tokenize)
 
     if seen[0] < seen[1]:
@@ -208,28 +207,22 @@ def _prepared(
 ) -> tuple[Corpus, PiecedCorpus | None, Corpus]:
     """Gives the tokens that the links count, any words inside those, and what the model is to see."""
     if aligner:
-        corpus = Corpus(
-            corpus.name, *map(partial(_like, splits), (corpus.source, corpus.target), aligner.tokenizers)
-        )
-    pieced = None if tokenize else _pieced(corpus, aligner)
-    return corpus, pieced, pieced.words if pieced else corpus
+        corpus = Corpus(corpus.name, *map(partial(_like, splits), corpus.sides, aligner.tokenizers))
+        are_tokens = [each.tokenized or not aligner.counts_pieces for each in aligner.tokenizers]
+    elif any(looks_tokenized(side.lines) or is_escaped(side.lines) for side in corpus.sides):
+        are_tokens = [not looks_raw(side.lines) for side in corpus.sides]
+    else:
+        are_tokens = [False, False]
+    if tokenize or all(are_tokens):
+        return corpus, None, corpus
+    # The words of raw text are found, so that the model learns "book" and not "book.".
+    pieced = PiecedCorpus(*map(PiecedSide.of, corpus.sides, are_tokens))
+    return corpus, pieced, pieced.words
 
 
 def _like(splits: bool, side: Side, trained: Tokenizer) -> Side:
     like = replace(trained, language=side.language or trained.language, tokenized=not splits)
     return with_progress(tokenize_side(side.lines, like)) if splits else replace(side, tokenizer=like)
-
-
-def _pieced(corpus: Corpus, aligner: Aligner | None) -> PiecedCorpus | None:
-    """Finds the words of raw text, so that the model learns "book" and not "book."."""
-    sides = corpus.source, corpus.target
-    if aligner:
-        are_tokens = [each.tokenized or not aligner.counts_pieces for each in aligner.tokenizers]
-    elif any(looks_tokenized(side.lines) or is_escaped(side.lines) for side in sides):
-        are_tokens = [not looks_raw(side.lines) for side in sides]
-    else:
-        are_tokens = [False, False]
-    return None if all(are_tokens) else PiecedCorpus(*map(PiecedSide.of, sides, are_tokens))
 
 
 def _splits(aligner: Aligner, corpus: Corpus, tokenize: bool) -> bool:

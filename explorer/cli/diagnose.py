@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from explorer.cli.console import print_lines, with_progress
-from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, read_corpus
+from explorer.cli.corpus_arguments import Columns, CorpusPaths, Encoding, Header, Languages, reported
 from explorer.project.em import check_table
+from explorer.project.importing import ImportOptions, import_corpus
 
 
 def diagnose(
@@ -24,16 +25,8 @@ def diagnose(
 
     Exits 0 if the table equals one of them. Otherwise exits 1, with the likely slip and one cell worked out.
     """
-    corpus = read_corpus(
-        paths,
-        tokenized=True,
-        languages=langs,
-        encoding=encoding,
-        columns=columns,
-        header=header,
-        keeps_escapes=True,
-    )
-    found = with_progress(check_table(corpus, table))
+    options = ImportOptions(langs, encoding, columns, header, tokenized=True, keeps_escapes=True)
+    found = with_progress(check_table(reported(import_corpus(paths, options)).corpus, table))
     widths = [max(map(len, column)) for column in zip(*found.working, strict=True)]
     working = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in found.working]
     print_lines([found.verdict, *found.details, *[""] * bool(working), *working])

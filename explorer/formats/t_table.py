@@ -1,13 +1,15 @@
 """Reads someone's own table t: a source word, a target word and a probability on each line."""
 
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
 from explorer.engine.alignment.diagnosis.comparison import TTable
-from explorer.engine.corpus.text import Text
+from explorer.engine.corpus.text import Text, Vocabulary
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.formats.packaging import is_workbook
@@ -24,16 +26,18 @@ _TITLES = 5  # lines, that may stand above the rows
 
 
 def read_t_table(path: File) -> Steps[TTable]:
-    values: dict[tuple[str, str], float] = {}
+    sources, targets = (defaultdict[str, int](count().__next__) for _ in range(2))
+    keys, values, numbers = array("q"), array("d"), array("q")
     decimals = digits = titles = 0
     for number, cells in _rows(path):
-        yield from [None] * (number % 10_000 == 0)
+        if number % 10_000 == 0:
+            yield None
         cells = cells if len(cells) == 3 else [*filter(None, cells)]  # NULL may be written as nothing.
         if not any(cells):
             continue
         if len(cells) == 3 and (found := _NUMBER.fullmatch(cells[2])):
             whole, fraction, exponent = found.groups("")
-            value = float(f"0{whole}.{fraction}e{exponent or 0}")
+            value = float(cells[2].replace(",", "."))
             decimals = max(decimals, len(fraction) - int(exponent or 0))
             digits = max(digits, len((whole + fraction).lstrip("0")))
         elif len(cells) == 3 and (found := _FRACTION.fullmatch(cells[2])):
@@ -46,17 +50,25 @@ def read_t_table(path: File) -> Steps[TTable]:
             continue
         else:
             raise line_error(path, number, f"should have {_FORM}.")
-        if values.setdefault((cells[0], cells[1]), value) != value:
-            raise line_error(path, number, "gives its two words a second value. Write one iteration only.")
+        keys.append(sources[cells[0]] << 32 | targets[cells[1]])
+        values.append(value)
+        numbers.append(number)
         if len(values) > MOST_ROWS:
             raise InputError(f"{path}: has more than {MOST_ROWS:,} rows. Leave out those whose t is tiny.")
-    t = np.array([*values.values()])
+    _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
+    if (differs := np.take(values, first[alike]) != values).any():
+        cause = "gives its two words a second value. Write one iteration only."
+        raise line_error(path, numbers[differs.argmax()], cause)
+    t, ids = np.take(values, first := np.sort(first)), np.divmod(np.take(keys, first), 1 << 32)
     if not (t.any() and np.isfinite(t).all()):
         raise InputError(f"{path}: has no probabilities. Each line should have {_FORM}.")
     # Either so many decimals or so many digits were printed, and zeros at the end may have been dropped.
     by_digits = np.floor(np.log10(np.maximum(t, 1e-300))) + 1 - digits
     rounding = 10.0 ** np.maximum(-max(decimals, 1), np.minimum(by_digits, -1)) / 2
-    source, target = (Text.of([words[side]] for words in values) for side in (0, 1))
+    source, target = (
+        Text(Vocabulary(list(words)), own.astype(np.int32), np.arange(len(t) + 1))
+        for words, own in zip((sources, targets), ids, strict=True)
+    )
     return TTable((source, target), t, rounding)
 
 

@@ -1,6 +1,6 @@
 """An encoder turns words into pieces, and the transformer's states of those into vectors."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -71,26 +71,21 @@ def sentence_vectors(encoder: Encoder, lines: Sequence[str], threads: int | None
 
 def in_batches(work: Callable[[Int64], T], sizes: Int64, threads: int | None = None) -> Steps[list[T]]:
     """Collects work(rows) for runs of rows, of about a batch of words each."""
+    from threadpoolctl import threadpool_limits
+
     batches = np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(np.cumsum(sizes) // _BATCH)) + 1)
     results = []
     yield Progress("Encoding", 0)
-    for result in _on_own_threads(work, batches, threads):
-        results.append(result)
-        yield Progress("Encoding", len(results) / len(batches))
+    with threadpool_limits(1, "blas"):  # Or else its threads and ours would fight over the cores.
+        for result in in_parallel(work, batches, threads):
+            results.append(result)
+            yield Progress("Encoding", len(results) / len(batches))
     return results
 
 
 def unit(vectors: Float32) -> Float32:
     scaled: Float32 = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
     return scaled
-
-
-def _on_own_threads(work: Callable[[Int64], T], batches: list[Int64], threads: int | None) -> Iterator[T]:
-    """Keeps BLAS to one thread a batch, or its threads and ours would fight over the cores."""
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1, "blas"):
-        yield from in_parallel(work, batches, threads)
 
 
 def _mean_states(encoder: Encoder, lines: list[str], rows: Int64) -> Float32:

@@ -41,9 +41,8 @@ class Transformer:
         """Runs the first layers on some sentences' pieces: (pieces, width)."""
         positions = np.arange(len(pieces)) - offsets[:-1].repeat(np.diff(offsets)) + self.first_position
         x = self.embeddings(pieces) + self.weight("embeddings.token_type_embeddings.weight")[0]
-        x = self._normalised(
-            "embeddings", x + self.weight("embeddings.position_embeddings.weight")[positions]
-        )
+        x += self.weight("embeddings.position_embeddings.weight")[positions]
+        x = self._normalised("embeddings", x)
         for layer in (f"encoder.layer.{n}" for n in range(layers)):
             x += self._linear(f"{layer}.attention.output.dense", self._attention(layer, x, offsets))
             x = self._normalised(f"{layer}.attention.output", x)

@@ -45,7 +45,7 @@ def test_growing_by_hand(kind, added):
 
 @given(twice, st.sampled_from(list(FREE_WORDS)))
 def test_the_kernel_grows_as_the_plain_form_does(rows, kind):
-    assert list(symmetrize(*both(rows), kind)) == [grow_diag(*row, kind).links for row in rows]
+    assert list(symmetrize(*both(rows), kind)) == [grow_diag(*row, kind) for row in rows]
 
 
 @needs_data

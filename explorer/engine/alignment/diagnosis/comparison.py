@@ -28,7 +28,7 @@ class TTable:
 
 class Comparison:
     def __init__(self, corpus: Corpus, table: TTable) -> None:
-        cells = int((corpus.source.tokens.lengths * corpus.target.tokens.lengths).sum())
+        cells = int(corpus.lengths.prod(axis=0).sum())
         if not 0 < cells <= MOST_CELLS:
             raise InputError(
                 f"The corpus has {cells:,} cells (source length × target length, over all pairs). "
@@ -36,14 +36,15 @@ class Comparison:
             )
         self.t, self.cells = table.t, cells
         self.tolerance = table.rounding + _RELATIVE * table.t + _ABSOLUTE
-        self._folds: list[Callable[[str], str]] = [
-            side.tokenizer.fold for side in (corpus.source, corpus.target)
-        ]
+        self._folds: list[Callable[[str], str]] = [side.tokenizer.fold for side in corpus.sides]
         readings = [(bitext, swapped) for bitext in _splits(corpus) for swapped in (False, True)]
-        self._typed, self.is_swapped = max(readings, key=lambda each: self._overlap(table, *each))
-        source, target = table.words[:: -1 if self.is_swapped else 1]
-        self.words = [self._named_null(0, source), self._named_null(1, target)]
-        self.unknown = [word for side in (0, 1) for word in self._unknown(side)]
+        self._typed, self.is_swapped = max(readings, key=lambda each: _overlap(table, *each))
+        sides = table.words[:: -1 if self.is_swapped else 1], (self._typed.source, self._typed.target)
+        self.words, self.unknown = list[Text](), list[str]()
+        for text, typed, fold in zip(*sides, self._folds, strict=True):
+            self.words.append(_with_null_named(text, typed.vocabulary.words, fold))
+            known = {*map(fold, typed.vocabulary.words), NULL_WORD}
+            self.unknown += [word for word in self.words[-1].vocabulary.words if fold(word) not in known]
         if len(self.unknown) > sum(len(text.vocabulary) for text in self.words) / 2:
             raise InputError(
                 f"Most of the table's words, such as “{self.unknown[0]}”, are not in the corpus."
@@ -62,39 +63,27 @@ class Comparison:
     def excess(self, t: Float64, entries: Int64, recipe: Recipe) -> Float64:
         """Says by how much each row differs from a run's t, beyond its tolerance."""
         never = self.t * (Slip.STALE in recipe and np.unique(self.t[entries < 0]).size == 1)
-        excess: Float64 = np.maximum(
-            abs(np.where(entries < 0, never, t[entries]) - self.t) - self.tolerance, 0
-        )
-        return excess
+        return np.maximum(abs(np.where(entries < 0, never, t[entries]) - self.t) - self.tolerance, 0)
 
-    def has_null(self, side: int) -> bool:
-        return NULL_WORD in self.words[side].vocabulary.index
 
-    def _overlap(self, table: TTable, bitext: Bitext, swapped: bool) -> float:
-        """Measures how far the table's columns have the words of the two sides."""
-        sides = zip(table.words[:: -1 if swapped else 1], (bitext.source, bitext.target), strict=True)
-        sets = [[{word.lower() for word in text.vocabulary.words} for text in side] for side in sides]
-        return sum(len(theirs & ours) / len(theirs) for theirs, ours in sets)
+def _overlap(table: TTable, bitext: Bitext, swapped: bool) -> float:
+    """Measures how far the table's columns have the words of the two sides."""
+    sides = zip(table.words[:: -1 if swapped else 1], (bitext.source, bitext.target), strict=True)
+    sets = [[{word.lower() for word in text.vocabulary.words} for text in side] for side in sides]
+    return sum(len(theirs & ours) / len(theirs) for theirs, ours in sets)
 
-    def _named_null(self, side: int, text: Text) -> Text:
-        """Finds NULL as a word that the corpus lacks, and that looks like a name for it."""
-        typed, fold = (self._typed.source, self._typed.target)[side].vocabulary.words, self._folds[side]
-        has_case = any(word != fold(word) and not _NULL.fullmatch(word) for word in text.vocabulary.words)
-        known = {*map(fold, typed), *typed * has_case}
-        return text.mapped(lambda word: NULL_WORD if word not in known and _NULL.fullmatch(word) else word)
 
-    def _unknown(self, side: int) -> list[str]:
-        typed, fold = (self._typed.source, self._typed.target)[side].vocabulary.words, self._folds[side]
-        known = {*map(fold, typed), NULL_WORD}
-        return [word for word in self.words[side].vocabulary.words if fold(word) not in known]
+def _with_null_named(text: Text, typed: list[str], fold: Callable[[str], str]) -> Text:
+    """Finds NULL as a word that the corpus lacks, and that looks like a name for it."""
+    has_case = any(word != fold(word) and not _NULL.fullmatch(word) for word in text.vocabulary.words)
+    known = {*map(fold, typed), *typed * has_case}
+    return text.mapped(lambda word: NULL_WORD if word not in known and _NULL.fullmatch(word) else word)
 
 
 def _splits(corpus: Corpus) -> list[Bitext]:
     """Splits the lines as a program might have: at any space, at plain spaces, or by our tokeniser."""
-    sides = corpus.source, corpus.target
-    splits: list[list[Callable[[str], list[str]]]] = [[str.split] * 2]
-    splits += [[replace(side.tokenizer, tokenized=is_).split for side in sides] for is_ in (True, False)]
-    return [
-        Bitext(*(Text.of(map(split, side.lines)) for split, side in zip(both, sides, strict=True)))
-        for both in splits
-    ]
+    found = [Bitext(*(Text.of(map(str.split, side.lines)) for side in corpus.sides))]
+    for tokenized in (True, False):
+        sides = (map(replace(side.tokenizer, tokenized=tokenized).split, side.lines) for side in corpus.sides)
+        found.append(Bitext(*map(Text.of, sides)))
+    return found

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import attrgetter
 
 import numpy as np
 
 from explorer.engine.alignment.compiled.ibm import LONGEST_TABLED
 from explorer.engine.alignment.diagnosis.comparison import Comparison, TTable
-from explorer.engine.alignment.diagnosis.variations import Recipe, Run, Slip, Step, Variation, Way
+from explorer.engine.alignment.diagnosis.variations import NULL_WORD, Recipe, Run, Slip, Step, Variation, Way
 from explorer.engine.arrays import Int64
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.steps import Progress, Steps
@@ -21,6 +22,7 @@ _MOST_SLIPS = 2
 _WORK, _LEAST_BUDGET, _MOST_BUDGET = 1_000_000_000, 1500, 20_000  # in cells, and in iterations
 _SMALL = 1000  # cells
 _TERMS = 3  # of a count, that are written out
+_distance = attrgetter("distance")
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,12 @@ class Attempt:
     last: int = 0  # iteration that equals it
 
     @property
-    def model(self) -> str:
-        return f"IBM {1 + (self.warm_up is not None)}"
+    def has_positions(self) -> bool:
+        return self.warm_up is not None
 
     def __str__(self) -> str:
         start = f"started from iteration {self.warm_up} of IBM 1" if self.warm_up else "started from scratch"
-        parts = [f"{self.model} at iteration {self.iteration}", *[start] * (self.warm_up is not None)]
+        parts = [f"IBM {1 + self.has_positions} at iteration {self.iteration}", *[start] * self.has_positions]
         parts += ["without NULL"] * (Way.NULL not in self.recipe)
         return ", ".join([*parts, *(way.value for way in Way if way in self.recipe)])
 
@@ -79,12 +81,13 @@ class Search:
         self._budget = np.clip(_WORK // comparison.cells, _LEAST_BUDGET, _MOST_BUDGET)
         self._patience = np.clip(200_000 // comparison.cells, 2, 10)  # iterations that come no nearer
         self.tried: dict[tuple[Recipe, bool], Attempt] = {}  # by recipe, and whether it has positions
-        lengths = corpus.source.tokens.lengths, corpus.target.tokens.lengths
-        idle = {Way.EMPTY: lengths[0].all(), Way.SHARED: np.max(lengths) <= LONGEST_TABLED}
+        idle = {Way.EMPTY: corpus.lengths[0].all(), Way.SHARED: corpus.lengths.max() <= LONGEST_TABLED}
         self._variations: list[Variation] = [*(way for way in Way if not idle.get(way)), *Slip]
 
     def nearest(self) -> Steps[Attempt]:
-        null = frozenset[Variation]({Way.NULL} if self._comparison.has_null(0) else ())
+        null = frozenset[Variation](
+            {Way.NULL} if NULL_WORD in self._comparison.words[0].vocabulary.index else ()
+        )
         waiting = {(null, False): 0.0}  # each with the distance of the attempt that led to it
         while waiting and self._spent < self._budget:
             key = min(waiting, key=lambda each: (_rarity(*each), waiting[each]))
@@ -103,7 +106,7 @@ class Search:
         if found.last > found.iteration:
             last = "any later one" if found.last == MOST_ITERATIONS else f"any up to {found.last}"
             doubts.append(f"Its digits cannot tell that iteration from {last}.")
-        if not (yield from self._try(found.recipe ^ {Way.NULL}, found.warm_up is not None)).distance:
+        if not (yield from self._try(found.recipe ^ {Way.NULL}, found.has_positions)).distance:
             doubts.append(f"These rows come out the same with{'out' * (Way.NULL in found.recipe)} NULL.")
         return doubts
 
@@ -113,13 +116,12 @@ class Search:
             return []
         attempts = []
         for slip in Slip:
-            attempts.append(
-                (yield from self._try(found.recipe - {*Slip} | {slip}, found.warm_up is not None))
-            )
+            attempts.append((yield from self._try(found.recipe - {*Slip} | {slip}, found.has_positions)))
         return [each for each in attempts if not each.distance]
 
     def _neighbours(self, recipe: Recipe, positions: bool) -> Iterator[tuple[Recipe, bool]]:
-        for other in (recipe, *(recipe ^ {each} for each in self._variations)):
+        # NULL comes before the positions, since a table often leaves out its rows.
+        for other in (recipe ^ {Way.NULL}, recipe, *(recipe ^ {each} for each in self._variations)):
             is_possible = Way.NULL in other or not other & _NEED_NULL
             key = other, positions or other == recipe
             if is_possible and (key[1] or not other & _NEED_POSITIONS) and key not in self.tried:
@@ -129,7 +131,7 @@ class Search:
         """Drops whatever the table can do without."""
         for each in self._variations[::-1]:
             if each in found.recipe:
-                simpler = yield from self._try(found.recipe - {each}, found.warm_up is not None)
+                simpler = yield from self._try(found.recipe - {each}, found.has_positions)
                 found = found if simpler.distance else simpler
         return found
 
@@ -180,15 +182,10 @@ def _slips(attempt: Attempt) -> list[str]:
     return [slip.value for slip in Slip if slip in attempt.recipe]
 
 
-def _distance(attempt: Attempt) -> float:
-    return attempt.distance
-
-
 def _hint(comparison: Comparison, nearest: Attempt) -> str:
     if unknown := comparison.unknown:
-        return (
-            f"The corpus lacks {len(unknown):,} of its words, such as “{unknown[0]}”. Split at spaces only."
-        )
+        lacked = f"{len(unknown):,} of its words, such as “{unknown[0]}”"
+        return f"The corpus lacks {lacked}. Split at spaces only."
     if np.ptp(comparison.t) == 0:
         return "All its values are the same, as if t were never updated."
     _, entries, step = _replay(comparison, nearest)
@@ -212,13 +209,13 @@ def _working(comparison: Comparison, found: Attempt) -> list[tuple[str, ...]]:
         theirs[-1] = f"{comparison.t[row]:.6g}"
     names = "Its first share", "Its count, from all its shares", "t = count ÷ total"
     title = f"t({target} | {source}), iteration {found.iteration}"
-    return [(title, found.model, "Yours"), *zip(names, ours, theirs, strict=True)]
+    return [(title, f"IBM {1 + found.has_positions}", "Yours"), *zip(names, ours, theirs, strict=True)]
 
 
 def _replay(comparison: Comparison, attempt: Attempt) -> tuple[Run, Int64, Step]:
     run, entries = comparison.run(attempt.recipe)
     start = next(islice(run.em(), attempt.warm_up - 1, None)) if attempt.warm_up else None
-    return run, entries, next(islice(run.em(start, attempt.warm_up is not None), attempt.iteration - 1, None))
+    return run, entries, next(islice(run.em(start, attempt.has_positions), attempt.iteration - 1, None))
 
 
 def _sums(run: Run, entry: int, step: Step) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.alignment.compiled.ibm import LONGEST_TABLED
-from explorer.engine.arrays import Float64, Int64, ranges
+from explorer.engine.arrays import Float64, Int64, select_rows
 from explorer.engine.corpus.text import Bitext, Text, Vocabulary
 
 NULL_WORD = ""  # No token is empty.
@@ -76,15 +76,17 @@ class Run:
         self._produced = produced = _with_null(produced.select(self._pairs), Slip.TARGET_NULL in recipe)
         self.vocabularies = (given.vocabulary, produced.vocabulary)[:: -1 if self.is_reversed else 1]
 
-        # A cell's row is its given token, and its column is its produced token.
-        owners = np.arange(len(produced)).repeat(produced.lengths)
-        self._rows, offsets = ranges(given.offsets[owners], given.offsets[owners + 1])
-        self._columns = np.arange(len(owners)).repeat(np.diff(offsets))
-        self._owners = owners[self._columns]
-        keys = given.ids[self._rows] * np.int64(len(produced.vocabulary)) + produced.ids[self._columns]
+        self._owners = np.arange(len(produced)).repeat(produced.lengths)  # each produced token's pair
+        self._columns = np.arange(len(self._owners)).repeat(given.lengths[self._owners])  # each cell's token
+        keys = given.ids.astype(np.int64)[self._rows] * len(produced.vocabulary) + produced.ids[self._columns]
         self._keys, self.entries = np.unique(keys, return_inverse=True)  # each cell's entry
         self._given_words, self._produced_words = np.divmod(self._keys, len(produced.vocabulary))
-        self._is_null = given.ids[self._rows] == len(given.vocabulary) - 1
+        self._is_null = (self._given_words == len(given.vocabulary) - 1)[self.entries]
+
+    @property
+    def _rows(self) -> Int64:
+        """Finds each cell's given token."""
+        return select_rows(self._given.offsets, self._owners)[0]
 
     def find(self, source: Int64, target: Int64) -> Int64:
         """Finds the entries of some pairs of words, with −1 for those that are unknown or never meet."""
@@ -94,7 +96,7 @@ class Run:
         return np.where(self._keys[places] == keys, places, -1)
 
     def pair_of(self, cell: int) -> int:
-        return int(self._pairs[self._owners[cell]])
+        return int(self._pairs[self._owners[self._columns[cell]]])
 
     def em(self, warm_up: Step | None = None, positions: bool = False) -> Iterator[Step]:
         """Runs IBM 1 for ever, or with `positions` IBM 2, from the start or from a step of IBM 1."""
@@ -144,14 +146,11 @@ class Run:
     @cached_property
     def _positions(self) -> tuple[Int64, Int64, Int64]:
         """Numbers each cell's (i, j, l, m) and its (j, l, m), and counts the positions that share its i."""
-        recipe, null, owners = self.recipe, Way.NULL in self.recipe, self._owners
+        recipe, null, owners = self.recipe, Way.NULL in self.recipe, self._owners[self._columns]
         i = self._rows - self._given.offsets[owners] - null
         j = self._columns - self._produced.offsets[owners]
-        length, m, sharing = (
-            self._given.lengths[owners] - null,
-            self._produced.lengths[owners],
-            np.ones_like(i),
-        )
+        length, m = self._given.lengths[owners] - null, self._produced.lengths[owners]
+        sharing = np.ones_like(i)
         if Way.SHARED in recipe:
             bins, rows = np.clip(length, 1, LONGEST_TABLED), np.minimum(m, LONGEST_TABLED)
             i, j = ((i + 1) * bins - 1) // np.maximum(length, 1), j * rows // m
@@ -160,10 +159,8 @@ class Run:
         size = int(max(length.max(), m.max())) + 2
         lengths = (length * size + m * (Way.ONE_LENGTH not in recipe)) * (Slip.NO_LENGTHS not in recipe)
         condition = lengths * size + (i + 1 if Slip.ROW_POSITIONS in recipe else j)
-        entries, conditions = (
-            np.unique(keys, return_inverse=True)[1] for keys in ((lengths * size + j) * size + i, condition)
-        )
-        return entries, conditions, sharing
+        _, entries = np.unique((lengths * size + j) * size + i, return_inverse=True)
+        return entries, np.unique(condition, return_inverse=True)[1], sharing
 
 
 def _with_null(text: Text, null: bool) -> Text:
@@ -186,4 +183,4 @@ def _sums(groups: Int64, values: Float64) -> Float64:
 
 
 def _over(values: Float64, sums: Float64) -> Float64:
-    return values / np.maximum(sums, 1e-100)
+    return np.divide(values, quotients := np.maximum(sums, 1e-100), out=quotients)

@@ -1,7 +1,6 @@
 """Grow-diag-final-and (Koehn, Och and Marcu 2003) makes one pair's links from those of its two directions."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from explorer.engine.alignment.links.links import Cell
 
@@ -9,27 +8,14 @@ from explorer.engine.alignment.links.links import Cell
 FREE_WORDS = {"grow-diag": 3, "grow-diag-final": 1, "grow-diag-final-and": 2}
 
 
-@dataclass(frozen=True)
-class Growth:
-    """These are the links that each step adds, in the order that it adds them."""
-
-    intersection: list[Cell]
-    grown: list[Cell]
-    final: list[Cell]
-
-    @property
-    def links(self) -> list[Cell]:
-        return sorted(self.intersection + self.grown + self.final)
-
-
-def grow_diag(forward: Collection[Cell], reverse: Collection[Cell], kind: str) -> Growth:
+def grow_diag(forward: Collection[Cell], reverse: Collection[Cell], kind: str) -> list[Cell]:
     """Starts from the links that both directions have, and adds others that link a word with no link yet."""
     links = sorted(set(forward) & set(reverse))
 
     def free_words(i: int, j: int) -> int:
         return all(i != source for source, _ in links) + all(j != target for _, target in links)
 
-    agreed, size = len(links), -1
+    size = -1
     while len(links) > size:
         size = len(links)
         for i, j in sorted({*forward, *reverse}):
@@ -38,4 +24,4 @@ def grow_diag(forward: Collection[Cell], reverse: Collection[Cell], kind: str) -
     for i, j in sorted(forward) + sorted(reverse):
         if free_words(i, j) >= FREE_WORDS[kind]:
             links.append((i, j))
-    return Growth(links[:agreed], links[agreed:size], links[size:])
+    return sorted(links)

@@ -21,6 +21,4 @@ def agreed_shares(posterior: Float64, opposite: Float64) -> Float64:
 
 def combined(one: Cells, other: Cells) -> Cells:
     """Gives the probability that links are chosen by: the geometric mean of the two posteriors."""
-    product = agreed(one, other)
-    np.sqrt(product, out=product)
-    return product
+    return np.sqrt(agreed(one, other))

@@ -1,6 +1,7 @@
 """Refined EM is the loop of `em` for both directions at once, with any refinements: what `train` computes."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -26,32 +27,28 @@ def refined_em(
     every = np.ones(len(bitext), bool)
     rows = np.flatnonzero(thinned(bitext, every) if settings.thinning else every)
     bitext, by_pair = bitext.select(rows), {each.pair: each for each in corrections if settings.constraints}
-    corrected = {n: by_pair[row] for n, row in enumerate(rows.tolist()) if row in by_pair}
-    allowed = {
-        (n, d): constraints.allowed(each, (len(bitext.source[n]), len(bitext.target[n])), d)
-        for n, each in corrected.items()
-        for d in Direction
-    }
     words = [Words.of(text.vocabulary, text.frequencies) for text in (bitext.source, bitext.target)]
     pairs = [id_pairs(bitext, d) for d in Direction]
-    models = [_start(settings, words[d], words[1 - d]) for d in Direction]
+    starts = (
+        _refined_t(np.zeros((len(a) + 1, len(b))), settings, a, b, False) for a, b in (words, words[::-1])
+    )
+    models = [Parameters(t, MODELS[settings.kind(0)](settings.null)) for t, _ in starts]
 
     iterations: list[list[Iteration]] = [[], []]
     for done in range(1, settings.total_iterations + 1):
-        is_free = done <= settings.warm_up
-        e_steps = [
-            [
-                models[d].e_step(*pair, 1 if is_free else allowed.get((n, d), 1))
-                for n, pair in enumerate(pairs[d])
-            ]
-            for d in Direction
-        ]
+        corrected = {
+            n: by_pair[row] for n, row in enumerate(rows) if row in by_pair and done > settings.warm_up
+        }
+        e_steps = [[models[d].e_step(*pair) for pair in pairs[d]] for d in Direction]
+        for (n, correction), d in product(corrected.items(), Direction):
+            allowed = constraints.allowed(correction, (len(bitext.source[n]), len(bitext.target[n])), d)
+            e_steps[d][n] = models[d].e_step(*pairs[d][n], allowed)
         for d, before in enumerate(models):
             shares = [
                 agreed_shares(step.posterior, opposite.posterior) if settings.agreement else step.posterior
                 for step, opposite in zip(e_steps[d], e_steps[1 - d], strict=True)
             ]
-            for n, correction in () if is_free else corrected.items():
+            for n, correction in corrected.items():
                 counted = constraints.counted(shares[n][1:].T if d else shares[n][1:], correction)
                 shares[n] = np.vstack((shares[n][0], counted.T if d else counted))
             if settings.pruning and before.model.is_sharp:
@@ -80,8 +77,3 @@ def _refined_t(
         tables = [pruned_table(table) for table in tables]
     by_word = [table[np.ix_(given.levels[n], produced.levels[n])] for n, table in enumerate(tables)]
     return mixture.estimate(by_word, given.levels[0], produced.levels[0]).t, mixture
-
-
-def _start(settings: AlignmentSettings, given: Words, produced: Words) -> Parameters:
-    t, _ = _refined_t(np.zeros((len(given) + 1, len(produced))), settings, given, produced, False)
-    return Parameters(t, MODELS[settings.kind(0)](settings.null))

@@ -6,7 +6,6 @@ Word-dependent jumps give the start and each common word a distribution of jumps
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import singledispatch
 
 import numpy as np
 
@@ -55,19 +54,12 @@ class RefinedHmm(hmm.Hmm):
         return hmm.e_step(t, transitions(jumps), p_null, self.mixture.link_rates[given])
 
 
-@singledispatch
 def refined_order(model: Ibm1, givens: Sequence[Int32], steps: Sequence[EStep], mixture: Mixture) -> Ibm1:
     """Does a model's own M-step, with whichever of these refinements it has."""
-    return model.m_step(givens, steps)
-
-
-@refined_order.register
-def _(model: ibm2.Ibm2, givens: Sequence[Int32], steps: Sequence[EStep], mixture: Mixture) -> Ibm1:
-    return replace(model, prior=position_prior(mixture)).m_step(givens, steps)
-
-
-@refined_order.register
-def _(model: hmm.Hmm, givens: Sequence[Int32], steps: Sequence[EStep], mixture: Mixture) -> Ibm1:
+    if isinstance(model, ibm2.Ibm2):
+        model = replace(model, prior=position_prior(mixture))
+    if not isinstance(model, hmm.Hmm):
+        return model.m_step(givens, steps)
     counts = np.zeros((JUMP_CLASSES, BUCKETS))
     for given, step in zip(givens, steps, strict=True):
         np.add.at(counts, np.append(0, mixture.given.jump_classes[given]), hmm.jump_counts(step))
