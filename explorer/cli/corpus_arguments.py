@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from explorer.cli.console import report, with_progress
-from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.steps import Steps
-from explorer.project.importing import Imported, ImportOptions, import_corpus
+from explorer.project.importing import Imported
 
 CorpusPaths = Annotated[
     list[Path],
@@ -39,30 +38,6 @@ Sample = Annotated[
     int | None,
     typer.Option("--sample", metavar="N", min=1, help="Use only N pairs, taken at random, in their order."),
 ]
-
-
-def read_corpus(
-    paths: list[Path],
-    *,
-    tokenized: bool | None,
-    languages: Languages = None,
-    encoding: Encoding = None,
-    columns: Columns = None,
-    header: Header = None,
-    sample: Sample = None,
-    keeps_escapes: bool = False,
-) -> Corpus:
-    options = ImportOptions(
-        languages,
-        encoding,
-        columns,
-        header,
-        tokenized,
-        limit=sample,
-        at_random=True,
-        keeps_escapes=keeps_escapes,
-    )
-    return reported(import_corpus(paths, options)).corpus
 
 
 def reported(steps: Steps[Imported]) -> Imported:

@@ -9,7 +9,6 @@ import numpy as np
 import typer
 
 from explorer.cli.console import print_lines, report, with_progress
-from explorer.cli.outputs import check_outputs
 from explorer.engine.errors import InputError
 from explorer.engine.tuning.metrics import Metric
 from explorer.engine.tuning.metrics.tokenising import Tokenising
@@ -17,7 +16,7 @@ from explorer.engine.tuning.pool import merge
 from explorer.engine.tuning.refinements import refined_optimise
 from explorer.engine.tuning.settings import CAUTIOUS, THOROUGH
 from explorer.formats.moses.nbest import weight_lines
-from explorer.formats.writing import write_lines
+from explorer.formats.writing import check_outputs, write_lines
 from explorer.project.tuning.imported_lists import import_lists
 
 Seed = Annotated[int | None, typer.Option(metavar="N", min=0, help="The same seed gives the same weights.")]

@@ -9,11 +9,10 @@ import typer
 from explorer.cli.console import print_lines, report, with_progress
 from explorer.cli.corpus_arguments import Encoding, Languages
 from explorer.cli.encoder_options import EncoderModel, UseEncoder, chosen_encoder
-from explorer.cli.outputs import check_outputs
 from explorer.engine.corpus.languages import language_name
+from explorer.formats.corpus.writing import check_suffix
 from explorer.formats.documents.folders import documents_in
-from explorer.formats.documents.writing import check_suffix
-from explorer.formats.writing import write_lines
+from explorer.formats.writing import check_outputs, write_lines
 from explorer.project.pairing import REFINEMENTS, Decisions, PairingOptions, pair_files
 
 

@@ -29,10 +29,10 @@ from explorer.engine.sentences.prose import Break, Prose
 from explorer.engine.sentences.training import REFINED, PairingSettings
 from explorer.engine.steps import Progress, Steps, as_part
 from explorer.engine.switches import switched_on, with_only
+from explorer.formats.corpus.writing import write_pairs
 from explorer.formats.documents.folders import documents_in, languages_of
 from explorer.formats.documents.paragraphs import Paragraph
 from explorer.formats.documents.reading import read_document
-from explorer.formats.documents.writing import write_pairs
 
 MAX_SENTENCES = 1_000_000  # a side
 PASSAGE = 5  # So many sentences in a row with no partner are worth a line in the report.

@@ -14,7 +14,7 @@ from explorer.formats.corpus.detection.sides import in_language
 from explorer.formats.corpus.readers.segments import InlineCodes
 from explorer.formats.corpus.writing import header_for
 from explorer.formats.dictionaries.wiktionary import PART_OF_SPEECH
-from explorer.formats.spreadsheet import csv_lines, guarded
+from explorer.formats.table import csv_lines, guarded
 from explorer.formats.text import stream_chunks
 from explorer.formats.xml import stream_units, xml_attribute, xml_text
 

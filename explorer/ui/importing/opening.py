@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.corpus.corpus import Corpus
-from explorer.formats.corpus.detection.partners import in_order, with_partner
+from explorer.formats.corpus.detection.sides import in_order, with_partner
 from explorer.formats.documents.reading import are_documents
 from explorer.project.cleaning.original import ORIGINAL
 from explorer.project.importing import Imported, ImportOptions, import_like, options_like

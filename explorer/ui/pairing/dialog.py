@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
-from explorer.formats.documents.writing import check_suffix
+from explorer.formats.corpus.writing import check_suffix
 from explorer.project.alignment.encoder import download_encoder, is_installed, load_encoder
 from explorer.project.pairing import (
     Decisions,
