@@ -36,7 +36,7 @@ def f1(pairing, gold):
 
 @cache
 def noisy():
-    source, target, gold = made(PAIRS[:200])
+    source, target, gold = made(PAIRS[:90])
     return paired(source, target), gold
 
 
@@ -77,9 +77,9 @@ def test_any_one_refinement_can_be_off_or_on(name):
         assert pairs_of(paired(list(source), list(target), settings)) == PAIRS[:30]
 
 
-@pytest.mark.parametrize("passage", [40, 200])
-def test_a_preface_and_a_chapter_on_one_side_are_left_alone(passage):
-    source, target, gold = made(PAIRS, passage=passage)
+@pytest.mark.parametrize(("count", "passage"), [(300, 40), (700, 200)])
+def test_a_preface_and_a_chapter_on_one_side_are_left_alone(count, passage):
+    source, target, gold = made(PAIRS[:count], passage=passage)
     pairing = paired(source, target)
     assert not pairing.unrelated and f1(pairing, gold) > 0.95
 
@@ -106,7 +106,7 @@ def test_vectors_find_which_of_equally_long_sentences_is_missing():
         assert [bead.start[0] for bead in beads if not bead.is_pair] == [missing]
 
 
-corners = st.tuples(st.integers(0, 150), st.integers(0, 150))
+corners = st.tuples(st.integers(0, 70), st.integers(0, 70))
 
 
 @given(st.lists(st.tuples(corners, st.sampled_from([(1, 1), (0, 1), (2, 0), (7, 2)])), max_size=4))

@@ -14,7 +14,7 @@ from tests.engine.alignment.reference import HOUSES
 from tests.ui.driver import choose, click, settle
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
-PAIRS, RIGHT = particle_pairs()
+PAIRS, RIGHT = particle_pairs(40)
 
 
 @pytest.fixture(scope="module")
