@@ -126,8 +126,8 @@ def _find(hypothesis: Hypothesis, wanted: Sequence[KeptSegment], near: int, exac
 
 def _option(last: Step, old: Sequence[int], kept: KeptSegment) -> int | None:
     """Finds the option for a segment: the same as it was, one that is only being moved, or else the best."""
-    lattice = last.hypothesis.lattice
-    worded = (n for n in (*old, *range(EDGES, lattice.offered)) if tuple(lattice.words_of(n)) == kept.words)
-    fitting = [n for n in worded if lattice.segment(n).source == kept.source]
+    lattice, units = last.hypothesis.lattice, set(last.hypothesis.units(old))
+    within = (n for n in (*old, *range(EDGES, lattice.offered)) if units.issuperset(lattice.span(n)))
+    fitting = [n for n in within if (s := lattice.segment(n)).source == kept.source and s.words == kept.words]
     scores = lattice.features @ lattice.by_column(last.decoder.all_weights)
     return max(fitting, key=lambda n: (n == kept.option, n in old, scores[n]), default=None)
