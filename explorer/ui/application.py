@@ -6,7 +6,6 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -16,10 +15,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.project.signals import on_termination
 from explorer.ui import theme
+from explorer.ui.jobs import timer
 from explorer.ui.session import Session
-from explorer.ui.window.appearance import Appearance
 from explorer.ui.window.main_window import MainWindow
-from explorer.ui.window.menus import Menus
 
 
 def run(path: Path | None, on_shown: Callable[[], object]) -> None:
@@ -28,6 +26,7 @@ def run(path: Path | None, on_shown: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, lambda number, frame: QApplication.exit(128 + number))
     window = open_window(user_state_path(QApplication.applicationName(), appauthor=False) / "recovery")
     on_shown()
+    QApplication.styleHints().colorSchemeChanged.connect(theme.apply_choices)
     gc.freeze()  # What start-up made stays, so collections need not look through it.
     share_the_interpreter(window.session)
 
@@ -51,10 +50,9 @@ def run(path: Path | None, on_shown: Callable[[], object]) -> None:
     os._exit(code)  # A kernel that is compiling cannot be interrupted, and need not be waited for.
 
 
-def open_window(recovery_folder: Path, appearance: Appearance | None = None) -> MainWindow:
-    window = MainWindow(recovery_folder, partial(open_window, recovery_folder), appearance or Appearance())
-    Menus(window)
-    theme.dress(window)
+def open_window(recovery_folder: Path) -> MainWindow:
+    theme.apply_choices()
+    window = MainWindow(recovery_folder)
     window.show()
     return window
 
@@ -67,11 +65,4 @@ def share_the_interpreter(session: Session) -> None:
     gc.disable()
     # A full collection takes a noticeable time, so it waits until a project is let go.
     session.opened.connect(lambda: gc.collect())
-    timer = QTimer(session, interval=200)
-    timer.timeout.connect(_collect)
-    timer.start()
-
-
-def _collect() -> None:
-    young_passes = gc.get_count()[1]
-    gc.collect(int(young_passes >= 5))
+    timer(session, 200, lambda: gc.collect(int(gc.get_count()[1] >= 5))).start()  # Mostly only the youngest.

@@ -1,7 +1,8 @@
 """A computed value is worked out in the background, and knows what it was worked out for."""
 
 import time
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -28,10 +29,6 @@ class _Outcome(NamedTuple):
     key: object
     value: Any = None
     problem: str = ""
-
-
-class _Superseded(Exception):
-    pass
 
 
 class Computed(QObject, Generic[T]):
@@ -143,7 +140,7 @@ class Computed(QObject, Generic[T]):
         self.changed.emit()
 
     def _fail(self, key: object, error: Exception) -> None:
-        if isinstance(error, _Superseded):
+        if isinstance(error, CancelledError):
             self._start()
             return
         self._finish(key, None, str(error) or repr(error))
@@ -168,7 +165,7 @@ def _steps(call: Callable[[], T | Steps[T]], superseded: Event) -> Steps[T]:
                 yield next(result)
             except StopIteration as end:
                 return end.value  # type: ignore[no-any-return]
-    raise _Superseded
+    raise CancelledError
 
 
 def same(one: Any, other: Any) -> bool:
@@ -189,8 +186,7 @@ class Preview(QObject):
         super().__init__(session)
         self._session, self._title = session, title
         self.building: Computed[Project] = Computed(session, title, on_change)
-        self._kept: dict[Stage[Any], list[Built]] = {}
-        self._last: tuple[object, Project] | None = None  # what `of` was asked, and gave
+        self._forget()
         session.opened.connect(self._forget)
         session.undo_stack.indexChanged.connect(self._hand_over)
 
@@ -206,9 +202,7 @@ class Preview(QObject):
         """
         own = self._session.project
         if built := self.building.latest:
-            self._keep(
-                built, [each for each in built.products if built.products[each] is not own.products.get(each)]
-            )
+            self._keep(b for stage, b in built.products.items() if b is not own.products.get(stage))
         if all(own[slot] == value for slot, value in inputs.items()) and own.products.keys() >= {*stages}:
             self.building.ask(None)
             return own
@@ -225,7 +219,7 @@ class Preview(QObject):
         """Makes the inputs the project's own, undoably. What was built for either is not built again."""
         own = self._session.project
         outdated = replace(own, inputs={**own.inputs, **inputs}).to_build(*stages)
-        self._keep(own, [stage for stage in outdated if stage in own.products])
+        self._keep(own.products[stage] for stage in outdated if stage in own.products)
         self._session.edit_together(inputs, description)
         self._session.build(*stages)
 
@@ -244,11 +238,11 @@ class Preview(QObject):
                 project = project.with_built(built) if built else project
         return project
 
-    def _keep(self, project: Project, stages: list[Stage[Any]]) -> None:
-        for stage in stages:
-            built = project.products[stage]
-            others = [each for each in self._kept.get(stage, ()) if each.basis != built.basis]
-            self._kept[stage] = [built, *others][:_KEPT_A_STAGE]
+    def _keep(self, products: Iterable[Built]) -> None:
+        for built in products:
+            others = [each for each in self._kept.get(built.stage, ()) if each.basis != built.basis]
+            self._kept[built.stage] = [built, *others][:_KEPT_A_STAGE]
 
     def _forget(self) -> None:
-        self._kept, self._last = {}, None
+        self._kept: dict[Stage[Any], list[Built]] = {}
+        self._last: tuple[object, Project] | None = None  # what `of` was asked, and gave

@@ -1,11 +1,12 @@
 """Runs steps on worker threads, and hands their records to the window's thread. Workers never touch Qt."""
 
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
+from threading import Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,20 +16,24 @@ from explorer.engine.steps import Progress, Remark, Steps, drain
 T = TypeVar("T")
 
 
-class _Cancelled(Exception):
-    pass
+def timer(parent: QObject, milliseconds: int, on_timeout: Callable[[], object], once: bool = False) -> QTimer:
+    """Makes a timer that has yet to be started."""
+    made = QTimer(parent, interval=milliseconds, singleShot=once)
+    made.timeout.connect(on_timeout)
+    return made
 
 
 @dataclass(eq=False)
 class Job:
     key: object
     title: str
-    on_done: Callable[[Any], object]
-    on_record: Callable[[object], object] | None
-    on_error: Callable[[Exception], object] | None
+    callbacks: dict[str, Callable[[Any], object] | None]  # for each kind of mail
     started: float = field(default_factory=time.monotonic)
     progress: Progress | None = None
     cancelled: bool = False
+
+
+Mail = SimpleQueue[tuple[Job, str, Any]]  # of the kind "remark", "record", "done" or "error"
 
 
 class Jobs(QObject):
@@ -44,51 +49,34 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: dict[object, Job] = {}
-        self._threads: dict[threading.Thread, object] = {}  # with their keys
+        self._threads: dict[Thread, object] = {}  # with their keys
         self._after_writing: Callable[[], object] | None = None
-        self._mail: SimpleQueue[tuple[Job, str, Any]] = SimpleQueue()
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._deliver)
+        self._mail, self._timer = Mail(), timer(self, 1, self._deliver)
 
     def start(
         self,
         key: object,
         title: str,
-        steps: Steps[T],
-        on_done: Callable[[T], object] = lambda result: None,
+        work: Steps[T] | Callable[[], T],
+        on_done: Callable[[T], object] | None = None,
         on_record: Callable[[object], object] | None = None,
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
-        """Starts a job in place of any other with the same key."""
+        """Starts a job in place of any other with the same key. Work too short for steps is a function."""
         if key in self.running:
             self.running[key].cancelled = True
-        job = self.running[key] = Job(key, title, on_done, on_record, on_error)
+        callbacks = {"remark": self.remarked.emit, "record": on_record, "done": on_done}
+        job = self.running[key] = Job(key, title, {**callbacks, "error": on_error or self.failed.emit})
         self._threads = {thread: each for thread, each in self._threads.items() if thread.is_alive()}
         # An earlier writer of the same file may be past cancelling, and must not finish last.
         earlier = [thread for thread, each in self._threads.items() if isinstance(key, Path) and each == key]
-        thread = threading.Thread(
-            target=_work, args=(job, steps, self._mail, earlier), name="job", daemon=True
-        )
+        thread = Thread(target=_work, args=(job, work, self._mail, earlier), name="job", daemon=True)
         self._threads[thread] = key
         thread.start()
         self._timer.start(1)
         self.changed.emit()
 
-    def call(
-        self,
-        key: object,
-        title: str,
-        work: Callable[[], T],
-        on_done: Callable[[T], object],
-        on_error: Callable[[Exception], object] | None = None,
-    ) -> None:
-        """Starts a job for work that is too short to have steps, but too long for the window's thread."""
-
-        def steps() -> Steps[T]:
-            yield from ()
-            return work()
-
-        self.start(key, title, steps(), on_done, on_error=on_error)
+    call = start
 
     @property
     def writing(self) -> list[Path]:
@@ -101,10 +89,10 @@ class Jobs(QObject):
             then()
 
     def cancel(self, *keys: object) -> None:
-        jobs = [self.running.pop(key) for key in keys if key in self.running]
+        jobs = [self.running[key] for key in keys if key in self.running]
         for job in jobs:
             job.cancelled = True
-            self._call_off(job)
+            self._end(job, is_done=False)
         if jobs:
             self.changed.emit()
 
@@ -118,8 +106,9 @@ class Jobs(QObject):
             thread.join(max(0.0, deadline - time.monotonic()))
         return not any(thread.is_alive() for thread in self._threads)
 
-    def _call_off(self, job: Job) -> None:
-        if isinstance(job.key, Path):
+    def _end(self, job: Job, is_done: bool) -> None:
+        del self.running[job.key]
+        if isinstance(job.key, Path) and not is_done:
             self._after_writing = None
 
     def _deliver(self) -> None:
@@ -129,46 +118,34 @@ class Jobs(QObject):
             if self._mail.empty():  # A callback's dialog has delivered the rest.
                 break
             job, kind, value = self._mail.get()
-            if job.cancelled:
-                continue
-            if kind == "remark":
-                self.remarked.emit(value)
-                continue
-            if kind == "record":
-                assert job.on_record
-                job.on_record(value)
-                continue
-            del self.running[job.key]
-            if kind == "error":
-                self._call_off(job)
+            if is_last := kind in ("done", "error") and not job.cancelled:
+                self._end(job, kind == "done")
             try:
-                (job.on_done if kind == "done" else job.on_error or self.failed.emit)(value)
+                if not job.cancelled and (callback := job.callbacks[kind]):
+                    callback(value)
             finally:
-                self.changed.emit()
+                if is_last:
+                    self.changed.emit()
         if self._after_writing:
             self.after_writing(self._after_writing)
         if not self.running and self._mail.empty():
             self._timer.stop()
 
 
-def _work(
-    job: Job, steps: Steps[Any], mail: SimpleQueue[tuple[Job, str, Any]], earlier: list[threading.Thread]
-) -> None:
+def _work(job: Job, work: Steps[Any] | Callable[[], Any], mail: Mail, earlier: list[Thread]) -> None:
     def observe(record: object) -> None:
         if job.cancelled:
-            raise _Cancelled
+            raise CancelledError
         if isinstance(record, Progress):
             job.progress = record
         elif isinstance(record, Remark):
             mail.put((job, "remark", record.message))
-        elif job.on_record:
+        elif job.callbacks["record"]:
             mail.put((job, "record", record))
 
     for thread in earlier:
         thread.join()
     try:
-        mail.put((job, "done", drain(steps, observe)))
-    except _Cancelled:
-        pass
-    except Exception as error:
+        mail.put((job, "done", work() if callable(work) else drain(work, observe)))
+    except Exception as error:  # That of a cancelled job is never delivered.
         mail.put((job, "error", error))

@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QLabel, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from explorer.engine.errors import InputError
 from explorer.project.state import Slot, Stage, Status
 from explorer.ui import theme
 from explorer.ui.computed import Computed
+from explorer.ui.jobs import timer
 from explorer.ui.pictures.canvas import Canvas
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.sketch import Sketch
 from explorer.ui.session import Session
 from explorer.ui.timeline import Timeline
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, row
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, readout, row, show
 from explorer.ui.widgets.method import MethodChooser
 from explorer.ui.widgets.more import MoreButton
 from explorer.ui.widgets.panes import Panes, Placeholder
@@ -59,7 +60,7 @@ class Page(QWidget, Generic[Scene]):
         self.scene: Scene | None = None  # the one on show, which stays while the next is worked out
         self.problem = ""  # why there is none
         self.picture: Canvas | None = None  # the main one
-        self.caption: QLabel = explain(label(wrap=True), "Caption", "")  # for the page to lay out
+        self.caption = readout("Caption")  # for the page to lay out
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.left: QWidget | None = None  # the list
         self.right: QWidget | None = None  # why
@@ -128,11 +129,11 @@ class Page(QWidget, Generic[Scene]):
 
     def select(self, name: str) -> None:
         """Turns to the part that a lesson names. On a blackboard, that is a cell, by its key."""
-        keys = self.picture.keyed if isinstance(self.picture, Chalkboard) else ()
-        cells = {" ".join(map(str, key)): key for key in keys if isinstance(key, tuple)}
-        if name not in cells or not isinstance(self.picture, Chalkboard):
-            raise InputError(f"This page has no cell or part called “{name}”.")
-        self.picture.chosen.emit(cells[name])
+        if isinstance(board := self.picture, Chalkboard):
+            for key in board.keyed:
+                if isinstance(key, tuple) and " ".join(map(str, key)) == name:
+                    return board.chosen.emit(key)
+        raise InputError(f"This page has no cell or part called “{name}”.")
 
     @property
     def is_current(self) -> bool:
@@ -212,7 +213,7 @@ class View(QWidget):
         self.more = MoreButton("More", "Further commands and settings.")
         self.build_button = button("Build", "Builds what this page needs.", self.build, primary=True)
         self.rebuild_button = button("Rebuild", "Builds what is out of date again.", self.build, primary=True)
-        self.placeholder, self._warning = Placeholder("", "", self.build_button), label(wrap=True)
+        self.placeholder, self._warning = Placeholder(self.build_button), label(wrap=True)
         self.banner = panel(row((self._warning, 1), self.rebuild_button, margin=theme.GAP), "banner")
         left = [*dict.fromkeys(page.left for page in pages if page.left)]
         right = [*dict.fromkeys(page.right for page in pages if page.right)]
@@ -220,12 +221,9 @@ class View(QWidget):
         # These are hidden and shown, since in a stack the largest would set the size of all.
         self._parts: list[QWidget] = [*pages, *left, *right, *tools]
         self.panes = Panes(left, pages, right)
-        head = row(self.tabs, STRETCH, *tools, self.more)
-        head.setContentsMargins(theme.GAP, 3, theme.GAP, 3)
-        self._head = panel(head, "head")
+        self._head = panel(row(self.tabs, STRETCH, *tools, self.more, margin=(theme.GAP, 3)), "head")
         self.setLayout(column(self._head, self.banner, (self.placeholder, 1), (self.panes, 1), gap=0))
-        for part in (self.banner, self.panes, *self._parts):
-            part.hide()
+        show(False, self.banner, self.panes, *self._parts)
         for page in pages:
             self.tabs.addTab(page.title)
             self.more.set_items(page.more)  # Every widget needs an owner, on show or not.
@@ -234,8 +232,7 @@ class View(QWidget):
                 page.caption.hide()
             page.changed.connect(self.changed)
             page.timeline.moved.connect(page.follow)
-        self._restyle = QTimer(self, singleShot=True, interval=0)
-        self._restyle.timeout.connect(self._refresh_again)
+        self._restyle = timer(self, 0, self._refresh_again, once=True)
         self.tabs.currentChanged.connect(lambda number: self.turn_to(pages[number]))
         self.tabs.currentChanged.connect(lambda: self.tabs.hasFocus() or self.page.setFocus())
         self.session.opened.connect(self._reset)
@@ -261,10 +258,13 @@ class View(QWidget):
     def slide(self) -> Slide | None:
         return self.page.slide() if self.has_content else None
 
+    def pictures(self) -> list[Canvas]:
+        """Finds the pictures on show."""
+        return [each for each in self.findChildren(Canvas) if each.isVisible()]
+
     def rects_of(self, term: str) -> list[tuple[QWidget, QRectF]]:
         """Finds a formula's term in the pictures on show."""
-        keys, pictures = self.page.keys_of(term), filter(Canvas.isVisible, self.findChildren(Canvas))
-        return [(picture, rect) for picture in pictures for rect in picture.rects_of(keys)]
+        return [(each, rect) for each in self.pictures() for rect in each.rects_of(self.page.keys_of(term))]
 
     def parts_called(self, name: str) -> list[tuple[QWidget, QRectF]]:
         """Finds one of the page's widgets or, failing that, a term."""
@@ -300,10 +300,7 @@ class View(QWidget):
         self.page = page = next((each for each in (page, *self.pages.values()) if each.is_offered()), page)
         to_build = project.to_build(*self._needed)
         if to_build and all(map(self.builds_unasked, to_build)) and self._requested != (page, project):
-            self._requested = (
-                page,
-                project,
-            )  # Once only, so that cancelling or failing does not start it again.
+            self._requested = page, project  # Once only, so that cancelling or failing does not repeat it.
             self.build()
             return
         self._describe(to_build)
@@ -360,10 +357,9 @@ class View(QWidget):
                 part.setVisible(part in wanted)
         if is_turned:
             self._show_controls()
-        for chooser in (tool for tool in page.tools if isinstance(tool, MethodChooser)):
-            chooser.setVisible(has_content)  # Until then it does not know the method.
         self.placeholder.setVisible(not has_content)
-        self.panes.setVisible(has_content)
+        # Until then a chooser does not know the method.
+        show(has_content, *(tool for tool in page.tools if isinstance(tool, MethodChooser)), self.panes)
 
     def _show_controls(self) -> None:
         page, is_whole = self.page, self._controls is None
@@ -372,7 +368,7 @@ class View(QWidget):
         self.tabs.setVisible(is_whole)
         self.more.set_items([*page.more, *self.model_actions] * is_whole)
         self.panes.show_sides(
-            bool(page.left) and "list" in shown, bool(page.right) and "why" in shown, page.widths
+            bool(page.left and "list" in shown), bool(page.right and "why" in shown), page.widths
         )
 
     def _describe(self, to_build: list[Stage[Any]]) -> None:

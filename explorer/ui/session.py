@@ -1,6 +1,6 @@
 """The open project, shared by the views: its changes, its builds, and where the user is in it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -30,14 +30,12 @@ class Session(QObject):
 
     def __init__(self, project: Project, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.project = project
-        self.place = project[PLACE]
+        self.project, self.place = project, project[PLACE]
         self.behind: list[Place] = []
         self.ahead: list[Place] = []
         self.jobs = Jobs(self)
         self.jobs.remarked.connect(self.notice)
-        self.undo_stack = QUndoStack(self)
-        self.undo_stack.setUndoLimit(500)
+        self.undo_stack = QUndoStack(self, undoLimit=500)
         self.failures: dict[Stage[Any], Exception] = {}
         self._replaced: list[Built] = []  # products that held work, for Undo to bring back
         self._wanted: list[Stage[Any]] = []
@@ -46,12 +44,8 @@ class Session(QObject):
     def open(self, project: Project) -> None:
         self._stop(self.jobs.writing)  # A lesson's slides are written from several projects.
         self.undo_stack.clear()
-        self.failures.clear()
-        self._replaced.clear()
-        self.project, self.place, self.behind, self.ahead = project, project[PLACE], [], []
-        self.opened.emit()
-        self.changed.emit()
-        self.moved.emit()
+        self.failures, self.behind, self.ahead = {}, [], []
+        self._show(project, project[PLACE])
 
     def open_lesson(self, lesson: Project | Steps[Project]) -> None:
         """Opens a project in the lesson window, at its place, and builds what that view needs."""
@@ -97,29 +91,10 @@ class Session(QObject):
         earlier = self.project.products.get(built.stage)
         if earlier and earlier.basis is None and earlier.stage.is_work(earlier.product):
             # It was out of date when it was saved, so undoing no edit would lead back to it.
-            self.undo_stack.push(_Rebuild(self, built))
+            self.undo_stack.push(_Swap(f"Rebuild the {built.stage.title}", self._swap_product, built))
         else:
             self._take(built)
             self._advance()
-
-    def swap(self, built: Built) -> Built:
-        """Puts a product in its stage's place, and gives back the one that was there."""
-        earlier = self.project.products[built.stage]
-        self.project = self.project.with_built(built)
-        self._advance()
-        return earlier
-
-    def swap_corpus(self, project: Project) -> Project:
-        """Goes to another version of this corpus, with its inputs and products, and gives back the last."""
-        self._stop(self.jobs.writing)
-        self._replaced.clear()
-        earlier, self.place = self.project, replace(self.place, cell=None)
-        work = {s: each for s, each in earlier.outdated_work().items() if each.product is not project.get(s)}
-        self.project = replace(project, products={**project.products, **work})
-        self.opened.emit()
-        self.changed.emit()
-        self.moved.emit()
-        return earlier
 
     def build(self, *stages: Stage[Any]) -> None:
         """Brings stages, and those that they need, up to date in the background."""
@@ -166,11 +141,29 @@ class Session(QObject):
 
         def take(edited: Project) -> None:
             if self.project is project:
-                self.undo_stack.push(_ApplyEdits(self, edited))
+                self.undo_stack.push(_Swap("Train on the edited pairs", self._swap_corpus, edited))
             self.build(*then_built)
 
         project = self.project
-        self.jobs.call(_ApplyEdits, "Taking the edits in", partial(with_edits_applied, project), take)
+        self.jobs.start(EDITS, "Taking the edits in", partial(with_edits_applied, project), take)
+
+    def _swap_product(self, built: Built) -> Built:
+        earlier, self.project = self.project.products[built.stage], self.project.with_built(built)
+        self._advance()
+        return earlier
+
+    def _swap_corpus(self, project: Project) -> Project:
+        """Goes to another version of this corpus, with its inputs and products, and gives back the last."""
+        self._stop(self.jobs.writing)
+        earlier = self.project
+        work = {s: each for s, each in earlier.outdated_work().items() if each.product is not project.get(s)}
+        self._show(replace(project, products={**project.products, **work}), replace(self.place, cell=None))
+        return earlier
+
+    def _show(self, project: Project, place: Place) -> None:
+        self.project, self.place, self._replaced = project, place, []
+        for signal in (self.opened, self.changed, self.moved):
+            signal.emit()
 
     def _take(self, built: Built) -> None:
         earlier = self.project.products.get(built.stage)
@@ -201,11 +194,9 @@ class Session(QObject):
         for stage in to_build:
             if stage not in self._building and project.to_build(stage) == [stage]:
                 self._building[stage] = project
-                title = f"Building the {stage.title}"
+                steps = _build(project, stage, tuple(self._wanted))
                 done, failed = partial(self._finish, stage), partial(self._fail, stage)
-                self.jobs.start(
-                    stage, title, _build(project, stage, tuple(self._wanted)), done, on_error=failed
-                )
+                self.jobs.start(stage, f"Building the {stage.title}", steps, done, on_error=failed)
         self.changed.emit()
 
     def _finish(self, stage: Stage[T], product: T) -> None:
@@ -225,24 +216,16 @@ def _build(project: Project, stage: Stage[T], wanted: tuple[Stage[Any], ...]) ->
     return (yield from stage.build(project))
 
 
-class _Rebuild(QUndoCommand):
-    def __init__(self, session: Session, built: Built) -> None:
-        super().__init__(f"Rebuild the {built.stage.title}")
-        self._session, self._other = session, built
+class _Swap(QUndoCommand):
+    """Done or undone, it puts the other thing in place, and keeps the one that was there."""
+
+    def __init__(self, text: str, swap: Callable[[T], T], other: T) -> None:
+        super().__init__(text)
+        self._swap: Callable[[Any], Any] = swap
+        self._other = other
 
     def redo(self) -> None:
-        self._other = self._session.swap(self._other)
-
-    undo = redo
-
-
-class _ApplyEdits(QUndoCommand):
-    def __init__(self, session: Session, edited: Project) -> None:
-        super().__init__("Train on the edited pairs")
-        self._session, self._other = session, edited
-
-    def redo(self) -> None:
-        self._other = self._session.swap_corpus(self._other)
+        self._other = self._swap(self._other)
 
     undo = redo
 

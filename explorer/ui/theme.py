@@ -7,8 +7,8 @@ from string import Template
 from typing import cast
 
 import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.project.resources import ICONS
@@ -22,36 +22,22 @@ USUAL_POINT_SIZE = 10  # what widths in pixels are chosen for
 class Colors:
     """The hues follow Okabe and Ito's palette for colour-blind readers. Back each with a shape or a label."""
 
-    window: str  # bars and side panes
-    paper: str  # behind pictures and fields
-    line: str
-    ink: str  # text, and the links that count
-    muted: str  # secondary text, and what lost or is not chosen
-    selection: str  # behind what is selected
-    probability: str  # probabilities, counts and model scores; also what is current
-    forward: str  # the source-to-target direction
-    reverse: str  # the target-to-source direction
-    reference: str  # what a person gave: gold links, corrections, references, held-out text
-    gain: str  # better, allowed, ready
-    loss: str  # worse, refused, failed
-    warning: str  # behind what is out of date
+    window: str = "#f3f4f6"  # bars and side panes
+    paper: str = "#ffffff"  # behind pictures and fields
+    line: str = "#d9dde3"
+    ink: str = "#1b2330"  # text, and the links that count
+    muted: str = "#636d7c"  # secondary text, and what lost or is not chosen
+    selection: str = "#dcebf8"  # behind what is selected
+    probability: str = "#0072b2"  # probabilities, counts and model scores; also what is current
+    forward: str = "#d98a00"  # the source-to-target direction
+    reverse: str = "#b5548f"  # the target-to-source direction
+    reference: str = "#8a7500"  # what a person gave: gold links, corrections, references, held-out text
+    gain: str = "#00855f"  # better, allowed, ready
+    loss: str = "#c94f00"  # worse, refused, failed
+    warning: str = "#fdf0d0"  # behind what is out of date
 
 
-LIGHT = Colors(
-    window="#f3f4f6",
-    paper="#ffffff",
-    line="#d9dde3",
-    ink="#1b2330",
-    muted="#636d7c",
-    selection="#dcebf8",
-    probability="#0072b2",
-    forward="#d98a00",
-    reverse="#b5548f",
-    reference="#8a7500",
-    gain="#00855f",
-    loss="#c94f00",
-    warning="#fdf0d0",
-)
+LIGHT = Colors()
 DARK = Colors(
     window="#1f242c",
     paper="#15191f",
@@ -67,7 +53,9 @@ DARK = Colors(
     loss="#ff8347",
     warning="#463a1b",
 )
+THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
 
+_ZOOM_STEP = 1.125
 _colors = LIGHT
 _ink = QColor(LIGHT.ink)  # Icons hold this very object, so changing it recolours them.
 
@@ -121,20 +109,46 @@ def mix(first: str, second: str, share: float) -> QColor:
     return QColor.fromRgbF(red, green, blue)
 
 
-def shade(probability: float) -> QColor:
-    """The fill of a cell."""
-    return mix(_colors.paper, _colors.probability, probability)
-
-
 def ink_on(fill: QColor) -> QColor:
     """Black or white, whichever reads better."""
     luminance = 0.299 * fill.redF() + 0.587 * fill.greenF() + 0.114 * fill.blueF()
     return QColor(LIGHT.ink if luminance > 0.55 else LIGHT.paper)
 
 
-def icon(name: str, color: str | None = None) -> QIcon:
+def icon(name: str, ink: str = "") -> QIcon:
     """A Material Design icon. Without a colour, it follows the theme."""
-    return cast(QIcon, qtawesome.icon(f"mdi6.{name}", color=color or _ink, color_disabled="#8c95a3"))
+    return cast(
+        QIcon, qtawesome.icon(f"mdi6.{name}", color=color(ink) if ink else _ink, color_disabled="#8c95a3")
+    )
+
+
+def chosen() -> str:
+    return str(QSettings().value("theme", "System"))
+
+
+def choose(name: str) -> None:
+    QSettings().setValue("theme", name)
+    apply_choices()
+
+
+def zoom(by: int) -> None:
+    """Makes the text a step larger or smaller or, with 0, of the usual size."""
+    QSettings().setValue("zoom", by and min(max(_zoom() + by, -1), 6))
+    apply_choices()
+
+
+def apply_choices() -> None:
+    """Applies the user's theme and text size, which are remembered between runs."""
+    is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
+    apply(
+        THEMES.get(chosen()) or (DARK if is_dark else LIGHT),
+        max(system, USUAL_POINT_SIZE) * _ZOOM_STEP ** _zoom(),
+    )
+
+
+def _zoom() -> int:
+    return int(str(QSettings().value("zoom", 0)))
 
 
 def apply(new: Colors, point_size: float) -> None:
@@ -149,6 +163,7 @@ def apply(new: Colors, point_size: float) -> None:
     application.setPalette(_palette(new))
     for window in application.topLevelWidgets():
         if window.styleSheet():
+            window.setStyleSheet("")  # Replacing a sheet restyles each widget once for every ancestor.
             dress(window)
 
 
@@ -161,8 +176,7 @@ def dress(window: QWidget) -> None:
     sheet = _SHEET.substitute(
         asdict(_colors), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix()
     )
-    if sheet != window.styleSheet():
-        window.setStyleSheet(sheet)
+    window.setStyleSheet(sheet)
 
 
 def _palette(c: Colors) -> QPalette:
@@ -187,10 +201,9 @@ def _palette(c: Colors) -> QPalette:
 _SHEET = Template("""
 QToolTip { color: $ink; background: $paper; border: 1px solid $line; padding: 5px; }
 QMenuBar { background: $window; border-bottom: 1px solid $line; }
-QMenuBar::item:selected { background: $selection; }
 QMenu, QFrame[role="popup"] { border: 1px solid $edge; }
 QMenu { background: $window; padding: 3px; }
-QMenu::item:selected { background: $selection; }
+QMenu::item:selected, QMenuBar::item:selected { background: $selection; }
 QSplitter::handle { background: $line; }
 QScrollArea, QAbstractScrollArea::corner { border: none; background: transparent; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
@@ -208,16 +221,13 @@ QLabel[role="heading"] {
 }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="error"] { color: $loss; }
-QLineEdit, QPlainTextEdit, QTableView, QListView, QTextBrowser {
+QLineEdit, QPlainTextEdit, QTableView, QListView, QTextBrowser, QComboBox, QAbstractSpinBox, QPushButton {
     background: $paper; border: 1px solid $line; border-radius: 5px;
 }
-QLineEdit, QPlainTextEdit { padding: 4px 6px; }
-QLineEdit:focus, QPlainTextEdit:focus { border-color: $probability; }
-QComboBox, QAbstractSpinBox { background: $paper; border: 1px solid $line; border-radius: 5px; }
-QComboBox { padding: 4px 6px; combobox-popup: 0; }
+QLineEdit, QPlainTextEdit, QComboBox { padding: 4px 6px; }
+QComboBox { combobox-popup: 0; }
 QComboBox QListView { border: 1px solid $edge; border-radius: 0; }
 QAbstractSpinBox { padding: 3px 2px 3px 5px; }
-QComboBox:focus, QAbstractSpinBox:focus { border-color: $probability; }
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {
     border: none; width: 18px;
 }
@@ -225,18 +235,14 @@ QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QHeaderView::down-arrow {
     image: url("$icons/down.svg"); width: 10px; height: 10px;
 }
 QAbstractSpinBox::up-arrow, QHeaderView::up-arrow { image: url("$icons/up.svg"); width: 10px; height: 10px; }
-QCheckBox::indicator, QRadioButton::indicator {
+QCheckBox::indicator {
     background: $paper; border: 1px solid $edge; border-radius: 3px; width: $box; height: $box;
 }
-QRadioButton::indicator { border-radius: 7px; }
-QCheckBox::indicator:checked, QRadioButton::indicator:checked {
-    background: $tick; border-color: $tick; image: url("$icons/check.svg");
-}
-QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { background: $line; border-color: $line; }
-QCheckBox::indicator:focus, QRadioButton::indicator:focus { border-color: $ink; }
+QCheckBox::indicator:checked { background: $tick; border-color: $tick; image: url("$icons/check.svg"); }
+QCheckBox::indicator:disabled { background: $line; border-color: $line; }
+QCheckBox::indicator:focus { border-color: $ink; }
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit { border: none; padding: 0; }
-QPushButton { background: $paper; border: 1px solid $line; border-radius: 5px; padding: 5px 12px; }
-QPushButton:hover, QPushButton:focus { border-color: $probability; }
+QPushButton { padding: 5px 12px; }
 QPushButton:pressed, QPushButton:checked { background: $selection; }
 QPushButton[role="first"] { border-top-right-radius: 0; border-bottom-right-radius: 0; }
 QPushButton[role="second"] { border-top-left-radius: 0; border-bottom-left-radius: 0; }
@@ -250,17 +256,16 @@ QPushButton[role="primary"]:focus { border-color: $ink; }
 QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 2px 4px; icon-size: $icon; }
 QToolButton::menu-indicator { width: 0; }
 QToolButton:hover { border-color: $line; }
-QToolButton:focus { border-color: $probability; }
+QLineEdit:focus, QPlainTextEdit:focus, QTableView:focus, QComboBox:focus, QAbstractSpinBox:focus,
+QPushButton:focus, QPushButton:hover, QToolButton:focus { border-color: $probability; }
 QToolButton:checked, QToolButton:pressed { background: $selection; }
 QToolButton[role="fold"] { background: transparent; color: $muted; padding-left: 0; }
 QTableView { selection-background-color: $selection; selection-color: $ink; outline: none; }
-QTableView:focus { border-color: $probability; }
 QHeaderView { background: transparent; }
 QHeaderView::section {
     background: transparent; color: $muted; border: none; border-bottom: 1px solid $line;
     padding: 4px; font-size: $small;
 }
-QTabWidget::pane { border: none; border-top: 1px solid $line; }
 QTabBar::tab { color: $muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $ink; border-bottom-color: $probability; }
 QTabBar::tab:disabled { color: $edge; }

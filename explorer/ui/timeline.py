@@ -21,6 +21,18 @@ class Timeline(QObject):
         return self.position >= len(self.labels) - 1
 
     @property
+    def label(self) -> str:
+        return self.labels[self.position] if self.labels else ""
+
+    @property
+    def previous(self) -> int:
+        return max((n for n in self.stops if n < self.position), default=0)
+
+    @property
+    def following(self) -> int:
+        return min((n for n in self.stops if n > self.position), default=self.position)
+
+    @property
     def stops(self) -> list[int]:
         """The steps that change something, with the first and the last."""
         last = len(self.labels) - 1
@@ -39,10 +51,7 @@ class Timeline(QObject):
             self.moved.emit(self.position)
 
     def step_forward(self) -> None:
-        self.go(min((n for n in self.stops if n > self.position), default=self.position))
-
-    def step_back(self) -> None:
-        self.go(max((n for n in self.stops if n < self.position), default=0))
+        self.go(self.following)
 
     def _clamped(self, position: int) -> int:
         return max(0, min(position, len(self.labels) - 1))

@@ -11,6 +11,7 @@ from explorer.ui import jobs, theme
 from explorer.ui.application import open_window
 from explorer.ui.session import Session
 from explorer.ui.window import main_window
+from explorer.ui.window.document import Kind
 from explorer.ui.window.workspace import Workspace
 from tests.ui.driver import PATIENCE, settle
 from tests.ui.window.user import User
@@ -91,7 +92,7 @@ def launch(qtbot, tmp_path, monkeypatch):
         monkeypatch.setattr(main_window, "VIEWS", [v for v in every if v.name in views] or every)
         users.append(user := User(open_window(recovery)))
         if project:
-            user.window.document.start(project, lambda: None, is_sample=True)
+            user.window.document.start(project, Kind.SAMPLE)
         user.wait()
         return user
 

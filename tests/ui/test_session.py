@@ -8,6 +8,7 @@ from explorer.engine.steps import Progress
 from explorer.project.state import Built, Input, Project, Stage, Status
 from explorer.ui.pages import Page, View
 from explorer.ui.platform_check import advice
+from explorer.ui.window.workspace import Activity
 from tests.ui.driver import click, settle, wait_until
 
 NUMBER = Input("number", int, 2)
@@ -51,7 +52,7 @@ def workspace(open_views, corpus_of):
 
 
 def test_a_view_is_built_marked_out_of_date_and_rebuilt(workspace):
-    view, session, tab = workspace.view, workspace.session, workspace.rail.tabs["Square"]
+    view, session, tab = workspace.view, workspace.session, workspace.tabs["Square"]
     assert tab.status is Status.NOT_BUILT
     click(view.build_button)
     settle(session)
@@ -73,10 +74,11 @@ def test_a_change_during_a_build_starts_it_again(workspace):
 
 
 def test_cancel_stops_the_build_and_offers_it_again(workspace):
+    activity = workspace.findChild(Activity)
     gate.clear()
     click(workspace.view.build_button)
-    wait_until(workspace.activity.cancel_button.isVisible)
-    click(workspace.activity.cancel_button)
+    wait_until(activity.cancel_button.isVisible)
+    click(activity.cancel_button)
     assert workspace.session.jobs.join(60)
     assert workspace.view.build_button.isVisible()
     assert workspace.session.project.status(SQUARE) is Status.NOT_BUILT

@@ -1,5 +1,6 @@
 """The projects that come with the application."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -20,12 +21,14 @@ from explorer.project.alignment.model import ALIGNMENT_SETTINGS, GOLD
 from explorer.project.dictionaries import DICTIONARIES, sample_glossary
 from explorer.project.file import open_project
 from explorer.project.importing import ImportOptions, import_corpus
+from explorer.project.lessons.lookup_examples import examples_project
+from explorer.project.lessons.tuning_board import board_lesson
 from explorer.project.phrases import HEURISTIC_TABLE, JOINT_MODEL, JOINT_SETTINGS
 from explorer.project.place import PLACE, Place
 from explorer.project.resources import SAMPLE
 from explorer.project.state import Project
-from explorer.project.translation import SWITCHED_OFF, SYSTEM, TRANSLATOR
-from explorer.project.tuning import DEVELOPMENT, HELD_OUT, TUNING, TUNING_SETTINGS
+from explorer.project.translation import SWITCHED_OFF, SYSTEM, TRANSLATOR, decoder_of
+from explorer.project.tuning import DEVELOPMENT, HELD_OUT, TUNING, TUNING_SETTINGS, tune_project
 
 SAMPLE_NAME = "Sample (model-written)"
 # These give every view something to show.
@@ -63,10 +66,9 @@ def built_sample() -> Steps[Project]:
 
 def textbook_project() -> Steps[Project]:
     """Three pairs, set up to give the numbers that textbooks print."""
-    project = Project((yield from _read("textbook.tsv", "Textbook")))
-    project = project.with_input(ALIGNMENT_SETTINGS, AlignmentSettings.textbook("ibm1", null=False))
-    project = project.with_input(LINK_SETTINGS, GROWN_LINKS)
-    return project.with_input(PLACE, Place(view="EM", page="blackboard"))
+    settings, place = AlignmentSettings.textbook("ibm1", null=False), Place(view="EM", page="blackboard")
+    corpus = yield from _read("textbook.tsv", "Textbook")
+    return Project(corpus, {ALIGNMENT_SETTINGS: settings, LINK_SETTINGS: GROWN_LINKS, PLACE: place})
 
 
 def describe_gold(gold: Gold) -> str:
@@ -84,3 +86,20 @@ def _sample_gold() -> Gold:
 def _read(file: str, name: str) -> Steps[Corpus]:
     imported = yield from import_corpus([SAMPLE / file], ImportOptions(tokenized=False))
     return replace(imported.corpus, name=name)
+
+
+def _tuned_sample() -> Steps[Project]:
+    """Tunes IBM 2's word table by Och's method. The decoder's usual weights do not suit that table."""
+    project = yield from (yield from built_sample()).with_input(SYSTEM, "ibm2").build(TRANSLATOR)
+    ours = tuple(sorted(each.name for each in decoder_of(project).refinements))
+    return (yield from tune_project(project.with_input(SWITCHED_OFF, {"ibm2": ours})))
+
+
+# A lesson's step names one of these to show.
+EXAMPLES: dict[str, Callable[[], Steps[Project]]] = {
+    "textbook": textbook_project,
+    "sample": built_sample,
+    "look-up": examples_project,
+    "tuning board": board_lesson,
+    "tuned sample": _tuned_sample,
+}

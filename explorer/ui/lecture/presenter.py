@@ -1,10 +1,11 @@
 """The presenter fills the screen with a view's page or a lesson's slide, and steps by a clicker."""
 
-from PySide6.QtCore import QAbstractAnimation, QRectF, Qt, QTimer, QVariantAnimation
+from PySide6.QtCore import QAbstractAnimation, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.lecture.page import draw_page
+from explorer.ui.jobs import timer
+from explorer.ui.lecture.recording import draw_page
 from explorer.ui.lessons.handouts import draw_step
 from explorer.ui.lessons.room import LessonRoom
 
@@ -19,20 +20,15 @@ class Presenter(QWidget):
     """It draws the views of the window behind it, so that leaving it finds them at the same step."""
 
     def __init__(self, room: LessonRoom) -> None:
-        super().__init__(room, Qt.WindowType.Window)
-        workspace, self._room, self._is_blank = room.guide.workspace, room, False
-        self._workspace = workspace
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(room, Qt.WindowType.Window, windowTitle="Presenting — Esc to leave")
+        self._workspace = workspace = room.guide.workspace
+        self._room, self._is_blank = room, False
         self.setAccessibleName("Presenter")
-        self.setWindowTitle("Presenting — Esc to leave")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setCursor(Qt.CursorShape.BlankCursor)
-        self._frames = QTimer(self, singleShot=True, interval=16)
-        self._frames.timeout.connect(self.update)
-        room.guide.changed.connect(self._frames.start)
-        workspace.session.moved.connect(self._frames.start)
-        workspace.session.jobs.changed.connect(self._frames.start)
-        for view in workspace.views.values():
-            view.changed.connect(self._frames.start)
+        self._frames = timer(self, 16, self.update, once=True)
+        for signal in (room.guide.changed, workspace.changed, workspace.session.jobs.changed):
+            signal.connect(self._frames.start)
         self.setGeometry(workspace.screen().geometry())
         self.showFullScreen()
         self.activateWindow()

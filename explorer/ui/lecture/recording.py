@@ -1,29 +1,86 @@
-"""Pages are drawn one by one on the window's thread, and written as a PDF or as an animation."""
+"""A view's steps become pages, which are drawn one by one and written as a PDF or as an animation."""
 
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, wait
 from functools import partial
 from pathlib import Path
-from threading import Event
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QMarginsF, QObject, QPointF, QRectF, QSizeF, Qt, QTimer, QVariantAnimation
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt, QVariantAnimation
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
-from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Progress, Steps
 from explorer.formats.writing import replacing
-from explorer.ui.lecture.page import draw_page
+from explorer.ui import theme
+from explorer.ui.jobs import timer
 from explorer.ui.pages import View
+from explorer.ui.pictures.canvas import fitted
+from explorer.ui.pictures.sketch import TEXT, draw_fitted, font
+from explorer.ui.pictures.text import CENTRE, LEFT, RIGHT, Text
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import button, explain, label, row
+from explorer.ui.widgets.basics import button, label, row
+from explorer.ui.widgets.controls import Choice
 from explorer.ui.widgets.dialogs import FormDialog, ask_to_save
 
-Draw = Callable[[QPainter, QRectF], object]
-Pages = Generator[Draw | float, None, None]  # While it waits for a page, it yields how far it has come.
+# A page is a function that draws it. While one is awaited, a number says how far the work has come.
+Pages = Generator[Callable[[QPainter, QRectF], object] | float, None, None]
+# It passes those numbers on, and ends with a function that writes the file and touches nothing of Qt's.
+Drawing = Generator[float, None, Callable[[Path], object]]
 
 _SLIDE = QSizeF(1280, 720)
 _FRAME = 1000  # milliseconds
+_HEIGHT = 720  # Sizes below are for a slide of this height, which is then scaled.
+_MARGIN, _GAP = 32, 14
+_LARGEST, _SMALLEST = 26, 15  # sizes of type
+# These are fixed, so that the picture does not jump from step to step.
+_TITLE_ROOM, _CAPTION_ROOM, _COUNT_ROOM, _SIDE_ROOM = 42, 76, 110, 250
+_LEGIBLE = 0.9  # the least scale for a picture that is drawn at the size of text
+
+
+def draw_page(painter: QPainter, whole: QRectF, view: View) -> None:
+    """Draws a view's present step as a slide: its name, its picture and its caption, to fill any screen."""
+
+    def write(
+        room: QRectF,
+        words: str,
+        align: Qt.AlignmentFlag,
+        color: str = "ink",
+        most: int = _LARGEST,
+        bold: bool = False,
+    ) -> None:
+        """Writes in the largest type in which the whole text fits."""
+        for pixels in range(most, _SMALLEST - 1, -1):
+            if (text := Text(words, font(bold, pixels / TEXT), room.width(), align)).height <= room.height():
+                break
+        text.draw(painter, QPointF(room.left(), room.center().y() - text.height / 2), color)
+
+    scale = whole.height() / _HEIGHT
+    painter.save()
+    painter.fillRect(whole, theme.color("paper"))
+    painter.scale(scale, scale)
+    page = QRectF(_MARGIN, _MARGIN / 2, whole.width() / scale - 2 * _MARGIN, _HEIGHT - _MARGIN)
+    head = QRectF(page.left(), page.top(), page.width() - _COUNT_ROOM, _TITLE_ROOM)
+    count = QRectF(head.right(), page.top(), _COUNT_ROOM, _TITLE_ROOM)
+    if slide := view.slide():
+        room = page.adjusted(0, _TITLE_ROOM + _GAP, 0, -_CAPTION_ROOM - _GAP)
+        foot = QRectF(page.left(), page.bottom() - _CAPTION_ROOM, page.width(), _CAPTION_ROOM)
+        tall, bounds = page.adjusted(_SIDE_ROOM + _GAP, -8, _MARGIN / 2, 8), slide.picture.figure_bounds()
+        if fitted(bounds, room).m11() < min(_LEGIBLE, fitted(bounds, tall).m11()):
+            # A long pair needs the whole height, so the words go beside it.
+            room, head = tall, QRectF(page.left(), page.top(), _SIDE_ROOM, 3 * _TITLE_ROOM)
+            count = QRectF(page.left(), page.bottom() - _TITLE_ROOM, _SIDE_ROOM, _TITLE_ROOM)
+            foot = QRectF(head.bottomLeft(), count.topRight())
+        draw_fitted(painter, slide.picture, room)
+        write(foot, slide.caption, LEFT if room is tall else CENTRE)
+    else:
+        write(page, view.problem or "There is nothing to show here yet.", CENTRE)
+    if has_steps := len((timeline := view.timeline).labels) > 1:
+        passed = sum(stop <= timeline.position for stop in timeline.stops)
+        write(count, f"{passed} / {len(timeline.stops)}", RIGHT, "muted", _LARGEST * 3 // 4)
+    write(head, f"{view.name} · {timeline.label if has_steps else view.page.title}", LEFT, bold=True)
+    painter.restore()
 
 
 def steps_of(view: View, stops: Sequence[int]) -> Pages:
@@ -55,8 +112,8 @@ def ask_to_record(
     title: str,
     name: str,
     then: Callable[[Path, range], object],
-    parts: Sequence[str] = (),
-    last: int = 0,
+    parts: Sequence[str],
+    last: int,
 ) -> None:
     """Asks for a range of the parts, if there are any, and then for the file."""
 
@@ -65,121 +122,88 @@ def ask_to_record(
         ask_to_save(parent, title, name, lambda path: then(path, chosen), f"{kind[1:].upper()} (*{kind})")
 
     if not parts:
-        save(0)
-        return
-    dialog = FormDialog(parent, title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return save(0)
+    dialog, options = FormDialog(parent, title), dict(enumerate(parts))
     start, stop = (
-        explain(QComboBox(), end, f"The {end.lower()} one to export.") for end in ("First", "Last")
+        Choice(end, f"The {end.lower()} one to export.", None, options) for end in ("First", "Last")
     )
-    for end, number in ((start, 0), (stop, last)):
-        end.addItems(parts)
-        end.setCurrentIndex(number)
+    stop.choose(last)
     go = button("Export…", "Asks where to write them.", dialog.accept, primary=True)
     dialog.arrange([row(label("From"), (start, 1), label("to"), (stop, 1))], [], go)
-    dialog.accepted.connect(lambda: save(start.currentIndex(), stop.currentIndex()))
-    dialog.open()
+    dialog.accepted.connect(lambda: save(start.value, stop.value))
+    return dialog.open()
 
 
-class Recording(QObject):
-    """Takes the pages as they come, and then writes the file."""
-
-    def __init__(self, session: Session, path: Path, pages: Pages) -> None:
-        super().__init__(session)
-        self._session, self._path, self._pages = session, path, pages
-        self._recorded, self._done = Event(), 0.0
-        self._timer = QTimer(self, interval=5)
-        self._timer.timeout.connect(self._advance)
-        self._timer.start()
-        # The job starts now, so that the recording can be cancelled, and closing the window waits for it.
-        session.jobs.start(
-            path, "Recording", self._steps(), lambda _: session.notice.emit(f"Wrote {path.name}")
-        )
-
-    def take(self, draw: Draw) -> None:
-        raise NotImplementedError
-
-    def finish(self) -> None:
-        """Ends what the window's thread has to do, whether or not the file will be written."""
-
-    def write(self, draft: Path) -> None:
-        """Runs on a worker, and so touches nothing of Qt's."""
-        raise NotImplementedError
-
-    def _steps(self) -> Steps[None]:
-        while not self._recorded.wait(0.05):
-            yield Progress("Recording the pages", self._done)
-        with replacing(self._path) as draft:
-            self.write(draft)
-
-    def _advance(self) -> None:
-        jobs = self._session.jobs
-        try:
-            page = next(self._pages, None) if self._path in jobs.running else None
-        except InputError as error:
-            jobs.cancel(self._path)
-            self._session.notice.emit(str(error))
-            page = None
-        if callable(page):
-            self.take(page)
-        elif page is not None:
-            self._done = page
-        else:
-            self._end()
-
-    def _end(self) -> None:
-        self._timer.stop()
-        self._pages.close()
-        self.finish()
-        if self._path in self._session.jobs.running:
-            self._recorded.set()
-        self.deleteLater()
+def pdf_writer(buffer: QBuffer, inches: QSizeF) -> QPdfWriter:
+    """Has the screen's resolution, so that type keeps its size beside everything else."""
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(round(QApplication.primaryScreen().logicalDotsPerInchX()))
+    pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageMargins(QMarginsF())
+    return pdf
 
 
-class PdfRecording(Recording):
-    def __init__(self, session: Session, path: Path, pages: Pages, size: QSizeF = _SLIDE) -> None:
-        self._buffer, self._bytes, self._page = QBuffer(), b"", QRectF(QPointF(), size)
-        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        self._pdf, self._is_begun = QPdfWriter(self._buffer), False
-        # The screen's, so that type keeps its size beside everything else.
-        dpi = round(QApplication.primaryScreen().logicalDotsPerInchX())
-        self._pdf.setResolution(dpi)
-        self._pdf.setTitle(path.stem)
-        exactly = QPageSize.SizeMatchPolicy.ExactMatch
-        self._pdf.setPageSize(QPageSize(size / 96, QPageSize.Unit.Inch, "", exactly))
-        self._pdf.setPageMargins(QMarginsF())
-        self._painter = QPainter(self._pdf)
-        self._painter.scale(dpi / 96, dpi / 96)
-        super().__init__(session, path, pages)
-
-    def take(self, draw: Draw) -> None:
-        if self._is_begun:
-            self._pdf.newPage()
-        self._is_begun = True
-        draw(self._painter, self._page)
-
-    def finish(self) -> None:
-        self._painter.end()
-        self._bytes = bytes(self._buffer.data().data())
-        del self._painter, self._pdf, self._buffer  # Or else the worker might be the last to hold them.
-
-    def write(self, draft: Path) -> None:
-        draft.write_bytes(self._bytes)
+def as_pdf(pages: Pages, size: QSizeF = _SLIDE) -> Drawing:
+    """`size` is in pixels, at 96 an inch."""
+    pdf, is_begun = pdf_writer(buffer := QBuffer(), size / 96), False
+    with QPainter(pdf) as painter:
+        painter.scale(pdf.resolution() / 96, pdf.resolution() / 96)
+        for page in pages:
+            if not callable(page):
+                yield page
+                continue
+            if is_begun:
+                pdf.newPage()
+            is_begun = True
+            page(painter, QRectF(QPointF(), size))
+    return partial(Path.write_bytes, data=bytes(buffer.data().data()))
 
 
-class GifRecording(Recording):
-    def __init__(self, session: Session, path: Path, pages: Pages) -> None:
-        self._frames: list[Image.Image] = []
-        super().__init__(session, path, pages)
-
-    def take(self, draw: Draw) -> None:
-        image = QImage(_SLIDE.toSize(), QImage.Format.Format_RGBX8888)
+def as_gif(pages: Pages) -> Drawing:
+    image, frames = QImage(_SLIDE.toSize(), QImage.Format.Format_RGBX8888), []
+    for page in pages:
+        if not callable(page):
+            yield page
+            continue
         with QPainter(image) as painter:
-            draw(painter, QRectF(image.rect()))
+            page(painter, QRectF(image.rect()))
         frame = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
-        self._frames.append(frame.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
+        frames.append(frame.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
+    first, *rest = frames
+    durations = [_FRAME] * len(rest) + [3 * _FRAME]  # It rests on the result.
+    return partial(first.save, format="GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
-    def write(self, draft: Path) -> None:
-        first, *rest = self._frames
-        durations = [_FRAME] * len(rest) + [3 * _FRAME]  # It rests on the result.
-        first.save(draft, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+
+def record(session: Session, path: Path, pages: Pages, form: Callable[[Pages], Drawing] = as_pdf) -> None:
+    """Draws the pages on the window's thread as they come, and then writes the file in a job."""
+    drawing, done, writer = form(pages), 0.0, Future[Callable[[Path], object]]()
+
+    def draw() -> None:
+        nonlocal done
+        try:
+            if path in session.jobs.running:
+                done = next(drawing)
+                return
+        except StopIteration as end:
+            writer.set_result(end.value)
+        except InputError as error:
+            session.jobs.cancel(path)
+            session.notice.emit(str(error))
+        turns.stop()
+        turns.deleteLater()
+        drawing.close()
+        pages.close()
+
+    def write() -> Steps[None]:
+        while not wait([writer], 0.05).done:
+            yield Progress("Recording the pages", done)
+        with replacing(path) as draft:
+            writer.result()(draft)
+
+    (turns := timer(session, 2, draw)).start()
+    # The job starts now, so that the recording can be cancelled, and closing the window waits for it.
+    session.write(path, write())
+
+
+PdfRecording = record

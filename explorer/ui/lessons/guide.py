@@ -1,22 +1,25 @@
 """The guide goes through a lesson, and sets the views up as each step asks."""
 
-from collections.abc import Callable, Collection, Generator, Iterator
+import ast
+import re
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import randrange
+from textwrap import dedent
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from explorer.engine.errors import InputError
 from explorer.engine.exercises import KINDS, Exercise, draw_exercise
 from explorer.formats.lesson import Lesson, LessonStep, Setting, read_lesson
-from explorer.project.lessons.examples import EXAMPLES
+from explorer.project.lessons.sample import EXAMPLES
 from explorer.project.place import PLACE, Place
-from explorer.project.resources import RESOURCES
+from explorer.project.resources import PACKAGE, RESOURCES
 from explorer.project.state import Project
-from explorer.ui.lessons.code import line_with, source_of
+from explorer.ui.jobs import timer
 from explorer.ui.pages import CONTROLS
 from explorer.ui.pictures.formula import terms_of
 from explorer.ui.window.workspace import Workspace
@@ -37,8 +40,7 @@ class Guide(QObject):
         self.has_example = False  # The workspace shows this step's project.
         self._examples: dict[str, Project] = {}
         self._arranging: Iterator[None] = iter(())
-        self._timer = QTimer(self, interval=5)
-        self._timer.timeout.connect(self._advance)
+        self._timer = timer(self, 2, self._advance)
 
     @property
     def step(self) -> LessonStep:
@@ -83,7 +85,7 @@ class Guide(QObject):
             self._timer.stop()
             self.changed.emit()
 
-    def _arrange(self, lesson: Lesson, step: LessonStep) -> Generator[None, None, None]:
+    def _arrange(self, lesson: Lesson, step: LessonStep) -> Iterator[None]:
         """Yields while it waits for the views."""
         if step["exercise"]:
             return
@@ -106,18 +108,14 @@ class Guide(QObject):
             self._examples[name] = session.project
         if view.page.name != place.page:
             raise lesson.mistake(settings["page"].line, f"This page has nothing to show of “{name}”.")
-        acts: dict[str, Callable[[str], None]] = {
-            f"set {c}": partial(self._set, c) for c in step.named("set")
-        }
-        acts |= {"step": self._turn, "select": view.page.select}
-        for act, setting in ((act, settings[key]) for key, act in acts.items() if step[key]):
-            with _at(lesson, setting):
-                act(setting.value)
-            yield from self._wait()
-        terms = step.named("term") | dict.fromkeys(
-            listed(step["hide"]), settings.get("hide", settings["page"])
-        )
-        for term, setting in terms.items() if view.isVisible() and view.slide() else ():
+        sets = {f"set {control}": partial(self._set, control) for control in step.named("set")}
+        for key, act in {**sets, "step": self._turn, "select": view.page.select}.items():
+            if step[key]:
+                with _at(lesson, settings[key]):
+                    act(step[key])
+                yield from self._wait()
+        terms = [*step.named("term").items(), *((term, settings["hide"]) for term in listed(step["hide"]))]
+        for term, setting in terms if view.isVisible() and view.slide() else ():
             if not view.parts_called(term):
                 raise lesson.mistake(setting.line, f"This page shows nothing for the term “{term}”.")
 
@@ -128,9 +126,7 @@ class Guide(QObject):
             yield
 
     def _set(self, name: str, value: str) -> None:
-        tools = [
-            each for tool in self.workspace.view.page.tools for each in (tool, *tool.findChildren(QWidget))
-        ]
+        tools = [w for tool in self.workspace.view.page.tools for w in (tool, *tool.findChildren(QWidget))]
         controls = {each.accessibleName(): each for each in tools if isinstance(each, QComboBox | QCheckBox)}
         if isinstance(control := controls[_among(name, controls, "control")], QComboBox):
             items = [control.itemText(n) for n in range(control.count())]
@@ -176,6 +172,25 @@ def checked_lesson(path: Path, pages: Collection[str]) -> Lesson:
                         if step["exercise"] in KINDS:
                             _among(name, draw_exercise(step["exercise"]).terms, "term in this exercise")
     return lesson
+
+
+def source_of(name: str) -> list[str]:
+    """Gives the place and the lines of a function of the engine, which is read and never imported."""
+    *module, function = name.split(".")
+    file = f"engine/{'/'.join(module)}.py"
+    if re.fullmatch(r"\w{1,40}(\.\w{1,40}){1,6}", name) and (PACKAGE / file).is_file():
+        text = (PACKAGE / file).read_text(encoding="utf-8")
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.FunctionDef) and node.name == function:
+                source = dedent(ast.get_source_segment(text, node, padded=True) or "")
+                return [f"# explorer/{file}, from line {node.lineno}", *source.split("\n")]
+    raise InputError(f"The engine has no function “{name}”. One is “alignment.models.ibm1.e_step”.")
+
+
+def line_with(lines: list[str], text: str) -> int:
+    if (found := next((n for n, line in enumerate(lines) if n and text in line), None)) is None:
+        raise InputError(f"No line of this step's code has “{text}”.")
+    return found
 
 
 def _place(step: LessonStep) -> Place:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QTransfo
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolTip
 
 from explorer.ui import theme
-from explorer.ui.pictures.canvas import FittedCanvas, fitted
+from explorer.ui.pictures.canvas import Canvas, fitted
 from explorer.ui.pictures.sketch import TEXT, Chalk, Sketch, paragraph, worked_sum
 from explorer.ui.pictures.words import Row, Words, plain
 from explorer.ui.widgets.basics import scrolling, tooltip
@@ -20,7 +20,7 @@ _SMALLEST, _SHRINKING = 0.85, 0.9  # times the size of other text, and from one 
 _MOVES: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
 
-class Chalkboard(FittedCanvas):
+class Chalkboard(Canvas):
     """It fills its room, with type up to `largest` times the usual size.
 
     With `largest=1` it is text in a pane: of the usual size, and as tall as it needs to be.
@@ -39,9 +39,7 @@ class Chalkboard(FittedCanvas):
         self._under: Hashable = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus if self._is_text else Qt.FocusPolicy.StrongFocus)
-        policy = QSizePolicy.Policy.Preferred if self._is_text else QSizePolicy.Policy.Expanding
-        self.setSizePolicy(policy, policy)
-        self._grow(self._is_text)
+        self._fill_room(by_width=self._is_text)
         self.show_sketch(Sketch())
 
     def show_sketch(self, sketch: Sketch | Callable[[float], Sketch]) -> None:
@@ -66,7 +64,7 @@ class Chalkboard(FittedCanvas):
 
     def scroller(self) -> QScrollArea:
         """Makes a widget that holds the board, and scrolls once its type would be too small to read."""
-        self._grow(True)
+        self._fill_room(by_width=True)
         return scrolling(self)
 
     @property
@@ -140,12 +138,11 @@ class Chalkboard(FittedCanvas):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (
-            tips := [c.tip for c in self._chalks_at(QPointF(event.pos())) if c.tip]
-        ):
-            QToolTip.showText(event.globalPos(), tooltip(tips[0]), self)
-            return True
-        if event.type() == QEvent.Type.Leave:
+        if isinstance(event, QHelpEvent):
+            for chalk in (each for each in self._chalks_at(QPointF(event.pos())) if each.tip):
+                QToolTip.showText(event.globalPos(), tooltip(chalk.tip), self)
+                return True
+        elif event.type() == QEvent.Type.Leave:
             self._hover(None)
         elif event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange) and hasattr(self, "_source"):
             self.show_sketch(self._source)
@@ -171,12 +168,12 @@ class Chalkboard(FittedCanvas):
                 fits = min(scale, max(room.width(), 1) / bounds.width(), by_height)
                 best = max(best, (sketch, fits), key=lambda each: each[1])
                 scale = 0 if self._is_text else scale * _SHRINKING
-            merged = Sketch(best[0].width, best[0].height, list(best[0].all_marks(QPointF())))
+            merged = Sketch(best[0].width, best[0].height, list(best[0].all_marks()))
             self._fitting = {**dict([*self._fitting.items()][-1:]), size: (merged, best[1])}
         return self._fitting[size]
 
     def _chalks_at(self, position: QPointF) -> list[Chalk]:
-        point = self.point_at(position)
+        point = self.fitting.inverted()[0].map(position)
         return [m for m in reversed(self.sketch.marks) if isinstance(m, Chalk) and m.rect.contains(point)]
 
     def _hover(self, key: Hashable) -> None:
@@ -186,11 +183,12 @@ class Chalkboard(FittedCanvas):
             self.setCursor(Qt.CursorShape.PointingHandCursor) if is_live else self.unsetCursor()
             self.hovered.emit(key)
 
-    def _grow(self, does: bool) -> None:
-        policy = self.sizePolicy()
-        policy.setHeightForWidth(does)
+    def _fill_room(self, by_width: bool) -> None:
+        each_way = QSizePolicy.Policy.Preferred if self._is_text else QSizePolicy.Policy.Expanding
+        policy = QSizePolicy(each_way, each_way)
+        policy.setHeightForWidth(by_width)
         self.setSizePolicy(policy)
 
 
 def _bounds(sketch: Sketch) -> QRectF:
-    return QRectF(0, 0, sketch.width, sketch.height).adjusted(-_EDGE, -_EDGE, _EDGE, _EDGE)
+    return sketch.figure_bounds().adjusted(-_EDGE, -_EDGE, _EDGE, _EDGE)

@@ -1,19 +1,34 @@
 """Draws a matrix on any painter: whole, as a figure, or scrolled under its labels. It needs no window."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from random import Random
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPainterPath, QPolygonF
 
 from explorer.ui import theme
-from explorer.ui.pictures.matrix import NULL, Box, Cell, Marks, Matrix, Shape
+from explorer.ui.pictures.matrix import NULL, Cell, Marks, Matrix, Shape
 from explorer.ui.pictures.matrix_layout import PAD, MatrixLayout, can_stack
-from explorer.ui.pictures.sketch import LINE, SMALL, TEXT, Chalk, Painted, Sketch, beside, flow, line
+from explorer.ui.pictures.sketch import (
+    LINE,
+    SMALL,
+    TEXT,
+    Chalk,
+    Painted,
+    Sketch,
+    above,
+    beside,
+    flow,
+    inset,
+    line,
+)
+from explorer.ui.pictures.text import CENTRE, LEFT, RIGHT
 
-_CENTRE = Qt.AlignmentFlag.AlignCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _WIDTH, _GRID_HEIGHT = 968, 540  # of a figure, unless its words need more
 _ABOVE, _SWATCH = 5, 48  # the gap above a legend, and the width of a step of its scale
 _SHADES = "0 .25 .5 .75 1", ".001 .01 .1 .5 1"  # on an even scale, and on one that shows small values
@@ -31,167 +46,144 @@ _POLYGONS: dict[Shape, Sequence[tuple[float, float]]] = {  # around the origin, 
 }
 
 
-class MatrixFigure:
-    """A whole matrix, above its legend."""
-
-    def __init__(self, matrix: Matrix, font: QFont, cell: float | None = None) -> None:
-        # A long pair gets low, wide cells, so that its words stay large on a slide.
-        cell = cell or max(min(32, _GRID_HEIGHT // max(len(matrix.rows), 1)), QFontInfo(font).pixelSize())
-        self._layout = MatrixLayout(matrix, font, cell, room=max(cell * 28, _WIDTH), letters=50)
-        size = self._layout.size
-        self._legend = Legend(matrix, font, size.width())
-        self.size = QSizeF(size.width(), size.height() + self._legend.height)
-
-    def draw(self, painter: QPainter) -> None:
-        draw_matrix(painter, self._layout, self._layout.grid)
-        self._legend.draw(painter, self._layout.size.height())
+def matrix_figure(matrix: Matrix, font: QFont) -> Sketch:
+    """Sets a whole matrix above its legend."""
+    # A long pair gets low, wide cells, so that its words stay large on a slide.
+    cell = max(min(32, _GRID_HEIGHT // max(len(matrix.rows), 1)), QFontInfo(font).pixelSize())
+    layout = MatrixLayout(matrix, font, cell, room=max(cell * 28, _WIDTH), letters=50)
+    grid = Painted(QRectF(), lambda painter, _: MatrixPainter(painter, layout, layout.grid).draw())
+    width, height = layout.size.width(), layout.size.height()
+    return above(Sketch(width, height, [grid]), legend(matrix, font, width))
 
 
-def draw_matrix(
-    painter: QPainter,
-    layout: MatrixLayout,
-    shown: QRectF,
-    selected: Cell | None = None,
-    hovered: Cell | None = None,
-) -> None:
+def legend(matrix: Matrix, font: QFont, width: float) -> Sketch:
+    """Sets the scale of the shading and the named marks in the middle of a width, wrapping if need be."""
+
+    def swatch(text: str) -> Sketch:
+        chalk = Chalk(QRectF(0, 0, _SWATCH, LINE), text, fill="probability", depth=matrix.shade(float(text)))
+        return Sketch(_SWATCH, LINE, [chalk])
+
+    def symbol(mark: Marks) -> Sketch:
+        box = QRectF(0, 2, LINE - 4, LINE - 4)
+        return Sketch(box.width(), LINE, [Painted(box, lambda painter, at: _draw_marks(painter, at, [mark]))])
+
+    shades = beside(*map(swatch, _SHADES[matrix.shows_small].split()), gap=0)
+    entries = [(shades, matrix.scale), *((symbol(mark), mark.name) for mark in matrix.marks)]
+    if not (named := [beside(shown, line(name, "muted"), gap=4) for shown, name in entries if name]):
+        return Sketch()
+    scale = SMALL * QFontInfo(font).pixelSize() / TEXT
+    lines = flow(named, width / scale, gap=TEXT, line_gap=0)
+    return above(Sketch(width, _ABOVE), inset(lines, width, lines.height * scale))
+
+
+@dataclass
+class MatrixPainter:
     """Draws the part of the grid that is `shown` right beside the labels, which so stay in sight."""
-    scroll = shown.topLeft() - layout.grid.topLeft()
-    rows = layout.rows.between(scroll.y(), scroll.y() + shown.height())
-    columns = layout.columns.between(scroll.x(), scroll.x() + shown.width())
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _draw_titles(painter, layout, shown.size())
-    painter.translate(-scroll)
-    _draw_labels(painter, layout, shown, rows, columns, hovered or selected)
-    if shown != layout.grid:
-        painter.setClipRect(shown.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
-    _draw_cells(painter, layout, rows, columns, hovered)
-    _draw_cloud(painter, layout)
-    for box in layout.matrix.boxes:
-        _draw_box(painter, layout, box)
-    if selected is not None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for color, width in (("paper", 5.0), ("ink", 2.2)) if layout.cell > 16 else (("ink", 1.6),):
-            painter.setPen(QPen(theme.color(color), width))
-            painter.drawRoundedRect(layout.rect(selected).adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3)
-    painter.restore()
 
+    painter: QPainter
+    layout: MatrixLayout
+    shown: QRectF
+    selected: Cell | None = None
+    hovered: Cell | None = None
 
-def _draw_titles(painter: QPainter, layout: MatrixLayout, shown: QSizeF) -> None:
-    matrix, grid, height = layout.matrix, layout.grid, layout.title_height
-    flags = _CENTRE | Qt.TextFlag.TextDontClip
-    painter.setFont(layout.title_font)
-    painter.setPen(theme.color("muted"))
-    painter.drawText(QRectF(grid.left(), 0, shown.width(), height), flags, matrix.target.language)
-    painter.rotate(-90)
-    side = QRectF(-grid.top() - shown.height(), 0, shown.height(), height)
-    painter.drawText(side, flags, matrix.source.language)
-    painter.rotate(90)
+    def draw(self) -> None:
+        painter, layout, shown = self.painter, self.layout, self.shown
+        scroll = shown.topLeft() - layout.grid.topLeft()
+        rows = layout.rows.between(scroll.y(), scroll.y() + shown.height())
+        columns = layout.columns.between(scroll.x(), scroll.x() + shown.width())
+        self._draw_titles()
+        painter.translate(-scroll)
+        self._draw_labels(rows, columns)
+        if shown != layout.grid:
+            painter.setClipRect(shown.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
+        self._draw_cells(cell for cell in product(rows, columns) if cell != (NULL, NULL))
+        self._draw_boxes()
+        if self.selected is not None:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for color, width in (("paper", 5.0), ("ink", 2.2)) if layout.cell > 16 else (("ink", 1.6),):
+                painter.setPen(theme.pen(color, width))
+                painter.drawRoundedRect(layout.rect(self.selected).adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3)
 
+    def _draw_titles(self) -> None:
+        painter, layout = self.painter, self.layout
+        matrix, grid, height = layout.matrix, layout.grid, layout.title_height
+        painter.setFont(layout.title_font)
+        painter.setPen(theme.color("muted"))
+        painter.drawText(QRectF(grid.left(), 0, self.shown.width(), height), _CENTRE, matrix.target.language)
+        painter.rotate(-90)
+        side = QRectF(-grid.top() - self.shown.height(), 0, self.shown.height(), height)
+        painter.drawText(side, _CENTRE, matrix.source.language)
+        painter.rotate(90)
 
-def _draw_labels(
-    painter: QPainter,
-    layout: MatrixLayout,
-    shown: QRectF,
-    rows: list[int],
-    columns: list[int],
-    at: Cell | None,
-) -> None:
-    def write(area: QRectF, flags: Qt.AlignmentFlag, text: str, position: int, current: bool) -> None:
-        font = QFont(layout.font)
-        font.setWeight(QFont.Weight.DemiBold if current else QFont.Weight.Normal)
-        painter.setFont(font)
-        painter.setPen(theme.color("probability" if current else "muted" if position == NULL else "ink"))
-        painter.drawText(area, flags | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+    def _draw_labels(self, rows: list[int], columns: list[int]) -> None:
+        def write(area: QRectF, align: Qt.AlignmentFlag, text: str, side: int, position: int) -> None:
+            is_current = at is not None and at[side] == position
+            painter.setFont(theme.font(bold=is_current, base=layout.font))
+            painter.setPen(theme.pen("probability" if is_current else "muted" if position == NULL else "ink"))
+            painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
-    metrics, grid = QFontMetricsF(layout.font), layout.grid
-    height = metrics.height()
-    for i in rows:
-        area = QRectF(shown.left() - PAD - 1, grid.top() + layout.rows.start[i], 1, layout.rows.step)
-        if shown.top() <= area.center().y() <= shown.bottom():
-            write(area, Qt.AlignmentFlag.AlignRight, layout.row_labels[i], i, at is not None and at[0] == i)
-    for j in columns:
-        x = grid.left() + layout.columns.start[j] + layout.columns.step / 2
-        if not shown.left() <= x <= shown.right():
-            continue
-        text, current = layout.column_labels[j], at is not None and at[1] == j
-        area = QRectF(-0.5, -height / 2, 1, height)
-        painter.save()
-        painter.translate(x, shown.top() - PAD)
-        if layout.angle and not can_stack(text):
-            painter.rotate(-layout.angle)
-            write(area, Qt.AlignmentFlag.AlignLeft, text, j, current)
-        else:
-            painter.translate(0, 2 - height / 2)
-            for piece in text[::-1] if layout.angle else [text]:
-                write(area, Qt.AlignmentFlag.AlignHCenter, piece, j, current)
-                painter.translate(0, -metrics.horizontalAdvance(piece))
-        painter.restore()
-
-
-def _draw_cells(
-    painter: QPainter, layout: MatrixLayout, rows: list[int], columns: list[int], hovered: Cell | None
-) -> None:
-    matrix = layout.matrix
-    marks: dict[Cell, list[Marks]] = defaultdict(list)
-    for layer in matrix.marks:
-        for cell in layer.cells:
-            marks[cell].append(layer)
-    metrics = QFontMetricsF(layout.number_font)
-    painter.setFont(layout.number_font)
-    fills = lru_cache(None)(_fill)
-    seam = 1.0 if layout.cell > 9 else 0.0
-    for i in rows:
+        painter, layout, shown, at = self.painter, self.layout, self.shown, self.hovered or self.selected
+        metrics, grid = QFontMetricsF(layout.font), layout.grid
+        for i in rows:
+            area = QRectF(shown.left() - PAD - 1, grid.top() + layout.rows.start[i], 1, layout.rows.step)
+            if shown.top() <= area.center().y() <= shown.bottom():
+                write(area, RIGHT, layout.row_labels[i], 0, i)
+        area = QRectF(-0.5, -metrics.height() / 2, 1, metrics.height())
         for j in columns:
-            if i == j == NULL:
+            x, text = grid.left() + layout.columns.start[j] + layout.columns.step / 2, layout.column_labels[j]
+            if not shown.left() <= x <= shown.right():
                 continue
-            rect, value = layout.rect((i, j)), matrix.value((i, j))
-            here = marks.get((i, j), ())
-            if any(mark.shape is Shape.STRUCK for mark in here):
-                value = None
-            is_lit = hovered is not None and (i == hovered[0] or j == hovered[1])
+            painter.save()
+            painter.translate(x, shown.top() - PAD)
+            if layout.angle and not can_stack(text):
+                painter.rotate(-layout.angle)
+                write(area, LEFT, text, 1, j)
+            else:
+                painter.translate(0, 2 + area.top())
+                for piece in text[::-1] if layout.angle else [text]:
+                    write(area, CENTRE, piece, 1, j)
+                    painter.translate(0, -metrics.horizontalAdvance(piece))
+            painter.restore()
+
+    def _draw_cells(self, cells: Iterable[Cell]) -> None:
+        painter, layout, matrix, hovered = self.painter, self.layout, self.layout.matrix, self.hovered
+        marks: dict[Cell, list[Marks]] = defaultdict(list)
+        for layer in matrix.marks:
+            for cell in layer.cells:
+                marks[cell].append(layer)
+        metrics, fills, seam = QFontMetricsF(layout.number_font), lru_cache(None)(_fill), layout.cell > 9
+        number = matrix.number if layout.has_room_for_numbers else None
+        painter.setFont(layout.number_font)
+        for cell in cells:
+            rect, here = layout.rect(cell).adjusted(0, 0, -seam, -seam), marks.get(cell, ())
+            value = None if any(mark.shape is Shape.STRUCK for mark in here) else matrix.value(cell)
+            is_lit = hovered is not None and (cell[0] == hovered[0] or cell[1] == hovered[1])
             # NULL is grey, so that words without a link do not look linked.
-            color = "muted" if NULL in (i, j) else "probability"
-            fill = fills(round(matrix.shade(value or 0), 2), color, is_lit)
-            rect.adjust(0, 0, -seam, -seam)
-            painter.fillRect(rect, fill)
-            text = (
-                matrix.number(value)
-                if layout.has_room_for_numbers and matrix.number and value is not None
-                else ""
-            )
-            if not (text or here):
-                continue
-            if text and metrics.horizontalAdvance(text) > rect.width() - 4:
-                text = f"{value:.2f}"
+            color = "muted" if NULL in cell else "probability"
+            painter.fillRect(rect, fill := fills(round(matrix.shade(value or 0), 2), color, is_lit))
             has_glyph = any(mark.shape not in _AT_EDGE for mark in here)
-            if has_glyph and layout.cell < 2.2 * metrics.height():
-                text = ""
-            if text:
+            has_room = not has_glyph or layout.cell >= 2.2 * metrics.height()
+            if text := number(value) if number and has_room and value is not None else "":
+                text = f"{value:.2f}" if metrics.horizontalAdvance(text) > rect.width() - 4 else text
                 painter.setPen(theme.ink_on(fill))
-                lifted = rect.translated(0, -0.1 * layout.cell * has_glyph)
-                painter.drawText(lifted, _CENTRE | Qt.TextFlag.TextDontClip, text)
-            _draw_marks(painter, rect, here, below_number=bool(text))
+                painter.drawText(rect.translated(0, -0.1 * layout.cell * has_glyph), _CENTRE, text)
+            if here:
+                _draw_marks(painter, rect, here, below_number=bool(text))
 
-
-def _draw_cloud(painter: QPainter, layout: MatrixLayout) -> None:
-    boxes = layout.matrix.cloud
-    width, opacity = (1, min(0.9, 1.7 / len(boxes) ** 0.36)) if len(boxes) > 150 else (1.3, 1)
-    painter.setPen(theme.pen("probability", width, opacity))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for box in boxes:
-        # Each edge is set in by its own amount, the same at every step, or shared edges would hide it.
-        random = Random(hash((box.source, box.target)))
-        left, top, right, bottom = (layout.cell * (0.04 + 0.3 * random.random()) for _ in range(4))
-        painter.drawRect(layout.rect_of(box).translated(-0.5, -0.5).adjusted(left, top, -right, -bottom))
-
-
-def _draw_box(painter: QPainter, layout: MatrixLayout, box: Box) -> None:
-    color = theme.color(box.color)
-    painter.setPen(QPen(color, 2, Qt.PenStyle.DashLine if box.dashed else Qt.PenStyle.SolidLine))
-    color.setAlphaF(0.13)
-    painter.setBrush(color)
-    painter.drawRoundedRect(layout.rect_of(box).translated(-0.5, -0.5), 3, 3)
+    def _draw_boxes(self) -> None:
+        painter, layout, cloud = self.painter, self.layout, self.layout.matrix.cloud
+        width, opacity = (1, min(0.9, 1.7 / len(cloud) ** 0.36)) if len(cloud) > 150 else (1.3, 1)
+        painter.setPen(theme.pen("probability", width, opacity))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for box in cloud:
+            # Each edge is set in by its own amount, the same at every step, or shared edges would hide it.
+            random = Random(hash((*box.source, -1, *box.target)))
+            left, top, right, bottom = (layout.cell * (0.04 + 0.3 * random.random()) for _ in range(4))
+            painter.drawRect(layout.rect_of(box).translated(-0.5, -0.5).adjusted(left, top, -right, -bottom))
+        for box in layout.matrix.boxes:
+            painter.setPen(theme.pen(box.color, 2, dashed=box.dashed))
+            painter.setBrush(theme.color(box.color, 0.13))
+            painter.drawRoundedRect(layout.rect_of(box).translated(-0.5, -0.5), 3, 3)
 
 
 def _fill(depth: float, color: str, is_lit: bool) -> QColor:
@@ -248,37 +240,3 @@ def _draw_shape(painter: QPainter, centre: QPointF, radius: float, mark: Marks, 
         painter.setPen(theme.pen("paper", max(radius / 2.5, 1.2)))
         for arm in (QPointF(0.8 * radius, 0), QPointF(0, 0.8 * radius)):
             painter.drawLine(centre - arm, centre + arm)
-
-
-class Legend:
-    """The scale of the shading and the named marks, in the middle of a width, on as many lines as need be."""
-
-    def __init__(self, matrix: Matrix, font: QFont, width: float) -> None:
-        self._scale, self._width = SMALL * QFontInfo(font).pixelSize() / TEXT, width
-        entries = [(self._symbol(mark), mark.name) for mark in matrix.marks if mark.name]
-        if matrix.scale:
-            shades = [
-                Chalk(
-                    QRectF(_SWATCH * n, 0, _SWATCH, LINE),
-                    text,
-                    fill="probability",
-                    depth=matrix.shade(float(text)),
-                )
-                for n, text in enumerate(_SHADES[matrix.shows_small].split())
-            ]
-            entries.insert(0, (Sketch(_SWATCH * len(shades), LINE, [*shades]), matrix.scale))
-        named = (beside(symbol, line(name, "muted"), gap=4) for symbol, name in entries)
-        self._sketch = flow(named, width / self._scale, gap=TEXT, line_gap=0)
-        self.height = self._sketch.height * self._scale + _ABOVE * bool(entries)
-
-    def draw(self, painter: QPainter, top: float) -> None:
-        painter.save()
-        painter.translate(max(self._width - self._sketch.width * self._scale, 0) / 2, top + _ABOVE)
-        painter.scale(self._scale, self._scale)
-        for mark in self._sketch.all_marks(QPointF()):
-            mark.draw(painter)
-        painter.restore()
-
-    def _symbol(self, mark: Marks) -> Sketch:
-        box = QRectF(0, 2, LINE - 4, LINE - 4)
-        return Sketch(box.width(), LINE, [Painted(box, lambda painter, at: _draw_marks(painter, at, [mark]))])

@@ -5,14 +5,15 @@ from functools import partial
 from math import ceil, floor
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar, QSizePolicy
 
 from explorer.ui import theme
 from explorer.ui.pictures.canvas import Canvas
 from explorer.ui.pictures.matrix import NULL, Box, Cell, Matrix
 from explorer.ui.pictures.matrix_layout import LEGIBLE, MatrixLayout
-from explorer.ui.pictures.matrix_painter import Legend, MatrixFigure, draw_matrix
+from explorer.ui.pictures.matrix_painter import MatrixPainter, legend, matrix_figure
+from explorer.ui.pictures.sketch import Sketch, above
 from explorer.ui.widgets.dialogs import action
 
 _Key = Qt.Key
@@ -61,11 +62,9 @@ class MatrixView(Canvas):
         old, self.matrix = self.matrix, matrix
         if not (old and matrix and (old.source, old.target) == (matrix.source, matrix.target)):
             self.selected = self._hovered = self._anchor = None
-            self._across.setValue(0)
-            self._down.setValue(0)
-        self.selected, self._hovered, self._anchor = map(
-            self._valid, (self.selected, self._hovered, self._anchor)
-        )
+            self._scroll_to(QPointF())
+        cells = self.selected, self._hovered, self._anchor
+        self.selected, self._hovered, self._anchor = map(self._valid, cells)
         self._arrange()
         if matrix and matrix.target.right_to_left and not (old and old.target == matrix.target):
             self._across.setValue(self._across.maximum())
@@ -79,9 +78,8 @@ class MatrixView(Canvas):
             self.selected = cell
             if cell and self.matrix:
                 self.reveal(cell)
-                self.setAccessibleDescription(
-                    f"{self.matrix.source.word(cell[0])}, {self.matrix.target.word(cell[1])}"
-                )
+                words = self.matrix.source.word(cell[0]), self.matrix.target.word(cell[1])
+                self.setAccessibleDescription(", ".join(words))
             self.update()
 
     def hover(self, cell: Cell | None) -> None:
@@ -92,12 +90,10 @@ class MatrixView(Canvas):
     def reveal(self, cell: Cell) -> None:
         """Scrolls no further than it must."""
         if self._layout:
-            rect = self._layout.rect(cell).translated(-self._layout.grid.topLeft())
-            for bar, low, high in (
-                (self._across, rect.right() - self._shown.width(), rect.left()),
-                (self._down, rect.bottom() - self._shown.height(), rect.top()),
-            ):
-                bar.setValue(round(min(max(bar.value(), low), high)))
+            rect, sight = self._layout.rect(cell), self._in_sight(self._layout)
+            before, beyond = rect.topLeft() - sight.topLeft(), rect.bottomRight() - sight.bottomRight()
+            way = QPointF(min(max(beyond.x(), 0), before.x()), min(max(beyond.y(), 0), before.y()))
+            self._scroll_to(self._scroll + way)
 
     def zoom(self, factor: float | None) -> None:
         """None shows the whole matrix, however small its labels become."""
@@ -106,9 +102,8 @@ class MatrixView(Canvas):
             cell = factor and (ceil if factor > 1 else floor)(self._layout.cell * factor)
             self._cell, self._whole = cell and min(max(cell, _SMALLEST_CELL), _LARGEST_CELL), True
             self._arrange()
-            offset = self._layout.rect(kept).center() - self._layout.grid.topLeft()
-            self._across.setValue(round(offset.x() - self._shown.width() / 2))
-            self._down.setValue(round(offset.y() - self._shown.height() / 2))
+            way = self._layout.rect(kept).center() - self._in_sight(self._layout).center()
+            self._scroll_to(self._scroll + way)
 
     def zoom_actions(self) -> list[QAction]:
         """Makes commands for a menu. The keys work while the matrix has the focus."""
@@ -125,26 +120,23 @@ class MatrixView(Canvas):
         return [rect.translated(self._corner - self._scroll).adjusted(6, 7, -6, -7) for rect in rects]
 
     def figure_bounds(self) -> QRectF:
-        return QRectF(QPointF(), MatrixFigure(self.matrix, self.font()).size if self.matrix else self.size())
+        return matrix_figure(self.matrix, self.font()).figure_bounds() if self.matrix else QRectF(self.rect())
 
     def draw(self, painter: QPainter) -> None:
         if self.matrix:
-            MatrixFigure(self.matrix, self.font()).draw(painter)
+            matrix_figure(self.matrix, self.font()).draw(painter)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._layout:
-            return
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            foot = self._corner.y() + self._layout.grid.top() + self._shown.height()
-            self._legend.draw(painter, foot + _BAR * (self._across.maximum() > 0))
+    def draw_on_screen(self, painter: QPainter) -> None:
+        if layout := self._layout:
+            foot = (
+                self._corner.y() + layout.grid.top() + self._shown.height() + _BAR * self._across.isVisible()
+            )
+            above(Sketch(0, foot), self._legend).draw(painter)
             painter.translate(self._corner)
-            draw_matrix(painter, self._layout, self._in_sight(self._layout), self.selected, self._hovered)
-            start, end = self._anchor, self._hovered
-            if self._pressed and not self._drag_boxes and start and end and start != end:
-                painter.translate(-self._corner)
+            MatrixPainter(painter, layout, self._in_sight(layout), self.selected, self._hovered).draw()
+            if self._pressed and not self._drag_boxes and self._anchor and self._hovered:
                 painter.setPen(theme.pen("ink", 1.5, dashed=True))
-                painter.drawLine(self.centre_of(start), self.centre_of(end))
+                painter.drawLine(layout.rect(self._anchor).center(), layout.rect(self._hovered).center())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -162,8 +154,7 @@ class MatrixView(Canvas):
         else:
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not turn.x():
                 turn = turn.transposed()
-            self._across.setValue(self._across.value() - turn.x() // 2)
-            self._down.setValue(self._down.value() - turn.y() // 2)
+            self._scroll_to(self._scroll - QPointF(turn) / 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if cell := self._cell_at(event.position()):
@@ -219,6 +210,10 @@ class MatrixView(Canvas):
     def _scroll(self) -> QPointF:
         return QPointF(self._across.value(), self._down.value())
 
+    def _scroll_to(self, corner: QPointF) -> None:
+        self._across.setValue(round(corner.x()))
+        self._down.setValue(round(corner.y()))
+
     def _in_sight(self, layout: MatrixLayout) -> QRectF:
         return QRectF(layout.grid.topLeft() + self._scroll, self._shown)
 
@@ -244,16 +239,14 @@ class MatrixView(Canvas):
 
     def _drag_box(self, cell: Cell) -> None:
         if self._drag_boxes and self._anchor and NULL not in (*self._anchor, *cell):
-            source, target = (
-                range(min(ends), max(ends) + 1) for ends in zip(self._anchor, cell, strict=True)
-            )
+            source, target = (range(min(at), max(at) + 1) for at in zip(self._anchor, cell, strict=True))
             self.box_dragged.emit(Box(source, target))
 
     def _arrange(self) -> None:
         matrix, font, hidden = self.matrix, self.font(), QSizeF(0, 0)
         self._layout = None
         if matrix and matrix.rows and matrix.columns:
-            self._legend = Legend(matrix, font, self.width())
+            self._legend = legend(matrix, font, self.width())
             room = QSizeF(self.width(), self.height() - self._legend.height)
             self._layout = layout = (
                 MatrixLayout(matrix, font, self._cell, room.width())

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.engine.arrays import Float64
@@ -71,22 +71,16 @@ class Axes:
         """Draws as many of the positions as have room under the frame, and the title under them."""
         box, height = self.box, QFontMetricsF(painter.font()).height()
         ticks = round_ticks(self.left, self.right, box.width() / height / 4) if ticks is None else ticks
-        shown = [
-            (float(self.x(at)), Text(ticks[at], painter.font()))
-            for at in sorted(ticks)
-            if self.left <= at <= self.right
-        ]
-        pitch = max((text.width for _, text in shown), default=0) + height / 2
-        taken = -np.inf
-        for x, text in shown:
-            if x >= taken + pitch:
+        shown = {at: Text(ticks[at], painter.font()) for at in sorted(ticks) if self.left <= at <= self.right}
+        pitch, taken = max((text.width for text in shown.values()), default=0) + height / 2, -np.inf
+        for at, text in shown.items():
+            if (x := float(self.x(at))) >= taken + pitch:
                 painter.setPen(theme.pen("muted"))
                 painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + 3))
                 left, taken = min(x - text.width / 2, box.right() + 4 - text.width), x
                 text.draw(painter, QPointF(left, box.bottom() + 4), "muted")
-        write(
-            painter, QRectF(box.left(), box.bottom() + height + 4, box.width(), height), title, "ink", CENTRE
-        )
+        below = QRectF(box.left(), box.bottom() + height + 4, box.width(), height)
+        write(painter, below, title, "ink", CENTRE)
 
     def draw_segments(self, painter: QPainter, pen: QPen, *ends: Any) -> None:
         """Draws lines whose `ends` are x1, y1, x2 and y2 in pixels, each a number or an array."""
@@ -175,8 +169,7 @@ class Plot(Canvas):
         self._ticks = x_ticks, y_ticks
         self.update()
 
-    def clear(self) -> None:
-        self.show_series()
+    clear = show_series
 
     @property
     def axes(self) -> Axes:
@@ -197,27 +190,23 @@ class Plot(Canvas):
         for series in self.series:
             axes.draw_series(painter, series)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_in(painter, QRectF(self.rect()))
+    def draw_on_screen(self, painter: QPainter) -> None:
+        self._draw_in(painter, QRectF(self.rect()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.series and event.buttons() & Qt.MouseButton.LeftButton:
             self.clicked.emit(self.axes.position(event.position().x()))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+    mouseMoveEvent = mousePressEvent
 
     def _axes_in(self, room: QRectF) -> Axes:
         metrics, (x, y) = QFontMetricsF(theme.font(0.88)), self.titles
         line = metrics.height()
         box = room.adjusted(0, line + 4 if y else line / 2, 0, -line * (1 + bool(x)) - 5)
         ticks = self._ticks[1] or round_ticks(*self._limits[2:], box.height() / line / 1.8)
-        names = min(
-            max((metrics.horizontalAdvance(s.name) for s in self.series), default=0), room.width() / 3
-        )
-        box.adjust(max(map(metrics.horizontalAdvance, ticks.values()), default=0) + 7, 0, -names - 7, 0)
+        values = max(map(metrics.horizontalAdvance, ticks.values()), default=0)
+        names = max((metrics.horizontalAdvance(each.name) for each in self.series), default=0)
+        box.adjust(values + 7, 0, -min(names, room.width() / 3) - 7, 0)
         return Axes(box, *self._limits)
 
     def _draw_in(self, painter: QPainter, room: QRectF) -> None:

@@ -7,16 +7,17 @@ from math import inf
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath
 
 from explorer.ui import theme
-from explorer.ui.pictures.canvas import Canvas, draw_fitted, fitted
+from explorer.ui.pictures.canvas import Canvas, fitted
 from explorer.ui.pictures.text import CENTRE, LEFT, RIGHT, START, laid_out
 from explorer.ui.pictures.words import Row, Words
 
 TEXT, LINE = 20, 32  # A sketch's units are such that text is this high, on lines this far apart.
 SMALL = 0.88  # the size of notes and headings
 _ASPECT = 2.3  # of the room in a window, and on a slide
+_ORIGIN = QPointF()
 _PAD = 4  # around the cells of a sum
 
 
@@ -75,9 +76,7 @@ class Stroke:
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         start, end = self.points[0], self.points[-1]
         path, bend = QPainterPath(start), QPointF(0, (end.y() - start.y()) * 0.55)
-        path.cubicTo(start + bend, end - bend, end) if self.curved else path.addPolygon(
-            QPolygonF(self.points)
-        )
+        path.cubicTo(start + bend, end - bend, end) if self.curved else path.addPolygon(self.points)
         painter.strokePath(path, pen)
 
 
@@ -117,29 +116,24 @@ class Sketch:
         self.parts.append((other, QPointF(x, y)))
         self.width, self.height = max(self.width, x + other.width), max(self.height, y + other.height)
 
-    def all_marks(self, corner: QPointF) -> Iterator[Mark]:
-        yield from (mark.moved(corner) for mark in self.marks)
+    def all_marks(self, corner: QPointF = _ORIGIN) -> Iterator[Mark]:
+        yield from (mark.moved(corner) for mark in self.marks) if corner != _ORIGIN else self.marks
         for part, offset in self.parts:
             yield from part.all_marks(corner + offset)
 
     def draw(self, painter: QPainter) -> None:
         painter.save()
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for mark in self.all_marks(QPointF()) if self.parts else self.marks:
+        for mark in self.all_marks():
             mark.draw(painter)
         painter.restore()
 
-    def draw_fitted(self, painter: QPainter, room: QRectF) -> None:
-        """Draws it in the middle of a room, as large as fits."""
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setTransform(fitted(QRectF(0, 0, self.width, self.height), room), combine=True)
-        self.draw(painter)
-        painter.restore()
+    def figure_bounds(self) -> QRectF:
+        return QRectF(0, 0, self.width, self.height)
 
     def keyed(self) -> dict[Hashable, Chalk]:
         """Finds what has a key, and where it is."""
-        return {m.key: m for m in self.all_marks(QPointF()) if isinstance(m, Chalk) and m.key is not None}
+        return {m.key: m for m in self.all_marks() if isinstance(m, Chalk) and m.key is not None}
 
 
 def font(bold: bool = False, size: float = 1) -> QFont:
@@ -178,7 +172,17 @@ def paragraph(
     return Sketch(width, text.height, marks)
 
 
-def inset(picture: Canvas, width: float, height: float) -> Sketch:
+def draw_fitted(painter: QPainter, picture: Canvas | Sketch, room: QRectF) -> None:
+    """Draws a picture in vectors, in the middle of a room, as large as fits."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setTransform(fitted(picture.figure_bounds(), room), combine=True)
+    painter.setFont(theme.font())
+    picture.draw(painter)
+    painter.restore()
+
+
+def inset(picture: Canvas | Sketch, width: float, height: float) -> Sketch:
     """Holds another picture, as large as fits."""
     mark = Painted(QRectF(0, 0, width, height), lambda painter, box: draw_fitted(painter, picture, box))
     return Sketch(width, height, [mark])
@@ -215,7 +219,7 @@ def largest(arrangements: Iterable[Sketch]) -> Sketch:
 
 def fraction(numerator: Words, denominator: Words) -> Sketch:
     whole = above(line(numerator), line(denominator), centred=True)
-    whole.marks.append(Stroke([QPointF(0, LINE), QPointF(whole.width, LINE)], "ink"))
+    whole.marks.append(segment(0, LINE, whole.width, LINE, "ink"))
     return whole
 
 

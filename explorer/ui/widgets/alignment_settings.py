@@ -20,8 +20,10 @@ from explorer.project.lessons.sample import GROWN_LINKS, describe_gold
 from explorer.project.state import Input, Project
 from explorer.ui.computed import Preview
 from explorer.ui.session import Session
+from explorer.ui.widgets.basics import labelled, panel
+from explorer.ui.widgets.controls import Choice
 from explorer.ui.widgets.method import Measure, MethodChooser, Switches
-from explorer.ui.widgets.settings import Field, Form, edit_settings
+from explorer.ui.widgets.settings import Field, edit_settings
 
 _QUICKLY_ALIGNED = 200_000  # words
 _NO_GOLD = "Import correct links in the Alignment view to see what each refinement does to the error rate."
@@ -32,15 +34,10 @@ _THRESHOLD = Switch(
 )
 _SWITCHES = (_JUMPS, *refinements_of(AlignmentSettings), _THRESHOLD)
 PAPERS_MODELS: dict[Kind, str] = {"ibm1": "IBM 1", "ibm2": "IBM 1–2"}
+_MODELS = {kind: f"{MODELS[kind].learns.title()} model ({MODELS[kind].title})" for kind in get_args(Kind)}
+_ORDER = "What is learnt about word order. With no refinement on, the model is its paper's."
 _FIELDS = (
-    Field(
-        "model",
-        "Model",
-        "What is learnt about word order. With no refinement on, the model is its paper's.",
-        choices={
-            kind: f"{MODELS[kind].learns.title()} model ({MODELS[kind].title})" for kind in get_args(Kind)
-        },
-    ),
+    Field("model", "Model", _ORDER, choices=_MODELS),
     Field("iterations", "Iterations", "How many rounds of EM that model gets.", (1, MAX_ITERATIONS)),
     Field("null", "NULL word", "Lets a word come from no word at all."),
 )
@@ -53,14 +50,13 @@ class AlignmentMethod(MethodChooser):
 
     def __init__(self, session: Session, opens_on: Switches | None = None) -> None:
         about = "IBM 1 learns which words translate which. IBM 2 goes on from it, and also learns positions."
-        form = Form(
-            ALIGNMENT_SETTINGS.default, [Field("model", "The paper's model", about, None, PAPERS_MODELS)]
-        )
+        models = Choice("The paper's model", about, options=PAPERS_MODELS)
+        form = panel(labelled({models.accessibleName(): models}))
         super().__init__(session, "Use for the links", opens_on, form)
-        self._session, self._form = session, form
+        self._session, self._models = session, models
         self.preview = Preview(session, "Training the aligner", self.changed.emit)
         self._forget()
-        form.edited.connect(self._choose_model)
+        models.chosen.connect(self._choose_model)
         self.looked.connect(self._look_again)
         self.used.connect(self._use_it)
         session.opened.connect(self._forget)
@@ -78,14 +74,12 @@ class AlignmentMethod(MethodChooser):
 
     def iterate(self) -> None:
         """Looks at one more iteration."""
-        self._more += self.settings.iterations < MAX_ITERATIONS
-        self.refresh()
-        self.changed.emit()
+        self._look_again(self._more + (self.settings.iterations < MAX_ITERATIONS))
 
     def refresh(self) -> None:
         project = self._session.project
         settings, gold, in_use = project[ALIGNMENT_SETTINGS], project[GOLD], _switches_of(project)
-        self._form.show_settings(replace(settings, model=self._papers_model))
+        self._models.choose(self._papers_model)
         measure = self._measure_on(gold) if gold else _NO_GOLD
         differs = self._inputs(in_use)[ALIGNMENT_SETTINGS] != settings
         self.show_method(PAPERS_MODELS[self._papers_model], _SWITCHES, in_use, measure, differs)
@@ -102,12 +96,12 @@ class AlignmentMethod(MethodChooser):
         self._chosen: Kind | None = None
         self._more = 0  # iterations beyond the usual
 
-    def _choose_model(self, _: Field, model: Kind) -> None:
+    def _choose_model(self, model: Kind) -> None:
         self._chosen = model
         self._look_again()
 
-    def _look_again(self) -> None:
-        self._more = 0
+    def _look_again(self, more: int = 0) -> None:
+        self._more = more
         self.refresh()
         self.changed.emit()
 
@@ -120,17 +114,13 @@ class AlignmentMethod(MethodChooser):
         project, model = self._session.project, self._papers_model
         basis = project.basis(TAUGHT_ALIGNMENT), project[LINK_SETTINGS], model, gold
         is_quick = len(project.corpus.source.tokens.ids) <= _QUICKLY_ALIGNED
-        return Measure(
-            "AER", describe_gold(gold), partial(_error_rate, project, model, gold), basis, True, is_quick
-        )
+        score = partial(_error_rate, project, model, gold)
+        return Measure("AER", describe_gold(gold), score, basis, lower_is_better=True, is_quick=is_quick)
 
 
 def _switches_of(project: Project) -> Switches:
-    settings = project[ALIGNMENT_SETTINGS]
-    others = {
-        _JUMPS.name: settings.model == _OURS,
-        _THRESHOLD.name: project[LINK_SETTINGS].kind == "posterior",
-    }
+    settings, rule = project[ALIGNMENT_SETTINGS], project[LINK_SETTINGS]
+    others = {_JUMPS.name: settings.model == _OURS, _THRESHOLD.name: rule.kind == "posterior"}
     return switched_on(settings) | {name for name, is_on in others.items() if is_on}
 
 
@@ -139,9 +129,8 @@ def _switched(project: Project, papers_model: Kind, more: int, on: Switches) -> 
     settings, rule = project[ALIGNMENT_SETTINGS], project[LINK_SETTINGS]
     model = _OURS if _JUMPS.name in on else papers_model
     iterations = (settings if model == settings.model else AlignmentSettings.usual(model)).iterations
-    settings = replace(
-        with_only(settings, on), model=model, iterations=min(iterations + more, MAX_ITERATIONS)
-    )
+    iterations = min(iterations + more, MAX_ITERATIONS)
+    settings = replace(with_only(settings, on), model=model, iterations=iterations)
     if (rule.kind == "posterior") != (_THRESHOLD.name in on):
         rule = replace(rule, kind="posterior" if _THRESHOLD.name in on else GROWN_LINKS.kind)
     return {ALIGNMENT_SETTINGS: settings, LINK_SETTINGS: rule}

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
-    QToolButton,
     QWidget,
 )
 
@@ -25,6 +24,7 @@ W = TypeVar("W", bound=QWidget)
 
 STRETCH = None  # in a row or a column, the space that is left over
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a tuple gives a stretch factor
+Margin = int | tuple[int, int]  # all round, or beside and above
 
 
 def tooltip(text: str) -> str:
@@ -55,7 +55,7 @@ def readout(name: str, explanation: str = "", role: str = "") -> QLabel:
     return explain(label(role=role, wrap=True), name, explanation)
 
 
-def say(widget: QLabel, text: str) -> None:
+def say(widget: QLabel | QPushButton, text: str) -> None:
     """Shows a label for as long as it has something to say."""
     widget.setText(text)
     widget.setVisible(bool(text))
@@ -99,18 +99,11 @@ def button(text: str, explanation: str, on_click: Callable[[], object], primary:
     return explain(widget, text, explanation)
 
 
-def icon_button(icon: str, name: str, explanation: str, on_click: Callable[[], object]) -> QToolButton:
-    widget = QToolButton()
-    widget.setIcon(theme.icon(icon))
-    widget.clicked.connect(lambda: on_click())
-    return explain(widget, name, explanation)
-
-
-def row(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
+def row(*parts: Part, margin: Margin = 0, gap: int = theme.GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin, gap)
 
 
-def column(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
+def column(*parts: Part, margin: Margin = 0, gap: int = theme.GAP) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, gap)
 
 
@@ -141,9 +134,9 @@ def scrolling(widget: QWidget) -> QScrollArea:
     return area
 
 
-def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int, gap: int) -> QBoxLayout:
+def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: Margin, gap: int) -> QBoxLayout:
     box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
+    box.setContentsMargins(*(margin * 2 if isinstance(margin, tuple) else [margin] * 4))
     box.setSpacing(gap)
     for part in parts:
         item, stretch = part if isinstance(part, tuple) else (part, 0)

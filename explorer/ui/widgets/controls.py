@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSlider, QSpinBox
 
 from explorer.ui.widgets.basics import explain
 
-Slot = Callable[..., object] | None  # It may take the new value, or nothing.
+Slot = Callable[..., object] | SignalInstance | None  # It may take the new value, or nothing.
 Options = Mapping[Any, str] | Iterable[str]  # values with their texts, or texts that are their own values
 
 _SAME = object()
@@ -82,16 +83,23 @@ def spin_box(
     return explain(box, name, explanation)
 
 
-def slider(name: str, explanation: str, limits: tuple[int, int], on_change: Callable[..., object]) -> QSlider:
+def slider(name: str, explanation: str, limits: tuple[int, int], on_change: Slot) -> QSlider:
     made = QSlider(Qt.Orientation.Horizontal, minimum=limits[0], maximum=limits[1])
     made.valueChanged.connect(on_change)
     return explain(made, name, explanation)
 
 
-def show_value(control: QSpinBox | QDoubleSpinBox | QSlider | QLineEdit, value: Any) -> None:
+def show_value(
+    control: Choice | QCheckBox | QSpinBox | QDoubleSpinBox | QSlider | QLineEdit, value: Any
+) -> None:
     """Shows a value without calling back. One that it has is left alone, since the user may be typing."""
-    name = "text" if isinstance(control, QLineEdit) else "value"
+    name = control.metaObject().userProperty().name()  # Qt's name for what the user edits
     value = round(value, control.decimals()) if isinstance(control, QDoubleSpinBox) else value
-    if control.property(name) != value:
+    if isinstance(control, Choice):
+        control.choose(value)
+    elif control.property(name) != value:
         with QSignalBlocker(control):
-            (control.setText if isinstance(control, QLineEdit) else control.setValue)(value)
+            control.setProperty(name, value.item() if isinstance(value, np.generic) else value)
+        if isinstance(control, QLineEdit) and control.isClearButtonEnabled():  # It too has missed the signal.
+            control.setClearButtonEnabled(False)
+            control.setClearButtonEnabled(True)

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -25,7 +26,8 @@ def action(
 ) -> QAction:
     """A command for a menu. With `checked`, it is a switch."""
     made = QAction(text, parent, checkable=checked is not None, checked=bool(checked))
-    made.setShortcuts([found for each in keys for found in _sequences(each)])
+    found = ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys)
+    made.setShortcuts([*chain(*found)])
     made.triggered.connect(lambda: on_trigger())
     return made
 
@@ -34,10 +36,6 @@ def add_keys(widget: QWidget, commands: Mapping[str, Callable[[], object]]) -> N
     """Gives a widget keys that work while it has the focus."""
     for keys, command in commands.items():
         QShortcut(keys, widget, command, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
-
-
-def _sequences(key: str | QKeySequence.StandardKey) -> list[QKeySequence]:
-    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
 
 
 def ask_to_open(
@@ -158,9 +156,7 @@ class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setAttribute(
-            Qt.WidgetAttribute.WA_DeleteOnClose, title != "Type a corpus"
-        )  # That one is reused.
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def arrange(self, parts: list[Part], foot: list[Part], primary: QPushButton) -> None:
         cancel = button("Cancel", "Stops, and changes nothing.", self.cancel)

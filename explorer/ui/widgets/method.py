@@ -13,7 +13,8 @@ from explorer.ui import theme
 from explorer.ui.computed import Computed, same
 from explorer.ui.pictures.numbers import number
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, row, scrolling
+from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, readout, row, scrolling
+from explorer.ui.widgets.controls import check_box
 
 Switches = frozenset[str]  # the names of the refinements that are on
 
@@ -50,9 +51,7 @@ class MethodChooser(QWidget):
         self._switches: Sequence[Switch] = ()
         self._measure: Measure | str = ""
         self._scores: Computed[float] = Computed(session, "Measuring", self._draw, _KEPT_SCORES)
-        self._papers = button(
-            "The paper's method", "Shows the method as published.", lambda: self.look(Switches())
-        )
+        self._papers = button("The paper's method", "Shows it as published.", partial(self.look, Switches()))
         self._our = button("Our method", "Shows it with our refinements.", lambda: self.look(self._ours))
         for choice, role in ((self._papers, "first"), (self._our, "second")):
             choice.setCheckable(True)
@@ -63,7 +62,7 @@ class MethodChooser(QWidget):
         self.setLayout(row(self._use, row(self._papers, self._our, gap=0), details))
 
         self._rows: dict[str, tuple[QCheckBox, QLabel]] = {}
-        self._summary = explain(label(wrap=True), "Scores of the methods", "")
+        self._summary = readout("Scores of the methods")
         self._start = button("Measure", "Runs the method for each switch.", partial(self._run, True), True)
         self._stop = button("Stop", "Keeps what is measured so far.", partial(self._run, False))
         self._list = scrolling(QWidget())
@@ -115,28 +114,23 @@ class MethodChooser(QWidget):
         self._looked_at, self._is_measuring, self._measure = self._opens_on, False, ""
 
     def _fill(self) -> None:
-        rows, self._rows = column(gap=0), {}
+        rows, self._rows = [], {}
         for each in self._switches:
-            switch = explain(QCheckBox(each.title.replace("&", "&&")), each.title, each.explanation)
-            switch.clicked.connect(partial(self._toggle, each.name))
+            switch = check_box(each.title, each.explanation, partial(self._toggle, each.name))
             effect = explain(label(), f"Effect of {each.title}", _EFFECT)
-            rows.addLayout(
-                column(row(switch, STRETCH, effect), label(each.explanation, "muted", True), gap=0)
-            )
-            rows.addSpacing(theme.GAP)
+            rows.append(column(row(switch, STRETCH, effect), label(each.explanation, "muted", True), gap=0))
             self._rows[each.name] = switch, effect
-        self._list.setWidget(panel(column(rows, STRETCH)))
+        self._list.setWidget(panel(column(*rows, STRETCH)))
 
-    def _toggle(self, name: str, _: bool = False) -> None:
+    def _toggle(self, name: str, _: bool) -> None:
         self.look(self.on ^ {name})
 
     def _open(self) -> None:
         window, line = self.window().geometry(), self.fontMetrics().height()
         width = _WIDTH * line
         corner = self.mapToGlobal(QPoint(self.width() - width, self.height() + 2))
-        height = min(
-            self.popup.minimumSizeHint().height() + 3 * line * len(self._rows), window.bottom() - corner.y()
-        )
+        wanted = self.popup.minimumSizeHint().height() + 3 * line * len(self._rows)
+        height = min(wanted, window.bottom() - corner.y())
         self.popup.setGeometry(max(corner.x(), window.left()), corner.y(), width, height)
         self.popup.show()
         self._run(self._is_measuring or (isinstance(self._measure, Measure) and self._measure.is_quick))
@@ -148,15 +142,13 @@ class MethodChooser(QWidget):
         self._draw()
 
     def _score(self, on: Switches) -> float | None:
-        return self._scores.known((self._measure.basis, on)) if isinstance(self._measure, Measure) else None
+        return self._scores.known((on, self._measure.basis)) if isinstance(self._measure, Measure) else None
 
     def _draw(self) -> None:
         on, measure = self.on, self._measure
         self._is_measuring &= not self._scores.is_cancelled
         self._papers.setText(self._paper.replace("&", "&&"))
-        self._our.setText(
-            "Ours" if on in (self._ours, Switches()) else f"Ours, {len(on)} of {len(self._rows)}"
-        )
+        self._our.setText(f"Ours, {len(on)} of {len(self._rows)}" if on and on != self._ours else "Ours")
         self._papers.setChecked(not on)
         self._our.setChecked(bool(on))
         self._use.setVisible(on != self._in_use or self._differs)
@@ -166,7 +158,7 @@ class MethodChooser(QWidget):
         wanted = dict.fromkeys([on, Switches(), self._ours, *(on ^ {name} for name in self._rows)])
         missing = [each for each in wanted if self._score(each) is None and isinstance(measure, Measure)]
         if self._is_measuring and missing and isinstance(measure, Measure):
-            self._scores.ask(partial(measure.score, missing[0]), (measure.basis, missing[0]))
+            self._scores.ask(partial(measure.score, missing[0]), (missing[0], measure.basis))
         else:
             self._scores.ask(None)
         self._stop.setVisible(self._scores.is_awaited)
@@ -186,8 +178,6 @@ class MethodChooser(QWidget):
         with_it, without = self._score(self.on | {name}), self._score(self.on - {name})
         if with_it is None or without is None or isinstance(self._measure, str):
             return ""
-        change = round(with_it - without, 1)
+        change, metric = round(with_it - without, 1), self._measure.metric
         verdict = "better" if (change < 0) == self._measure.lower_is_better else "worse"
-        return (
-            f"{number(change, 1, signed=True)} {self._measure.metric}, {verdict}" if change else "no change"
-        )
+        return f"{number(change, 1, signed=True)} {metric}, {verdict}" if change else "no change"

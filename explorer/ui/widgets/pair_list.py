@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, QSignalBlocker
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QObject
 
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.arrays import Int64
@@ -14,9 +13,11 @@ from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import corpus_names
 from explorer.engine.phrases.concordance import Concordance, Translation, concordance_of
 from explorer.ui.computed import Computed
+from explorer.ui.pictures.numbers import counted
 from explorer.ui.pictures.words import Span, Words, marked
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import explain, label
+from explorer.ui.widgets.basics import label
+from explorer.ui.widgets.controls import show_value, text_field
 from explorer.ui.widgets.table import Column, Table
 
 _LINES, _LINES_OF_A_MATCH = 2, 12  # of a sentence in a row
@@ -44,26 +45,20 @@ class PairList(QObject):
         self._key: object = None
         self._go_to_first = False
         self._listing: Computed[Listing] = Computed(session, "Listing the pairs", self._show)
-        self.search = explain(
-            QLineEdit(placeholderText="Search, or #number", clearButtonEnabled=True, maxLength=300),
-            "Search pairs",
-            "Lists the pairs that hold a word or phrase, in either language. #12 is the twelfth pair.",
-        )
-        self.search.textChanged.connect(lambda: self._relist())
+        about = "Lists the pairs that hold a word or phrase, in either language. #12 is the twelfth pair."
+        self.search = text_field("Search pairs", about, "Search, or #number", lambda: self._relist())
         self.search.returnPressed.connect(self._next_match)
-        self.translations = Table("Translations", header=False)
+        self.search.setMaxLength(300)
+        self.translations = Table("Translations", self._relist, header=False)
         self.destroyed.connect(self.translations.deleteLater)  # It has no parent unless it is laid out.
-        self.translations.chosen.connect(self._relist)
-        self.table = Table("Sentence pairs")
-        self.table.chosen.connect(lambda pair: session.go(pair=pair))
+        self.table = Table("Sentence pairs", lambda pair: session.go(pair=pair))
         self.count = label(role="muted")
 
     def reset(self) -> None:
-        with QSignalBlocker(self.search):
-            self.search.clear()
+        show_value(self.search, "")
         self._go_to_first = False
-        for table in (self.table, self.translations):
-            table.show_rows((), [])
+        self.table.clear()
+        self.translations.clear()
 
     def list_pairs(
         self,
@@ -125,8 +120,8 @@ class PairList(QObject):
             self._session.go(pair=int(listing.pairs[0]))
         self.table.scrollToTop()
         self.locate()
-        total = f"{len(corpus):,} pair{'s' * (len(corpus) != 1)}"
-        self.count.setText(f"{len(listing.pairs):,} of " * (len(listing.pairs) != len(corpus)) + total)
+        some = f"{len(listing.pairs):,} of " * (len(listing.pairs) != len(corpus))
+        self.count.setText(some + counted(len(corpus), "pair"))
 
     def _show_translations(self, found: Concordance | None, chosen: int) -> None:
         rows = [Translation("(all translations)", [*range(len(found))]), *found.translations] if found else []
@@ -141,16 +136,12 @@ class PairList(QObject):
             self.translations.setVisible(len(rows) > 1)
 
     def _lines(self, corpus: Corpus, listing: Listing, pair: int) -> list[Words]:
-        sides, found = (corpus.source, corpus.target), listing.concordance
-        texts = self.retyped.get(pair) or [side.lines[pair] for side in sides]
+        found, texts = listing.concordance, self.retyped.get(pair) or corpus.lines(pair)
         lines: list[Words] = [[Span(text, struck=pair in self.struck)] for text in texts]
         if found and pair not in self.retyped and pair not in self.struck:
             here = list(found.occurrences(Translation("", np.flatnonzero(found.pairs == pair).tolist())))
-            for n, side in enumerate(sides):
-                spans, runs = (
-                    side.spans(pair),
-                    (run for each in here for run in (each.source, each.target)[n]),
-                )
+            for n, side in enumerate(corpus.sides):
+                spans, runs = side.spans(pair), (run for o in here for run in (o.source, o.target)[n])
                 lines[n] = marked(texts[n], [(spans[run[0]][0], spans[run[-1]][1]) for run in runs])
         return [*lines, [Span(*self.remark(pair))]] if self.remark else lines
 

@@ -68,18 +68,13 @@ class Panes(QSplitter):
 
 
 class Placeholder(QFrame):
-    """Stands where there is nothing to show: it says what is missing, over the buttons that supply it."""
+    """Stands where there is nothing to show: it says what is missing, over the button that supplies it."""
 
-    def __init__(self, title: str, explanation: str, *buttons: QPushButton) -> None:
+    def __init__(self, supply: QPushButton) -> None:
         super().__init__()
         self.setProperty("role", "paper")
-        self.title, self.explanation = (
-            label(title, "title", wrap=True),
-            label(explanation, "muted", wrap=True),
-        )
-        for text in (self.title, self.explanation):
+        texts = self.title, self.explanation = label("", "title", wrap=True), label("", "muted", wrap=True)
+        for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        words = column(
-            STRETCH, self.title, self.explanation, row(STRETCH, *buttons, STRETCH), STRETCH, gap=14
-        )
+        words = column(STRETCH, *texts, row(STRETCH, supply, STRETCH), STRETCH, gap=14)
         self.setLayout(row(STRETCH, (words, 2), STRETCH, margin=theme.MARGIN))

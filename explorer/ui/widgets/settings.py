@@ -2,21 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from explorer.project.state import Input
 from explorer.ui.session import Session
-from explorer.ui.widgets.basics import button, explain, label
+from explorer.ui.widgets.basics import button, labelled
+from explorer.ui.widgets.controls import Choice, check_box, show_value, spin_box
 from explorer.ui.widgets.dialogs import FormDialog
 
 
@@ -38,41 +33,23 @@ class Form(QWidget):
 
     def __init__(self, default: object, fields: Sequence[Field]) -> None:
         super().__init__()
-        self._editors: list[tuple[Field, QWidget]] = []
-        layout = QFormLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for field in fields:
-            editor = self._editor(field, getattr(default, field.attribute))
-            self._editors.append((field, explain(editor, field.label, field.explanation)))
-            if isinstance(editor, QCheckBox):
-                layout.addRow(editor)
-            else:
-                layout.addRow(label(field.label), editor)
+        self._editors = {
+            each.attribute: self._editor(each, getattr(default, each.attribute)) for each in fields
+        }
+        self.setLayout(labelled({each.label: self._editors[each.attribute] for each in fields}))
 
     def show_settings(self, settings: object) -> None:
-        for field, editor in self._editors:
-            value = getattr(settings, field.attribute)
-            with QSignalBlocker(editor):
-                if isinstance(editor, QComboBox):
-                    editor.setCurrentIndex(list(field.choices or ()).index(value))
-                else:
-                    editor.setProperty("checked" if isinstance(editor, QCheckBox) else "value", value)
+        for attribute, editor in self._editors.items():
+            show_value(editor, getattr(settings, attribute))
 
-    def _editor(self, field: Field, default: object) -> QWidget:
+    def _editor(self, field: Field, default: object) -> Any:
+        edit = partial(self.edited.emit, field)
         if field.choices:
-            box, values = QComboBox(), list(field.choices)
-            box.addItems(list(field.choices.values()))
-            box.currentIndexChanged.connect(lambda index: self.edited.emit(field, values[index]))
-            return box
+            return Choice(field.label, field.explanation, edit, field.choices)
         if isinstance(default, bool):
-            check = QCheckBox(field.label)
-            check.toggled.connect(lambda on: self.edited.emit(field, on))
-            return check
-        spin: Any = QSpinBox() if isinstance(default, int) else QDoubleSpinBox(singleStep=0.05, decimals=3)
-        spin.setRange(*(field.limits or (0, 1_000_000)))
-        spin.setKeyboardTracking(False)
-        spin.valueChanged.connect(lambda number: self.edited.emit(field, number))
-        return spin  # type: ignore[no-any-return]
+            return check_box(field.label, field.explanation, edit)
+        look = {} if isinstance(default, int) else {"singleStep": 0.05, "decimals": 3}
+        return spin_box(field.label, field.explanation, field.limits or (0, 1_000_000), edit, **look)
 
 
 class SettingsForm(Form):
@@ -80,7 +57,7 @@ class SettingsForm(Form):
 
     def __init__(self, session: Session, slot: Input[Any], fields: Sequence[Field]) -> None:
         super().__init__(slot.default, fields)
-        self._session, self._slot, self._shown = session, slot, None
+        self._session, self._slot = session, slot
         self.edited.connect(self._apply)
         session.changed.connect(self._follow)
         self._follow()
@@ -90,9 +67,7 @@ class SettingsForm(Form):
         self._session.edit(self._slot, settings, f"Change “{field.label}”")
 
     def _follow(self) -> None:
-        if self._shown is not self._session.project[self._slot]:
-            self._shown = self._session.project[self._slot]
-            self.show_settings(self._shown)
+        self.show_settings(self._session.project[self._slot])
 
 
 def edit_settings(
@@ -112,7 +87,6 @@ def edit_settings(
     form.show_settings(session.project[slot])
     form.edited.connect(lambda field, value: changes.update({field.attribute: value}))
     dialog = FormDialog(parent, title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     defaults = button("Restore defaults", "Fills in the usual settings.", restore)
     dialog.arrange([form], [defaults], button("OK", "Uses these settings.", dialog.accept, primary=True))
     dialog.accepted.connect(apply)

@@ -14,7 +14,6 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     QPointF,
-    QRectF,
     Qt,
     Signal,
 )
@@ -30,8 +29,10 @@ from explorer.ui.widgets.controls import Slot
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_Hint = QTableView.ScrollHint
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_DESCENDING = Qt.SortOrder.DescendingOrder
 _PAD = 4  # around text that wraps
 _ROOT = QModelIndex()
 _MOST_ROWS = 20_000_000  # Qt counts a table's height in 32 bits. Exports still have every row.
@@ -73,9 +74,7 @@ class Table(QTableView):
         sortable: bool = False,
         header: bool = True,
     ) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName(name)
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False, accessibleName=name)
         self._model = _Model(self)
         self._choosing = self._wrapping = False
         self.setModel(self._model)
@@ -93,10 +92,12 @@ class Table(QTableView):
         titles.setSectionsClickable(sortable)
         titles.setSortIndicatorShown(sortable)
         titles.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        titles.sortIndicatorChanged.connect(self._request_sort)
+        titles.sortIndicatorChanged.connect(
+            lambda n, order: self.sort_requested.emit(n, order == _DESCENDING)
+        )
         titles.sectionResized.connect(self._wrap)
         self.verticalScrollBar().valueChanged.connect(self._wrap)
-        self.activated.connect(self._open)
+        self.activated.connect(lambda index: self.opened.emit(int(self.ids[index.row()])))
         for signal, slot in ((self.chosen, on_choice), (self.opened, on_open)):
             if slot:
                 signal.connect(slot)
@@ -163,15 +164,13 @@ class Table(QTableView):
         super().resizeEvent(event)
         self._wrap()
 
-    def scrollTo(
-        self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
-    ) -> None:
-        if any(column.lines for column in self.columns) and index.isValid():
+    def scrollTo(self, index: Index, hint: _Hint = _Hint.EnsureVisible) -> None:
+        if index.isValid():
             # Rows near it would otherwise grow as they came into sight, and push it out again.
             for rows in (range(index.row(), -1, -1), range(index.row(), self._model.rowCount())):
                 self._fit(rows, self.viewport().height())
         is_far = abs(self.visualRect(index).center().y() - self.height() / 2) > self.height()
-        super().scrollTo(index, QTableView.ScrollHint.PositionAtCenter if is_far else hint)
+        super().scrollTo(index, _Hint.PositionAtCenter if is_far else hint)
 
     def texts(self, row: int, column: int) -> list[Text]:
         """Lays out a cell that wraps."""
@@ -189,21 +188,16 @@ class Table(QTableView):
 
     def _wrap(self) -> None:
         """Gives the cells in sight the room that they need. The others are measured when they are seen."""
-        top, advance = max(self.rowAt(0), 0), self.fontMetrics().horizontalAdvance
-        rows = range(top, min(top + self.height() // self._least_height + 1, self._model.rowCount()))
-        for number, column in enumerate(self.columns):
+        top, count, metrics = max(self.rowAt(0), 0), self._model.rowCount(), self.fontMetrics()
+        rows = range(top, min(top + self.height() // self._least_height + 1, count))
+        for n, column in enumerate(self.columns):
             if column.digits and column.format and column.is_shown and not self._wrapping:
-                width = 12 + max(
-                    (advance(self._model.index(r, number).data() or "") for r in rows), default=0
-                )
-                self.setColumnWidth(number, max(width, self.columnWidth(number)))
-        if any(column.lines for column in self.columns):
-            self._fit(
-                range(top, self._model.rowCount()), self.viewport().height() - self.rowViewportPosition(top)
-            )
+                widths = (12 + metrics.horizontalAdvance(self._model.index(r, n).data() or "") for r in rows)
+                self.setColumnWidth(n, max([self.columnWidth(n), *widths]))
+        self._fit(range(top, count), self.viewport().height() - self.rowViewportPosition(top))
 
     def _fit(self, rows: range, room: int) -> None:
-        if self._wrapping:
+        if self._wrapping or not any(column.lines for column in self.columns):
             return
         self._wrapping = True
         for row in rows:
@@ -232,12 +226,6 @@ class Table(QTableView):
         self._wrapping = False
         self._wrap()
 
-    def _request_sort(self, column: int, order: Qt.SortOrder) -> None:
-        self.sort_requested.emit(column, order == Qt.SortOrder.DescendingOrder)
-
-    def _open(self, index: Index) -> None:
-        self.opened.emit(int(self.ids[index.row()]))
-
 
 class _Model(QAbstractTableModel):
     columns: Sequence[Column] = ()
@@ -252,9 +240,7 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         try:
             return self._cell(self.columns[index.column()], int(self.ids[index.row()]), role)
-        except (
-            Exception
-        ) as error:  # Raised through Qt's painting, it would end the process and lose the work.
+        except Exception as error:  # Raised through Qt's painting, it would end the process.
             sys.excepthook(type(error), error, error.__traceback__)
             return None
 
@@ -263,9 +249,8 @@ class _Model(QAbstractTableModel):
             value = column.value(id_)
             # No cell shows more, and laying out a huge line would stall the window.
             text = "" if value is None else _written(value, column.format)[:1000]
-            return (
-                text if role == _Role.DisplayRole else tooltip(column.explanation if column.format else text)
-            )
+            tip = column.explanation if column.format else text
+            return text if role == _Role.DisplayRole else tooltip(tip)
         if role == _Role.TextAlignmentRole:
             return _RIGHT if column.format else _LEFT
         if role == _Role.ForegroundRole and column.color and (color := column.color(id_)):
@@ -306,7 +291,7 @@ class _Delegate(QStyledItemDelegate):
         elif option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, theme.color("selection"))
         texts = self._table.texts(index.row(), index.column())
-        top = QRectF(option.rect).center().y() - sum(text.height for text in texts) / 2
+        top = option.rect.toRectF().center().y() - sum(text.height for text in texts) / 2
         for number, text in enumerate(texts):
             text.draw(painter, QPointF(option.rect.left() + _PAD, top), "muted" if number else "ink")
             top += text.height

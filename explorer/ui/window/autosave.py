@@ -6,10 +6,10 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, Signal
 
 from explorer.engine.steps import Steps
-from explorer.ui.jobs import Jobs
+from explorer.ui.jobs import Jobs, timer
 
 _PATIENCE = 10  # seconds
 
@@ -51,8 +51,7 @@ class Autosave(QObject):
         self._keep: Keep | None = None
         self._kept: object = None
         self._earlier: list[Keep] = []  # copies that stay until there is a new one
-        self._timer = QTimer(self, singleShot=True, interval=500)
-        self._timer.timeout.connect(self._write)
+        self._timer = timer(self, 500, self._write, once=True)
 
     @property
     def is_idle(self) -> bool:

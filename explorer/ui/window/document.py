@@ -1,17 +1,19 @@
 """The project as a file: opening, saving, and never losing work that is not saved."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.engine.steps import Steps
 from explorer.project.alignment.model import ALIGNMENT
 from explorer.project.file import SUFFIX, SavedBeside, as_found, open_project, save_project
 from explorer.project.place import PLACE
-from explorer.project.state import Project
+from explorer.project.state import Project, Stage
 from explorer.project.storage.recovery import (
     OF_PAIRING,
     OF_PROJECT,
@@ -23,12 +25,18 @@ from explorer.project.storage.recovery import (
 )
 from explorer.ui.pairing.dialog import PairingDialog
 from explorer.ui.session import Session
-from explorer.ui.widgets.dialogs import ask_to_open, ask_to_save, message_box
+from explorer.ui.widgets.dialogs import ask, ask_to_open, ask_to_save
 from explorer.ui.window.autosave import Autosave, Keep, orphan
 
 _KINDS = f"Alignment Explorer projects (*{SUFFIX});;All files (*)"
-_Button = QMessageBox.StandardButton
 Then = Callable[[], object]
+
+
+class Kind(Enum):
+    OWN = auto()
+    SAMPLE = auto()  # It is no loss until it is changed, whatever is built.
+    EXAMPLE = auto()  # a sample in the lesson window
+    STEP = auto()  # A lesson's steps come and go, so even changes to them are no loss.
 
 
 class Document(QObject):
@@ -41,9 +49,7 @@ class Document(QObject):
         self.autosave = Autosave(session, recovery_folder, self._keep)
         self.autosave.failed.connect(session.notice)
         self._saved: Project | None = session.project  # None where no file holds this corpus
-        self._is_sample = True  # so its products are no loss
-        self.is_scratch = False  # A lesson's steps come and go, so changes to them are no loss.
-        self._watched = session.project
+        self.kind, self._watched = Kind.SAMPLE, session.project
         session.changed.connect(self._watch)
 
     @property
@@ -51,30 +57,41 @@ class Document(QObject):
         return self.path.name if self.path else self._session.project.corpus.name
 
     @property
+    def is_lesson(self) -> bool:
+        """A lesson that is saved becomes a project like any other."""
+        return self.kind in (Kind.EXAMPLE, Kind.STEP)
+
+    @property
     def is_modified(self) -> bool:
         project, saved = self._session.project, self._saved
-        if self.is_scratch:
-            return False
-        if saved is None or _work_differs(project, saved):
-            return True
+        if self.kind is not Kind.OWN or saved is None:
+            return self.kind is not Kind.STEP and self._has_unsaved_work()
         lasting = (stage for stage in project.products if not stage.derived)
-        return not self._is_sample and any(saved.get(stage) is not project[stage] for stage in lasting)
+        return self._has_unsaved_work() or any(saved.get(stage) is not project[stage] for stage in lasting)
 
     @staticmethod
     def recent() -> list[Path]:
         return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
 
-    def start(self, project: Project, then: Then, is_sample: bool = False) -> None:
-        """Shows a project that has no file. A sample or a lesson is no loss until it is changed."""
+    def start(self, project: Project, kind: Kind, *stages: Stage[Any]) -> None:
+        """Shows a project that has no file, once unsaved work is safe, and builds some stages."""
 
         def show() -> None:
-            self._show(project, None, project if is_sample else None, is_sample)
-            then()
+            self.show(project, kind)
+            self._session.build(*stages)
 
         self.when_safe(show)
 
-    def show_scratch(self, project: Project) -> None:
-        self._show(project, None, project, sample=True, scratch=True)
+    def show(
+        self, project: Project, kind: Kind = Kind.OWN, path: Path | None = None, is_saved: bool = False
+    ) -> None:
+        """Shows a project at once, in place of any work."""
+        self.autosave.discard()
+        self.kind, self._watched = kind, project
+        self._remember(path, project if is_saved or kind is not Kind.OWN else None)
+        self._session.open(project)
+        if self._saved is None:
+            self.autosave.schedule()
 
     def choose_and_open(self) -> None:
         ask_to_open(self._window, "Open a project", lambda paths: self.open(paths[0]), _KINDS)
@@ -84,7 +101,7 @@ class Document(QObject):
 
         def show(project: Project, let_go: Project | None) -> None:
             if project.files == as_found(path):
-                self._show(project, path.resolve(), project)
+                self.show(project, path=path.resolve(), is_saved=True)
             else:  # Saved since it was read, perhaps by the answer just given.
                 self.open(path, let_go)
 
@@ -98,15 +115,19 @@ class Document(QObject):
 
     def offer_recovery(self, otherwise: Then) -> None:
         """Offers the project and the pairing that a crash left. If neither is taken, `otherwise` runs."""
-        project, pairing = (orphan(self.autosave.root, kind) for kind in (OF_PROJECT, OF_PAIRING))
-        if not project and not pairing:
+
+        def decline(let_go: Callable[[Keep], None]) -> None:
+            for keep in filter(None, keeps):
+                let_go(keep)
             otherwise()
-            return
+
+        if not any(keeps := [orphan(self.autosave.root, kind) for kind in (OF_PROJECT, OF_PAIRING)]):
+            return decline(Keep.release)
+        answers = {"Discard": partial(decline, Keep.discard), "Cancel": partial(decline, Keep.release)}
         text = "Alignment Explorer stopped with work that was not saved. Recover it?"
-        buttons = _Button.Open | _Button.Discard | _Button.Cancel
-        box = self._ask(text, buttons, lambda answer: self._recover(project, pairing, answer, otherwise))
-        box.button(_Button.Open).setText("Recover")
-        box.button(_Button.Cancel).setText("Not now")
+        box = ask(self._window, text, {"Open": partial(self._recover, *keeps), **answers}, "Open")
+        box.button(box.StandardButton.Open).setText("Recover")
+        return box.button(box.StandardButton.Cancel).setText("Not now")
 
     def save(self, then: Then = lambda: None) -> None:
         self._write(self.path, then) if self.path else self.save_as(then)
@@ -122,25 +143,20 @@ class Document(QObject):
     def when_safe(self, then: Then) -> None:
         """Goes on once every file is written, and the work is saved or the user has let it go."""
 
-        def ask() -> None:
+        def check() -> None:
             if self.is_modified:
                 text = f"“{self.name}” has work that is not saved. Save it first?"
-                self._ask(text, _Button.Save | _Button.Discard | _Button.Cancel, answered)
+                ask(self._window, text, {"Save": partial(self.save, saved), "Discard": then}, "Save")
             else:
                 then()
 
-        def answered(answer: _Button) -> None:
-            if answer == _Button.Save:
-                self.save(
-                    lambda: self.when_safe(then) if self._has_unsaved_work() else jobs.after_writing(then)
-                )
-            elif answer == _Button.Discard:
-                then()
+        def saved() -> None:
+            self.when_safe(then) if self._has_unsaved_work() else jobs.after_writing(then)
 
         jobs = self._session.jobs
         if jobs.writing:
             self._session.notice.emit(f"Waiting for {jobs.writing[0].name} to be written")
-        jobs.after_writing(ask)
+        jobs.after_writing(check)
 
     def _has_unsaved_work(self) -> bool:
         return self._saved is None or _work_differs(self._session.project, self._saved)
@@ -153,59 +169,38 @@ class Document(QObject):
     def _watch(self) -> None:
         if self._session.project.corpus is not self._watched.corpus:
             self.autosave.inherit([])  # so that no copy ever mixes one corpus with the links of another
-        elif not self.is_scratch and _work_differs(self._session.project, self._watched):
+        elif self.kind is not Kind.STEP and _work_differs(self._session.project, self._watched):
             self.autosave.schedule()
         self._watched = self._session.project
         self.changed.emit()
 
-    def _show(
-        self,
-        project: Project,
-        path: Path | None,
-        saved: Project | None,
-        sample: bool = False,
-        scratch: bool = False,
-    ) -> None:
-        self.autosave.discard()
-        self._is_sample, self.is_scratch, self._watched = sample, scratch, project
-        self._remember(path, saved)
-        self._session.open(project)
-        if saved is None:  # No file holds this corpus.
-            self.autosave.schedule()
-
-    def _recover(self, project: Keep | None, pairing: Keep | None, answer: _Button, otherwise: Then) -> None:
-        def show(found: tuple[Project, Path | None]) -> None:
-            self._show(*found, None)
+    def _recover(self, project: Keep | None, pairing: Keep | None) -> None:
+        def show(recovered: Project, path: Path | None) -> None:
+            self.show(recovered, path=path)
             self.autosave.inherit(filter(None, [project]))
-            self._session.build(ALIGNMENT)  # so that the user sees their corrections
-            self._recover(None, pairing, answer, otherwise)  # only now, since opening cancels every job
+            session.build(ALIGNMENT)  # so that the user sees their corrections
+            self._recover(None, pairing)  # only now, since opening cancels every job
+
+        def found(work: tuple[Project, Path | None]) -> None:
+            self.when_safe(partial(show, *work))
 
         def resume(work: PairingWork) -> None:
-            read, then = work.documents, self._session.replace_requested.emit
-            dialog = PairingDialog(self._window, self._session, list(read.paths), read.options, then, work)
+            read, then = work.documents, session.replace_requested.emit
+            dialog = PairingDialog(self._window, session, list(read.paths), read.options, then, work)
             dialog.autosave.inherit(filter(None, [pairing]))
             dialog.open()
 
-        jobs = self._session.jobs
-        if answer != _Button.Open:
-            for keep in filter(None, (project, pairing)):
-                keep.discard() if answer == _Button.Discard else keep.release()
-            otherwise()
-        elif project:
-            jobs.start(
-                "open",
-                "Recovering",
-                recover(project.folder),
-                lambda found: self.when_safe(partial(show, found)),
-            )
+        session = self._session
+        if project:
+            session.jobs.start("open", "Recovering", recover(project.folder), found)
         elif pairing:
-            jobs.start("open", "Recovering", recover_pairing(pairing.folder), resume)
+            session.jobs.start("open", "Recovering", recover_pairing(pairing.folder), resume)
 
     def _write(self, path: Path, then: Then) -> None:
         project = self._session.project
 
         def written(place: Path) -> None:
-            self._is_sample = self.is_scratch = False
+            self.kind = Kind.OWN
             self._remember(place, project)
             self.autosave.schedule() if self._has_unsaved_work() else self.autosave.discard()
             self._session.notice.emit(f"Saved {place.name}")
@@ -228,19 +223,10 @@ class Document(QObject):
             QSettings().setValue("recent", list(dict.fromkeys(map(str, [path, *self.recent()])))[:8])
         self.changed.emit()
 
-    def _ask(self, text: str, buttons: _Button, then: Callable[[_Button], object]) -> QMessageBox:
-        box = message_box(self._window, QMessageBox.Icon.Question, text)
-        box.setStandardButtons(buttons)
-        box.finished.connect(lambda: then(box.standardButton(box.clickedButton())))
-        box.open()
-        return box
-
 
 def _work_differs(one: Project, other: Project) -> bool:
     """Compares what the user made: the inputs, and the products that building would not bring back."""
-    if any(
-        one[slot] is not other[slot] and one[slot] != other[slot] for slot in {*one.inputs, *other.inputs}
-    ):
+    if any(one[s] is not other[s] and one[s] != other[s] for s in {*one.inputs, *other.inputs}):
         return True
     work = {stage for each in (one, other) for stage in each.products if stage.is_work(each[stage])}
     return any(one.get(stage) is not other.get(stage) for stage in work)

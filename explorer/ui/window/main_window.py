@@ -1,6 +1,6 @@
-"""The window: it opens corpora and projects, and holds the views."""
+"""The window: it opens corpora, projects and lessons, and holds the overview and the views."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,11 +17,12 @@ from explorer.project.file import SUFFIX
 from explorer.project.lessons.sample import SAMPLE_STAGES, built_sample
 from explorer.project.place import PLACE, Place
 from explorer.project.state import Project
+from explorer.ui import theme
 from explorer.ui.alignment.view import AlignmentView
 from explorer.ui.decoder.view import DecoderView
 from explorer.ui.em.view import EMView
 from explorer.ui.importing.opening import open_corpus
-from explorer.ui.lessons.guide import LESSONS, Guide, checked_lesson
+from explorer.ui.lessons.guide import Guide, checked_lesson
 from explorer.ui.lessons.room import LessonRoom
 from explorer.ui.overview import Overview
 from explorer.ui.phrases.view import PhrasesView
@@ -29,11 +30,9 @@ from explorer.ui.session import Session
 from explorer.ui.tuning.view import TuningView
 from explorer.ui.widgets.basics import button
 from explorer.ui.widgets.dialogs import ask_to_open, show_error
-from explorer.ui.widgets.panes import Panes
-from explorer.ui.window.activity import Activity
-from explorer.ui.window.appearance import Appearance
-from explorer.ui.window.document import Document
-from explorer.ui.window.workspace import Workspace
+from explorer.ui.window.document import Document, Kind
+from explorer.ui.window.menus import Menus
+from explorer.ui.window.workspace import Activity, Workspace
 
 VIEWS = (AlignmentView, EMView, PhrasesView, DecoderView, TuningView)
 
@@ -41,23 +40,15 @@ VIEWS = (AlignmentView, EMView, PhrasesView, DecoderView, TuningView)
 class MainWindow(QMainWindow):
     _further: ClassVar[set["MainWindow"]] = set()  # keeps the windows that lessons opened alive
 
-    def __init__(
-        self,
-        recovery_folder: Path,
-        another: Callable[[Appearance], "MainWindow"],
-        appearance: Appearance,
-    ) -> None:
-        """`another` opens a further window, for lessons."""
-        super().__init__()
-        self.appearance, self._another = appearance, another
+    def __init__(self, recovery_folder: Path) -> None:
+        super().__init__(acceptDrops=True)
         self._beside: MainWindow | None = None
-        self._lesson: object = None  # the corpus of the last lesson that was shown here
-        self.session = Session(Project(drain(tokenize_corpus([], []))), self)
-        self.document = Document(self, self.session, recovery_folder)
-        self.workspace = Workspace(self.session, VIEWS)
-        self.guide = Guide(self.workspace, self.document.show_scratch)
-        self.room = LessonRoom(self.guide)
         self._may_close = False
+        self.session = session = Session(Project(drain(tokenize_corpus([], []))), self)
+        self.document = Document(self, session, recovery_folder)
+        self.workspace = Workspace(session, VIEWS)
+        self.guide = Guide(self.workspace, partial(self.document.show, kind=Kind.STEP))
+        self.room = LessonRoom(self.guide, self.take_lesson)
         self._return = button("Back to the project", "Leaves the overview.", self._show_workspace)
         commands = (
             button("Open a corpus…", "Reads sentences and their translations.", self.choose_corpus),
@@ -65,38 +56,38 @@ class MainWindow(QMainWindow):
             button("Open a lesson…", "Opens a lesson that a teacher has written.", self.choose_lesson),
             self._return,
         )
-        self.overview = Overview(commands, Activity(self.session, self.session.cancel))
+        self.overview = Overview(
+            self.show_view, self.take_lesson, commands, Activity(session, session.cancel)
+        )
         self._pages = QStackedWidget()
         for page in (self.overview, self.room):
             self._pages.addWidget(page)
         self.setCentralWidget(self._pages)
-        self.setAcceptDrops(True)
-
-        self.session.jobs.failed.connect(self.report)
-        self.session.replace_requested.connect(self.start)
-        self.session.opened.connect(self._show_workspace)
-        self.session.lesson_requested.connect(self.open_lesson)
-        self.room.next_requested.connect(self.take_lesson)
-        self.workspace.rail.overview_requested.connect(self.show_overview)
-        self.overview.view_requested.connect(self.show_view)
-        self.overview.lesson_requested.connect(lambda name: self.take_lesson(LESSONS[name]))
-        self.overview.project_requested.connect(self.document.open)
+        self.setMenuBar(Menus(self))
+        session.jobs.failed.connect(self.report)
+        session.replace_requested.connect(self.start)
+        session.opened.connect(self._show_workspace)
+        session.lesson_requested.connect(self.open_lesson)
+        self.workspace.overview_requested.connect(self.show_overview)
         self.document.changed.connect(self._entitle)
         self._entitle()
-        self._restore_layout()
         self.show_overview()
-
-    @property
-    def is_lesson(self) -> bool:
-        """A lesson that is saved becomes a project like any other."""
-        return self.document.is_scratch or (
-            self.session.project.corpus is self._lesson and not self.document.path
-        )
+        theme.dress(self)
+        self.resize(1366, 705)  # what a common laptop's screen leaves
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        for name, view in self.workspace.views.items():
+            if isinstance(widths := QSettings().value(f"dragged/{name}"), QSize):
+                view.panes.widths = widths.width(), widths.height()
 
     @property
     def lesson_window(self) -> "MainWindow | None":
         beside = self._beside if self._beside in self._further else None
-        return next((window for window in (self, beside) if window and window.is_lesson), None)
+        return next((window for window in (self, beside) if window and window.document.is_lesson), None)
+
+    @staticmethod
+    def open_windows() -> list["MainWindow"]:
+        return [w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()]
 
     def begin(self, path: Path | None) -> None:
         """Opens what was asked for, or else work that a crash left behind, or else stays on the overview."""
@@ -106,9 +97,8 @@ class MainWindow(QMainWindow):
         show_error(self, error)
 
     def choose_corpus(self) -> None:
-        ask_to_open(
-            self, "Open a corpus: one file, or the source and the target", self.open_files, several=True
-        )
+        title = "Open a corpus: one file, or the source and the target"
+        ask_to_open(self, title, self.open_files, several=True)
 
     def open_files(self, paths: list[Path]) -> None:
         if len(paths) == 1 and (paths[0].suffix == SUFFIX or archive_kind(paths[0])):
@@ -118,12 +108,11 @@ class MainWindow(QMainWindow):
 
     def start(self, project: Project) -> None:
         """Opens a new corpus, once unsaved work is safe, and aligns it."""
-        self.document.start(project, lambda: self.session.build(ALIGNMENT))
+        self.document.start(project, Kind.OWN, ALIGNMENT)
 
     def open_sample(self, view: str = "Alignment") -> None:
         def start(sample: Project) -> None:
-            sample = sample.with_input(PLACE, Place(view))
-            self.document.start(sample, lambda: self.session.build(*SAMPLE_STAGES), is_sample=True)
+            self.document.start(sample.with_input(PLACE, Place(view)), Kind.SAMPLE, *SAMPLE_STAGES)
 
         self.session.jobs.start("open", "Opening the sample", built_sample(), start)
 
@@ -136,7 +125,7 @@ class MainWindow(QMainWindow):
             self.open_sample(name)
 
     def show_overview(self) -> None:
-        self.overview.show_recent(self.document.recent())
+        self.overview.show_recent(self.document.recent(), self.document.open)
         self._return.setVisible(len(self.session.project.corpus) > 0)
         self._pages.setCurrentWidget(self.overview)
 
@@ -144,50 +133,42 @@ class MainWindow(QMainWindow):
         ask_to_open(self, "Open a lesson", lambda paths: self.take_lesson(paths[0]), "Lessons (*.md)")
 
     def take_lesson(self, path: Path) -> None:
+        def begin() -> None:
+            window.document.kind = Kind.STEP
+            window.guide.begin(lesson)
+            window._show_workspace()
+            window._entitle()
+
         pages = [f"{view.name}/{page}" for view in self.workspace.views.values() for page in view.pages]
         try:
             lesson = checked_lesson(path, pages)
         except InputError as error:
             self.report(error)
-            return
-        window = self._raise_lesson_window()
-
-        def begin() -> None:
-            window.document.is_scratch = True
-            window.guide.begin(lesson)
-            window._show_workspace()
-            window._entitle()
-
-        window.document.when_safe(begin)
+        else:
+            (window := self._raise_lesson_window()).document.when_safe(begin)
 
     def open_lesson(self, example: Project) -> None:
         """Shows an example by itself, in place of the last lesson once work on that is safe."""
-        window = self._raise_lesson_window()
 
-        def shown() -> None:
-            window._lesson = example.corpus
+        def show() -> None:
+            window.document.show(example, Kind.EXAMPLE)
             window.workspace.view.build()
             if example[PLACE].view == EMView.name:  # What EM learns leads on to the links.
                 window.session.build(ALIGNMENT)
 
-        window.document.start(example, shown, is_sample=True)
+        (window := self._raise_lesson_window()).document.when_safe(show)
 
     def quit(self) -> None:
         """Each window asks about its own unsaved work."""
         for window in self.open_windows():
             window.close()
 
-    @staticmethod
-    def open_windows() -> list["MainWindow"]:
-        return [w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()]
-
     def show_lists(self, shown: bool) -> None:
-        for _, panes in self._panes():
-            panes.show_list(shown)
+        for view in self.workspace.views.values():
+            view.panes.show_list(shown)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        urls = event.mimeData().urls()
-        if urls and all(url.isLocalFile() for url in urls):
+        if (urls := event.mimeData().urls()) and all(url.isLocalFile() for url in urls):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -201,12 +182,11 @@ class MainWindow(QMainWindow):
         self.session.cancel()
         self.document.autosave.discard()
         self._further.discard(self)
-        if self.is_lesson:
-            return
-        QSettings().setValue("geometry", self.saveGeometry())
-        for name, panes in self._panes():
-            if panes.widths:
-                QSettings().setValue(name, QSize(*panes.widths))
+        if not self.document.is_lesson:
+            QSettings().setValue("geometry", self.saveGeometry())
+            for name, view in self.workspace.views.items():
+                if view.panes.widths:
+                    QSettings().setValue(f"dragged/{name}", QSize(*view.panes.widths))
 
     def _show_workspace(self) -> None:
         self._pages.setCurrentWidget(self.room)
@@ -217,34 +197,22 @@ class MainWindow(QMainWindow):
 
     def _raise_lesson_window(self) -> "MainWindow":
         if not (window := self.lesson_window):
-            window = self._beside = self._another(self.appearance)
+            window = self._beside = MainWindow(self.document.autosave.root)
             self._further.add(window)
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             window.restoreGeometry(self.saveGeometry())
+            window.show()
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.raise_()
         window.activateWindow()
         return window
 
     def _entitle(self) -> None:
-        if (
-            self.guide.lesson and not self.document.is_scratch
-        ):  # It was saved, or a project has taken its place.
-            self.guide.begin(None)
-        name = self.guide.lesson.title if self.guide.lesson else self.document.name
-        name = "Lesson: " * self.is_lesson + name.replace("[*]", "[*][*]")
+        document, guide = self.document, self.guide
+        if guide.lesson and document.kind is not Kind.STEP:  # It was saved, or a project has taken its place.
+            guide.begin(None)
+        name = guide.lesson.title if guide.lesson else document.name
+        name = "Lesson: " * document.is_lesson + name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] — Alignment Explorer" if name else "Alignment Explorer[*]")
-        self.setWindowModified(self.document.is_modified)
-        self.room.strip.setVisible(self.is_lesson and not self.room.is_guiding)
-
-    def _panes(self) -> list[tuple[str, Panes]]:
-        views = self.workspace.views.items()
-        return [(f"dragged/{name}", panes) for name, view in views for panes in view.findChildren(Panes)]
-
-    def _restore_layout(self) -> None:
-        self.resize(1366, 705)  # what a common laptop's screen leaves
-        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
-        for name, panes in self._panes():
-            if isinstance(widths := QSettings().value(name), QSize):
-                panes.widths = widths.width(), widths.height()
+        self.setWindowModified(document.is_modified)
+        self.room.strip.setVisible(document.is_lesson and not self.room.is_guiding)

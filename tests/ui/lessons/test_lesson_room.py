@@ -15,7 +15,7 @@ from explorer.project.tuning import HELD_OUT
 from explorer.ui.lecture.presenter import Presenter
 from explorer.ui.lessons.guide import LESSONS
 from tests.engine.exercises.student import solve
-from tests.ui.driver import choose_files, click, dialog, wait_until
+from tests.ui.driver import choose, choose_files, click, dialog, wait_until
 from tests.ui.window.user import User
 
 STEP = "# Mine\n\n## One\n\nWords.\n\n```show\nexample: textbook\npage: EM/blackboard\n{}\n```\n"  # line 10
@@ -42,7 +42,8 @@ class Student(User):
         super().wait()
 
     def go(self, title):
-        self["Lesson step"].activated.emit([step.title for step in self.guide.lesson.steps].index(title))
+        steps = self["Lesson step"]
+        choose(steps, next(text for text in steps.options.values() if text.endswith(title)))
         self.wait()
 
     def lit(self):
@@ -69,7 +70,7 @@ def user(launch):
 
 
 def study(user, name):
-    user.window.overview.lesson_requested.emit(name)
+    user.window.take_lesson(LESSONS[name])
     return Student(user)
 
 

@@ -14,9 +14,8 @@ from explorer.project.place import PLACE, Place
 from explorer.project.resources import SAMPLE
 from explorer.project.state import Project
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT
-from explorer.ui.lecture.page import draw_page
 from explorer.ui.lecture.presenter import Presenter
-from explorer.ui.lecture.recording import PdfRecording, steps_of
+from explorer.ui.lecture.recording import draw_page, record, steps_of
 from explorer.ui.window.main_window import VIEWS
 from tests.ui.driver import dialog, settle, wait_until
 from tests.ui.legibility import WINDOW, controls, faults_of, illegible, painted_by
@@ -96,7 +95,7 @@ def test_stepping_presenting_and_recording_leave_the_project_alone(launch, sampl
             settle(user.session)
         if len(timeline.stops) > 2:
             last = timeline.position
-            PdfRecording(user.session, path, steps_of(view, timeline.stops))
+            record(user.session, path, steps_of(view, timeline.stops))
             wait_until(lambda: 0 < timeline.position < last)  # noqa: B023
             user.session.go(view=NAMES[name == NAMES[0]])
             wait_until(lambda: path not in jobs.running)

@@ -1,6 +1,7 @@
 import errno
 import shutil
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
@@ -16,6 +17,11 @@ from explorer.ui.widgets.dialogs import export_lines
 from explorer.ui.window.autosave import orphan
 from tests.project.full_project import RELEASED
 from tests.ui.driver import PATIENCE, choose_files, click, dialog, wait_until
+
+
+@pytest.fixture
+def launch(launch):
+    return partial(launch, views=["Alignment"])
 
 
 @pytest.fixture
@@ -167,7 +173,7 @@ def test_corrections_and_weights_are_recovered_after_a_crash_and_after_a_second_
 
 
 def test_the_work_of_an_open_window_or_a_saved_one_is_not_offered(user, launch, tmp_path):
-    wait_until(lambda: user.window.document.autosave.is_idle)
+    user.wait_for_autosave()
     assert orphan(tmp_path / "recovery", OF_PROJECT) is None
     save(user, tmp_path / "work.alignment")
     assert not list((tmp_path / "recovery").iterdir())
@@ -175,7 +181,7 @@ def test_the_work_of_an_open_window_or_a_saved_one_is_not_offered(user, launch, 
 
 def test_a_corpus_that_no_file_holds_is_recovered(launch, corpus_of):
     user = launch()
-    user.window.document.start(Project(corpus_of(("a house", "une maison"))), lambda: None)
+    user.window.start(Project(corpus_of(("a house", "une maison"))))
     user.crash()
     user = launch()
     user.window.begin(None)
@@ -184,7 +190,7 @@ def test_a_corpus_that_no_file_holds_is_recovered(launch, corpus_of):
 
 
 def test_an_unexpected_error_gives_details_and_the_work_can_be_saved(user, tmp_path):
-    user.session.jobs.call("bug", "Failing", lambda: 1 / 0, print)
+    user.session.jobs.start("bug", "Failing", lambda: 1 / 0, print)
     assert "ZeroDivisionError" in dialog(QMessageBox).detailedText() and user.bugs.pop()
     user.answer("Ok")
     save(user, tmp_path / "work.alignment")
@@ -193,12 +199,12 @@ def test_an_unexpected_error_gives_details_and_the_work_can_be_saved(user, tmp_p
 
 def test_an_untouched_sample_leaves_nothing_to_recover(launch, sample, tmp_path):
     user = launch(sample)
-    wait_until(lambda: user.window.document.autosave.is_idle)
+    user.wait_for_autosave()
     assert not list(tmp_path.glob("recovery/*"))
 
 
 def test_steering_is_in_the_one_undo_history(launch, sample):
-    user = launch(sample)
+    user = launch(sample, views=["Alignment", "Decoder"])
     user.visit("Decoder")
     own = user["Translation"].text()
     assert not user.window.isWindowModified()

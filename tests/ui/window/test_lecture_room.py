@@ -57,9 +57,9 @@ def test_help_opens_at_the_view_s_page_and_leads_to_the_code_and_back(user):
         assert view.name in help_.text.toPlainText().partition("\n")[0]
         help_.close()
     help_.show()
-    help_.text.anchorClicked.emit(QUrl("../architecture.md#decisions"))
+    help_.text.setSource(QUrl("../architecture.md#decisions"))
     assert help_.text.verticalScrollBar().value() > 0
-    help_.text.anchorClicked.emit(QUrl("../explorer/engine/alignment/models/ibm1.py"))
+    help_.text.setSource(QUrl("../explorer/engine/alignment/models/ibm1.py"))
     assert "def e_step" in help_.text.toPlainText()
     click(next(w for w in QApplication.allWidgets() if w.window() is help_ and w.accessibleName() == "Back"))
     assert help_.page == MANUAL / "architecture.md"

@@ -36,7 +36,7 @@ def test_a_lesson_leaves_the_project_its_history_and_its_jobs_alone(user):
     correct_a_link(user)
     user.visit("EM")
     project, place, gate, results = user.project, user.session.place, threading.Event(), []
-    user.session.jobs.call("slow", "Waiting", lambda: gate.wait(PATIENCE), results.append)
+    user.session.jobs.start("slow", "Waiting", lambda: gate.wait(PATIENCE), results.append)
     user.menu("File", "Open Sample", "Textbook", wait=False)
     student = student_of(user)
     assert student.window.windowTitle().startswith("Lesson: Textbook")

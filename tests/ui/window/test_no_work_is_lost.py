@@ -1,6 +1,7 @@
 """Whatever the order of events, nothing that the user made disappears unless they agreed to it."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from hypothesis import HealthCheck, settings
@@ -42,7 +43,8 @@ class Desk(RuleBasedStateMachine):
 
     def __init__(self, launch, project, folder):
         super().__init__()
-        self.launch, self.folder, self.serial = launch, folder, count()
+        self.launch = partial(launch, recovery=folder / "recovery", views=["Alignment"])
+        self.folder, self.serial = folder, count()
         self.files = {}  # the work that each should hold
         for name in ("a.alignment", "b.alignment"):
             drain(save_project(replace(project, files={}), folder / name))
@@ -50,7 +52,7 @@ class Desk(RuleBasedStateMachine):
         self.start("a.alignment")
 
     def start(self, name):
-        self.user = self.launch(recovery=self.folder / "recovery")
+        self.user = self.launch()
         self.user.drop(self.folder / name)
         self.opened(name)
 
@@ -156,7 +158,7 @@ class Desk(RuleBasedStateMachine):
     @rule()
     def crash(self):
         self.user.crash()
-        self.user = self.launch(recovery=self.folder / "recovery")
+        self.user = self.launch()
         self.user.window.begin(None)
         click(dialog(QMessageBox).button(QMessageBox.StandardButton.Open))
         self.user.wait()

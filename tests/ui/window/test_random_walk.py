@@ -31,6 +31,7 @@ from explorer.engine.errors import InputError
 from explorer.project.resources import SAMPLE
 from explorer.ui import theme
 from explorer.ui.pictures.canvas import Canvas
+from explorer.ui.window.document import Kind
 from tests.ui.driver import choose_files, wait_until
 from tests.ui.window.user import LEFT, NO_KEY, menu_of
 
@@ -101,7 +102,7 @@ class Walk:
         )
 
     def visit(self):
-        self.use(self.random.choice(list(self.user.window.workspace.rail.tabs.values())))
+        self.use(self.random.choice(list(self.user.window.workspace.tabs.values())))
 
     def answer(self, chooser):
         if chooser.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
@@ -184,7 +185,7 @@ def test_a_random_walk_raises_nothing_and_never_hangs(launch, sample, tmp_path, 
         if step % 250 == 249:  # Back to the sample, so that footprints can be compared.
             while dialog := QApplication.activeModalWidget():
                 dialog.close()
-            user.window.document._show(sample, None, sample, True)
+            user.window.document.show(sample, Kind.SAMPLE)
             user.wait()
             print(f"step {step + 1}: {footprint()}", flush=True)
     wait_briefly(user)

@@ -3,7 +3,7 @@ from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from explorer.ui.pictures.canvas import draw_fitted
+from explorer.ui.pictures.sketch import draw_fitted
 from explorer.ui.timeline import Timeline
 from explorer.ui.window.main_window import VIEWS
 
@@ -27,6 +27,8 @@ def test_stepping_passes_over_what_changes_nothing():
     timeline, visited = Timeline(None), []
     timeline.moved.connect(visited.append)
     timeline.show_steps("abcdefg", 0, unchanging={1, 2, 4, 5, 6})
-    for move in [timeline.step_forward] * 3 + [timeline.step_back] * 3 + [lambda: timeline.go(4)]:
+    for move in (
+        [timeline.step_forward] * 3 + [lambda: timeline.go(timeline.previous)] * 3 + [lambda: timeline.go(4)]
+    ):
         move()
     assert visited == [3, 6, 3, 0, 4]

@@ -26,9 +26,9 @@ def winners(user):
 
 def drag_the_weight(user):
     picture = user["Line search"]
-    axes = picture.drawing.whole
+    axes, position = picture.drawing.whole, picture.shown.position
     y = round(axes.box.center().y())
-    user.drag(picture, QPoint(round(axes.x(picture.position)), y), QPoint(round(axes.box.left()), y))
+    user.drag(picture, QPoint(round(axes.x(position)), y), QPoint(round(axes.box.left()), y))
 
 
 def test_from_a_corpus_to_a_tuned_translation_and_back_from_its_file(launch, tmp_path):
@@ -100,7 +100,7 @@ def test_from_a_corpus_to_a_tuned_translation_and_back_from_its_file(launch, tmp
     assert (user.session.place, user.project[WEIGHTS]) == (place, saved[WEIGHTS])
     assert winners(user) == moved
     assert len(user.project[TUNING].run.rounds) == len(saved[TUNING].run.rounds) > 1
-    assert {tab.status.value for tab in user.window.workspace.rail.tabs.values()} == {"ready"}
+    assert {tab.status.value for tab in user.window.workspace.tabs.values()} == {"ready"}
 
 
 def test_the_trail_from_a_word_to_a_corrected_link_and_a_changed_translation(launch, tmp_path):
@@ -116,7 +116,10 @@ def test_the_trail_from_a_word_to_a_corrected_link_and_a_changed_translation(lau
     assert user["Translation"].text().lower() == "violette"
 
     picture = user["Sentence and translation"]
-    click(picture, picture.centre_of(("chip", 0)))
+    click(
+        picture,
+        picture.centre_of(next(key for key, c in picture.keyed.items() if c.text.lower() == "violette")),
+    )
     user.wait()
     user.press("Show in Phrases")
     user.tab("Sentences")

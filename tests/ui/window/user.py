@@ -62,9 +62,14 @@ class User:
             self.window.deleteLater()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
+    def wait_for_autosave(self):
+        autosave = self.window.document.autosave
+        autosave._timer.setInterval(1)
+        wait_until(lambda: autosave.is_idle)
+
     def crash(self):
         autosave = self.window.document.autosave
-        wait_until(lambda: autosave.is_idle)
+        self.wait_for_autosave()
         autosave._keep.release()  # as the death of its process does
         autosave._keep = None
         self.leave()
@@ -74,7 +79,7 @@ class User:
         self.wait()
 
     def visit(self, view):
-        click(self.window.workspace.rail.tabs[view])
+        click(self.window.workspace.tabs[view])
         self.wait()
 
     def pages(self):
