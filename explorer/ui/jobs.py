@@ -76,8 +76,6 @@ class Jobs(QObject):
         self._timer.start(1)
         self.changed.emit()
 
-    call = start
-
     @property
     def writing(self) -> list[Path]:
         return [key for key in self.running if isinstance(key, Path)]

@@ -93,7 +93,7 @@ class Files(QObject):
             return Compared(name, np.arange(len(project.corpus)), Taught(as_trained(project)).links(project))
 
         project = self._session.project
-        self._session.jobs.call(self, "Keeping the links", kept, self._set_compared)
+        self._session.jobs.start(self, "Keeping the links", kept, self._set_compared)
 
     def _set_compared(self, compared: Compared) -> None:
         self._session.edit(COMPARED, compared, "Compare links")

@@ -209,7 +209,7 @@ class SentencesPage(Page[Translations]):
 
     def _ask(self, title: str, read: Callable[[Path], Document]) -> None:
         def start(paths: list[Path]) -> None:
-            self.session.jobs.call(self, f"Reading {paths[0].name}", partial(read, paths[0]), self._open)
+            self.session.jobs.start(self, f"Reading {paths[0].name}", partial(read, paths[0]), self._open)
 
         ask_to_open(self, title, start)
 

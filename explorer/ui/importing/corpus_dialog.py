@@ -168,7 +168,7 @@ class CorpusDialog(JobDialog):
             if not (self._options.languages or any(findings.languages) or self._is_set) and len(found[0]):
                 # Tokenising depends on them: French has l' eau, and English has Tom 's.
                 guess = partial(with_guesses, ("", ""), [side.lines for side in found[0].sides])
-                jobs.call(
+                jobs.start(
                     self._preview, "Telling the languages", guess, lambda both: both and self._set_sides(both)
                 )
 

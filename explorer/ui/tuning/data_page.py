@@ -135,7 +135,7 @@ class DataPage(Page[None]):
             if told:
                 inform(self, "\n\n".join(told))
 
-        self.session.jobs.call(what, "Checking the set", check, take)
+        self.session.jobs.start(what, "Checking the set", check, take)
 
     def _import_lists(self, paths: list[Path]) -> None:
         def read(references: list[Path]) -> None:

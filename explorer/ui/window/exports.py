@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.errors import InputError
-from explorer.formats.spreadsheet import csv_lines
+from explorer.formats.table import csv_lines
 from explorer.formats.writing import replacing
 from explorer.ui import theme
 from explorer.ui.lecture.recording import as_gif, as_pdf, ask_to_record, pdf_writer, record, steps_of

@@ -13,7 +13,7 @@ from explorer.engine.steps import drain
 from explorer.engine.tuning.blackboard import BoardCandidate, error_map
 from explorer.project.lessons.tuning_board import EXAMPLE, TUNING_BOARD, board_lesson
 from explorer.project.state import Project
-from explorer.ui.lecture.page import draw_page
+from explorer.ui.lecture.recording import draw_page
 from explorer.ui.pictures.sketch import Chalk
 from explorer.ui.pictures.words import plain
 from explorer.ui.tuning.view import TuningView
