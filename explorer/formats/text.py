@@ -77,7 +77,8 @@ def line_error(path: object, number: int, cause: str) -> InputError:
 
 def suffix_of(name: str) -> str:
     """Gives the suffix that names a file's format, which that of its compression may follow."""
-    return Path(COMPRESSION.sub("", name)).suffix.lower()
+    bare = COMPRESSION.sub(lambda found: ".tar" if found[0][1] in "tT" else "", name)  # as in .tgz
+    return Path(bare).suffix.lower()
 
 
 def read_text(path: File, encoding: str | None = None) -> str:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
+from explorer.formats.corpus.writing import check_suffix
 from explorer.formats.table import csv_lines
 from explorer.formats.writing import write_lines
 from tests.project.full_project import RELEASED
@@ -91,3 +92,9 @@ def test_a_read_only_file_is_refused_by_name(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"kept\.txt.*read-only"):
         drain(write_lines(path, ["new"]))
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("name", ["pairs.tgz", "pairs.tsv.GZ", "pairs.xlsx.gz"])
+def test_pairs_are_not_written_under_a_name_that_would_mislead(tmp_path, name):
+    with pytest.raises(InputError, match="must name a format"):
+        check_suffix(tmp_path / name)

@@ -26,7 +26,8 @@ Units = Iterable[tuple[int, str, tuple[str, str]]]  # each pair's number, its do
 
 def check_suffix(path: Path) -> str:
     """Returns the suffix that names the format."""
-    suffix = suffix_of(path.name) or ".tsv"
+    # Only a suffix in lower case compresses.
+    suffix = (suffix_of(path.name) if path.suffix.islower() else path.suffix.lower()) or ".tsv"
     if suffix not in _WRITERS and path.suffix.lower() != ".xlsx":
         known = ", ".join([*_WRITERS, ".xlsx"])
         raise InputError(f"{path}: its suffix must name a format that can be written: {known}.")
