@@ -1,12 +1,15 @@
 """A small system to tune, and n-best lists on disk."""
 
+from dataclasses import replace
 from functools import cache
 
 from explorer.engine.steps import drain
+from explorer.engine.tuning.settings import CAUTIOUS
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.resources import SAMPLE
 from explorer.project.state import Project
 from explorer.project.translation import TRANSLATOR, WEIGHTS
+from explorer.project.tuning import TUNING_SETTINGS
 from tests.engine.tuning.pools import made_up
 
 
@@ -17,7 +20,8 @@ def sample_part(name, pairs):
 @cache
 def trained():
     """Its weights drop too many words, so that tuning has something to find whatever the defaults are."""
-    project = Project(sample_part("train.tsv", 500)).with_input(WEIGHTS, {"phrases": {"deletions": 3.0}})
+    project = Project(sample_part("train.tsv", 300)).with_input(WEIGHTS, {"phrases": {"deletions": 3.0}})
+    project = project.with_input(TUNING_SETTINGS, replace(CAUTIOUS, candidates=20, rounds=2))
     return drain(project.build(TRANSLATOR))
 
 

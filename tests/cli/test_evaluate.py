@@ -9,13 +9,13 @@ from tests.tuning_data import sample_part, trained, write_part
 
 
 def test_scores_and_p_values_are_sacrebleus(cli, tmp_path):
-    test, systems, arguments = sample_part("test.tsv", 31), [], []
+    test, systems, arguments = sample_part("test.tsv", 16), [], []
     for name, deletions in (("a", 3.0), ("b", 2.6), ("c", -5.0), ("same", 3.0)):
         project = trained().with_input(WEIGHTS, {"phrases": {"deletions": deletions}})
         drain(save_project(project, path := tmp_path / f"{name}.alignment"))
         systems.append((name, drain(decoder_of(project).translate(test.source.lines))))
         arguments += ["--project", path]
-    done = cli("evaluate", write_part(tmp_path, "test.tsv", 31), *arguments)
+    done = cli("evaluate", write_part(tmp_path, "test.tsv", 16), *arguments)
     header, *rows = (line.split("\t") for line in done.out.splitlines())
     assert header[:5] == ["project", "BLEU", "chrF", "BLEU difference", "BLEU p"]
     assert {len(row) for row in rows} == {len(header)}

@@ -131,7 +131,9 @@ def test_the_gain_on_unseen_sentences_is_reported_and_without_one_the_weights_st
 
 
 def test_both_methods_runs_are_kept_and_saved_exactly(tmp_path):
-    project = drain(tune_project(tuned().with_input(TUNING_SETTINGS, replace(OCH, rounds=1, restarts=0))))
+    project = drain(
+        tune_project(tuned().with_input(TUNING_SETTINGS, replace(OCH, rounds=1, candidates=20, restarts=0)))
+    )
     drain(save_project(project, tmp_path / "p.alignment"))
     opened = drain(open_project(tmp_path / "p.alignment"))[TUNING]
     for is_plain, run in ((True, project[TUNING].run), (False, tuned()[TUNING].run)):

@@ -34,15 +34,22 @@ class TypedCorpusDialog(JobDialog):
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Type a corpus")
-        self._text = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
-        explain(self._text, "Typed pairs", _FORM).setPlainText(str(QSettings().value("typed/pairs", "")))
+        self._text = explain(
+            QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True), "Typed pairs", _FORM
+        )
         about = "Its name or code, for the axes. It may be left empty."
         self._languages = [text_field(name, about, name) for name in ("Left language", "Right language")]
-        for number, field in enumerate(self._languages):
-            field.setText(str(QSettings().value(f"typed/language{number}", "")))
         models = {kind: MODELS[kind].title for kind in get_args(Kind)}
         self._model = Choice("Model", "The textbook's model, with no refinements.", None, models)
         self._null = check_box("NULL word", "Lets a word come from no word at all.")
+        self._kept = {  # by their names in the settings: a control, and its property
+            "pairs": (self._text, "plainText"),
+            **{f"language{n}": (field, "text") for n, field in enumerate(self._languages)},
+            "model": (self._model, "currentText"),
+            "null": (self._null, "checked"),
+        }
+        for name, (control, part) in self._kept.items():
+            control.setProperty(part, QSettings().value(f"typed/{name}", control.property(part)))
         run = button("Run EM", "Opens these pairs as a lesson, beside your project.", self._run, primary=True)
         offer = button("Use the open corpus", "Fills in the pairs that this window has.", self._fill_in)
         head = row((label(_FORM, "muted"), 1), offer)
@@ -56,9 +63,8 @@ class TypedCorpusDialog(JobDialog):
 
     def done(self, result: int) -> None:
         if result or self._text.document().isModified():
-            QSettings().setValue("typed/pairs", self._text.toPlainText())
-            for number, field in enumerate(self._languages):
-                QSettings().setValue(f"typed/language{number}", field.text())
+            for name, (control, part) in self._kept.items():
+                QSettings().setValue(f"typed/{name}", control.property(part))
         super().done(result)
 
     def _fill_in(self) -> None:

@@ -44,8 +44,8 @@ class SentenceTable(Table):
             order = np.argsort(scores * (by > 0), kind="stable")[:: -1 if descends else 1]
         self.update_rows(columns, order)
         self.verticalScrollBar().setValue(scrolled)
-        # Narrower than the heading asks for with its sorting arrow, since the text needs the room.
-        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("BLEU") + 14)
+        # The text needs the room, so the heading gets none for a sorting arrow until it has one.
+        self.setColumnWidth(1, self.fontMetrics().horizontalAdvance("BLEU") + (30 if by > 0 else 14))
         self.choose(shown.sentence)
 
 

@@ -112,29 +112,6 @@ def test_the_textbooks_numbers(teach):
         assert [textbook.table()[each][1] for each in words] == expected
 
 
-def test_the_arithmetic_of_both_steps(textbook):
-    textbook.step(2)
-    assert textbook.workspace.transport.caption.text().endswith("E-step")
-    textbook.point_at((0, 1))
-    assert textbook.sum() == "1/4 over 1/4 + 1/2 = 1/3"
-    assert textbook["EM matrix"].matrix.values == pytest.approx(np.array([[1 / 2, 1 / 3], [1 / 2, 2 / 3]]))
-    textbook.step()
-    textbook.point_at((0, 0))
-    assert textbook.sum() == "7/6 over 11/6 = 7/11"
-    click(textbook["Lists"], textbook["Lists"].tabRect(1).center())
-    assert cells(textbook["Pairs that gave the count"]) == [
-        ["2", "das Buch", "2/3"],
-        ["1", "das Haus", "1/2"],
-    ]
-    sources = textbook["Pairs that gave the count"]
-    click_row(sources, 0, 1)
-    QTest.keyClick(sources, Qt.Key.Key_Return)
-    assert (textbook.session.place.pair, textbook.session.place.cell) == (1, (0, 0))
-    textbook.go_to("first")
-    click(textbook["Lists"], textbook["Lists"].tabRect(0).center())
-    assert textbook.table()["das", "the"] == ("", "1/4")
-
-
 def test_iterating_again_keeps_settings_that_are_chosen_and_not_yet_built(teach):
     teacher, chosen = teach(), AlignmentSettings(null=False, spelling=False)
     teacher.session.edit(ALIGNMENT_SETTINGS, chosen, "")
@@ -148,7 +125,7 @@ def test_iterating_again_keeps_settings_that_are_chosen_and_not_yet_built(teach)
     assert teacher.session.project[ALIGNMENT].settings == replace(chosen, iterations=4)
 
 
-def test_it_opens_on_ibm_1_and_looking_changes_nothing(teach):
+def test_it_opens_on_ibm_1_looking_changes_nothing_and_a_corpus_can_be_typed(teach):
     teacher = teach()
     project, timeline = teacher.session.project, teacher.view.timeline
     assert timeline.labels[timeline.position] == "IBM 1, 1 of 5: E-step"
@@ -160,6 +137,29 @@ def test_it_opens_on_ibm_1_and_looking_changes_nothing(teach):
     click(teacher["The paper's method"])
     settle(teacher.session)
     assert teacher.view.page.scene.history is papers and teacher.session.project is project
+
+    teacher.more("Type a Corpus")
+    board = dialog(TypedCorpusDialog)
+    find(board, "Typed pairs").setPlainText("the house / la maison\n\nthe flower")
+    click(find(board, "Run EM"))
+    settle(teacher.session)
+    assert find(board, "Problem").text().startswith("Line 3")
+    QTest.keyClick(find(board, "Typed pairs"), Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClicks(find(board, "Typed pairs"), "/la fleur")
+    type_into(find(board, "Right language"), "french")
+    click(find(board, "Run EM"))
+    teacher.turn_to("One pair")
+    teacher.step()
+    assert teacher.table()["the", "la"] == ("1", "1/2")
+    assert teacher["EM matrix"].matrix.target.language == "French"
+    for expected in (("IBM 1", False), ("IBM 2", True)):
+        teacher.more("Type a Corpus")
+        board = dialog(TypedCorpusDialog)
+        assert (find(board, "Model").currentText(), find(board, "NULL word").isChecked()) == expected
+        assert find(board, "Typed pairs").toPlainText().endswith("the flower/la fleur")
+        QTest.keyClick(find(board, "Model"), Qt.Key.Key_Down)
+        find(board, "NULL word").click()
+        board.accept()
 
 
 def test_every_step_is_exact_when_no_iteration_fits_in_memory(open_unpainted, corpus_of, monkeypatch):
@@ -180,7 +180,7 @@ def test_every_step_is_exact_when_no_iteration_fits_in_memory(open_unpainted, co
         teacher.view.timeline.step_forward()
 
 
-def test_a_step_marks_what_it_raised_and_lowered_and_moves_nothing(textbook):
+def test_a_step_marks_what_it_changed_moves_nothing_and_shows_its_arithmetic(textbook):
     matrix = textbook["EM matrix"]
     corner = matrix.centre_of((1, 1))
     textbook.step(2)
@@ -189,6 +189,29 @@ def test_a_step_marks_what_it_raised_and_lowered_and_moves_nothing(textbook):
     for _ in range(3):
         assert textbook["EM matrix"].centre_of((1, 1)) == corner
         textbook.step()
+
+    textbook.go_to("first")
+    textbook.step()
+    textbook.step(2)
+    assert textbook.workspace.transport.caption.text().endswith("E-step")
+    textbook.point_at((0, 1))
+    assert textbook.sum() == "1/4 over 1/4 + 1/2 = 1/3"
+    assert textbook["EM matrix"].matrix.values == pytest.approx(np.array([[1 / 2, 1 / 3], [1 / 2, 2 / 3]]))
+    textbook.step()
+    textbook.point_at((0, 0))
+    assert textbook.sum() == "7/6 over 11/6 = 7/11"
+    click(textbook["Lists"], textbook["Lists"].tabRect(1).center())
+    assert cells(textbook["Pairs that gave the count"]) == [
+        ["2", "das Buch", "2/3"],
+        ["1", "das Haus", "1/2"],
+    ]
+    sources = textbook["Pairs that gave the count"]
+    click_row(sources, 0, 1)
+    QTest.keyClick(sources, Qt.Key.Key_Return)
+    assert (textbook.session.place.pair, textbook.session.place.cell) == (1, (0, 0))
+    textbook.go_to("first")
+    click(textbook["Lists"], textbook["Lists"].tabRect(0).center())
+    assert textbook.table()["das", "the"] == ("", "1/4")
 
 
 def test_a_long_pair_is_passed_over_at_first_and_every_page_is_legible_on_it(open_views, corpus_of):
@@ -221,24 +244,6 @@ def test_the_selected_translation_is_picked_out_and_can_be_pinned(textbook, tmp_
     assert drain(open_project(tmp_path / "saved"))[PINNED] == textbook.session.project[PINNED]
     click(textbook["Pin this word"])
     assert textbook.session.project[PINNED] == ()
-
-
-def test_typing_a_corpus(teach):
-    teacher = teach()
-    teacher.more("Type a Corpus")
-    board = dialog(TypedCorpusDialog)
-    find(board, "Typed pairs").setPlainText("the house / la maison\n\nthe flower")
-    click(find(board, "Run EM"))
-    settle(teacher.session)
-    assert find(board, "Problem").text().startswith("Line 3")
-    QTest.keyClick(find(board, "Typed pairs"), Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
-    QTest.keyClicks(find(board, "Typed pairs"), "/la fleur")
-    type_into(find(board, "Right language"), "french")
-    click(find(board, "Run EM"))
-    teacher.turn_to("One pair")
-    teacher.step()
-    assert teacher.table()["the", "la"] == ("1", "1/2")
-    assert teacher["EM matrix"].matrix.target.language == "French"
 
 
 def value(text):

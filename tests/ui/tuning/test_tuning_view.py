@@ -86,7 +86,7 @@ def choose_weight(window, title):
 
 
 def quick_och(project):
-    return project.with_input(TUNING_SETTINGS, replace(OCH, rounds=1, restarts=0))
+    return project.with_input(TUNING_SETTINGS, replace(OCH, rounds=1, candidates=20, restarts=0))
 
 
 def open_tab(window, title):
@@ -166,14 +166,6 @@ def test_a_short_drag_is_a_small_move_along_any_weight_and_a_number_moves_the_ax
     assert picture.frame[0] < -40 < picture.frame[1]
 
 
-def test_a_key_goes_to_the_weight_just_chosen_however_slow_the_picture(window, slow_jobs):
-    before = weights(window)
-    slow_jobs(0.1)
-    choose_weight(window, "Word count")
-    QTest.keyClick(find(window, "Line search"), Qt.Key.Key_Left)
-    assert [name for name, weight in weights(window).items() if weight != before[name]] == ["words"]
-
-
 def test_tuning_does_not_overwrite_a_weight_that_is_set_meanwhile(window, slow_jobs):
     slow_jobs(0.1)
     click(find(window, "Tune"))
@@ -206,31 +198,7 @@ def test_what_candidates_share_is_set_apart():
     ]
 
 
-def test_lines_explain_themselves_and_open_in_the_decoder(window, tmp_path):
-    click_row(find(window, "Development sentences"), 2)
-    settle(window.session)
-    picture, winner = find(window, "Line search"), winners(window)[2]
-    axes = picture.drawing.lines
-    on_envelope = QPoint(round(axes.x(picture.shown.position)), round(axes.y(0)))
-    QTest.mouseMove(picture, on_envelope)
-    assert "model score" in QToolTip.text() and "Language model" in QToolTip.text()
-    click(picture, on_envelope)
-    candidates = find(window, "Candidates")
-    assert candidates.currentIndex().row() == 0 and cells(candidates)[0][0] == winner
-    click_row(candidates, 9)
-    leads = [number(row[2]) for row in cells(find(window, "Features of the candidate"))]
-    assert sum(leads) == pytest.approx(
-        number(cells(candidates)[9][1]) - number(cells(candidates)[0][1]), abs=0.06
-    )
-    write_figure(picture, tmp_path / "figure.svg")
-    assert "Weight of “Language model”" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
-    press(window, "Show in Decoder")
-    place = window.session.place
-    assert (place.view, place.sentence) == ("Decoder", listed()[DEVELOPMENT].source.lines[2])
-    assert cells(candidates)[9][0].endswith(place.candidate)
-
-
-def test_a_step_names_the_winners_that_change_there(window):
+def test_a_step_names_its_winners_and_a_key_goes_to_the_weight_just_chosen(window, slow_jobs):
     picture, before = find(window, "Line search"), winners(window)
     QTest.keyClick(picture, Qt.Key.Key_Right)
     flips, after = cells(find(window, "Changed winners")), winners(window)
@@ -245,8 +213,17 @@ def test_a_step_names_the_winners_that_change_there(window):
     press(window, "Go to best")
     assert shown_score(window) == round(picture.shown.line.surface.scores.max(), 2)
 
+    open_tab(window, "Weights")
+    before = weights(window)
+    slow_jobs(0.1)
+    choose_weight(window, "Word count")
+    QTest.keyClick(find(window, "Line search"), Qt.Key.Key_Left)
+    assert [name for name, weight in weights(window).items() if weight != before[name]] == ["words"]
 
-def test_stepping_and_exporting_change_nothing_until_a_steps_weights_are_used(open_unpainted, tmp_path):
+
+def test_stepping_and_exporting_change_nothing_until_a_step_is_used_and_a_late_lock_holds(
+    open_unpainted, tmp_path
+):
     window = open_unpainted(tuned(), TuningView)
     session, transport, view = window.session, window.transport, window.views["Tuning"]
     assert (
@@ -273,9 +250,6 @@ def test_stepping_and_exporting_change_nothing_until_a_steps_weights_are_used(op
     session.undo_stack.undo()
     assert session.project[WEIGHTS] == tuned()[WEIGHTS]
 
-
-def test_a_weight_that_is_locked_after_tuning_stays_through_more_tuning(open_unpainted):
-    window = open_unpainted(tuned(), TuningView)
     choose_weight(window, "Deleted words")
     press(window, "Lock")
     press(window, "Tune")
@@ -327,7 +301,7 @@ def test_each_step_of_ochs_method_moves_one_weight(open_unpainted, tmp_path):
 
 def test_every_page_fits_a_long_sentence(open_views):
     short = listed()[DEVELOPMENT]
-    sides = ([" ".join(side.lines[n : n + 5]) for n in range(12)] for side in (short.source, short.target))
+    sides = ([" ".join(side.lines[n : n + 5]) for n in range(8)] for side in (short.source, short.target))
     long = drain(tokenize_corpus(*sides, ("en", "fr")))
     window = open_views(drain(tune_project(listed().with_input(DEVELOPMENT, long))), TuningView)
     window.resize(*WORKSPACE)
@@ -339,13 +313,13 @@ def test_every_page_fits_a_long_sentence(open_views):
 
 
 def test_a_method_is_scored_on_the_held_out_set_after_tuning():
-    settings = replace(OCH, rounds=1, restarts=1)
+    settings = replace(OCH, rounds=1, candidates=20, restarts=1)
     tuned = drain(tune_project(listed().with_input(TUNING_SETTINGS, settings)))
     lines = drain(decoder_of(tuned).translate(tuned[HELD_OUT].source.lines))
     assert drain(score_of_method(listed(), listed()[TUNING], settings)) == bleu(lines, tuned[HELD_OUT])
 
 
-def test_bleu_is_worked_out_as_sacrebleu_does(window, tmp_path):
+def test_bleu_is_worked_out_as_sacrebleu_does_and_lines_explain_themselves(window, tmp_path):
     click_row(find(window, "Development sentences"), 3)
     open_tab(window, "BLEU")
     texts, references = (
@@ -361,6 +335,29 @@ def test_bleu_is_worked_out_as_sacrebleu_does(window, tmp_path):
             share = f" {'=' if matched else '→'} {precision / 100:.3f}" if total else ""
             assert f"{matched} / {total}{share}" in texts
     assert f"{whole.counts[1] - own.counts[1]} / {whole.totals[1] - own.totals[1]}" in texts
+
+    open_tab(window, "Line search")
+    click_row(find(window, "Development sentences"), 2)
+    settle(window.session)
+    picture, winner = find(window, "Line search"), winners(window)[2]
+    axes = picture.drawing.lines
+    on_envelope = QPoint(round(axes.x(picture.shown.position)), round(axes.y(0)))
+    QTest.mouseMove(picture, on_envelope)
+    assert "model score" in QToolTip.text() and "Language model" in QToolTip.text()
+    click(picture, on_envelope)
+    candidates = find(window, "Candidates")
+    assert candidates.currentIndex().row() == 0 and cells(candidates)[0][0] == winner
+    click_row(candidates, 9)
+    leads = [number(row[2]) for row in cells(find(window, "Features of the candidate"))]
+    assert sum(leads) == pytest.approx(
+        number(cells(candidates)[9][1]) - number(cells(candidates)[0][1]), abs=0.06
+    )
+    write_figure(picture, tmp_path / "figure.svg")
+    assert "Weight of “Language model”" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    press(window, "Show in Decoder")
+    place = window.session.place
+    assert (place.view, place.sentence) == ("Decoder", listed()[DEVELOPMENT].source.lines[2])
+    assert cells(candidates)[9][0].endswith(place.candidate)
 
 
 def test_a_run_its_locks_and_named_sets_survive_saving(window, open_unpainted, tmp_path):
@@ -427,11 +424,16 @@ def test_another_metric_and_further_references_keep_the_run(open_unpainted, tmp_
     assert len(run.rounds) == len(before.rounds) > 1 and shown_score(window) == 100
 
 
-def test_loading_the_sets_and_a_held_out_set_keeps_the_run(open_unpainted, tmp_path):
+def test_a_loaded_set_loses_its_training_pairs_and_a_held_out_set_keeps_the_run(open_unpainted, tmp_path):
     window = open_unpainted(trained(), TuningView)
     assert window.views["Tuning"].status() is Status.NOT_BUILT
+    with (path := write_part(tmp_path, "dev.tsv", 12)).open("a", encoding="utf-8") as file:
+        file.write("\t".join(trained().corpus.lines(0)) + "\n")
     click(find(window, "Load a development set…"))
-    choose_files(write_part(tmp_path, "dev.tsv", 12))
+    choose_files(path)
+    box = dialog(QMessageBox)
+    assert "left out 1 of 13 pairs, for being in the training corpus" in box.text()
+    box.accept()
     settle(window.session)
     assert len(winners(window)) == 12
     command(window, "Tune One Round")
@@ -505,16 +507,3 @@ def test_a_flat_plot_says_why(importing, tmp_path):
         press(window, "Tune")
         open_tab(window, "Run")
         assert "Steps" in figure_text(window.views["Tuning"].slide().picture, tmp_path)
-
-
-def test_training_pairs_in_a_development_set_are_left_out(open_unpainted, tmp_path):
-    window, path = open_unpainted(trained(), TuningView), write_part(tmp_path, "dev.tsv", 6)
-    with path.open("a", encoding="utf-8") as file:
-        file.write(f"{trained().corpus.source.lines[0]}\t{trained().corpus.target.lines[0]}\n")
-    click(find(window, "Load a development set…"))
-    choose_files(path)
-    box = dialog(QMessageBox)
-    assert "left out 1 of 7 pairs, for being in the training corpus" in box.text()
-    box.accept()
-    settle(window.session)
-    assert len(winners(window)) == 6

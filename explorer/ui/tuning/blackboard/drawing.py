@@ -141,7 +141,7 @@ class BoardDrawing:
         margin = 0.1 * (high - low) or 1.0
         axes = Axes(box, *self._frame, low - margin, high + margin)
         painter.setFont(font(size=_SMALL))
-        axes.draw_grid(painter, f"Scores, as {self._symbol} rises")
+        axes.draw_grid(painter, f"Scores, as {self._symbol} rises", round_ticks(axes.bottom, axes.top, 4))
         axes.draw_positions(painter, "", self._ticks if is_alone else {})  # The plot below has the same.
         drawing.draw_uprights(painter, axes, theme.pen("line"), 0)
         drawing.draw_lines(painter, axes, theme.pen("muted", 1.6), ends)
