@@ -76,6 +76,7 @@ def frame_rows(imported):
     session = Session(drain(project.build(IMPORTED_TUNING)))
     session.go(view="Tuning")
     window = Workspace(session, [TuningView])
+    theme.dress(window)
     window.resize(1280, 720)
     window.show()
     settle(session)
