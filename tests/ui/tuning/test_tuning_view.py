@@ -31,7 +31,7 @@ from explorer.project.tuning import (
     tune_project,
 )
 from explorer.project.tuning.imported_lists import IMPORTED, IMPORTED_TUNING
-from explorer.ui.lecture.recording import PdfRecording, steps_of
+from explorer.ui.lecture.recording import record, steps_of
 from explorer.ui.tuning.line_search.page import with_gaps
 from explorer.ui.tuning.view import TuningView
 from explorer.ui.window.exports import write_figure
@@ -238,7 +238,7 @@ def test_stepping_and_exporting_change_nothing_until_a_step_is_used_and_a_late_l
         transport.caption.text().endswith(f"{shown_score(window):.2f}")
         and "of the way" in view.slide().caption
     )
-    PdfRecording(view.session, tmp_path / "steps.pdf", steps_of(view, view.timeline.stops))
+    record(view.session, tmp_path / "steps.pdf", steps_of(view, view.timeline.stops))
     view.hide()
     wait_until(lambda: not session.jobs.running)
     view.show()
