@@ -10,7 +10,7 @@ import typer
 from explorer.cli.console import with_progress
 from explorer.engine.errors import InputError
 from explorer.formats.links.fitting import Fit, agreement, check_fit
-from explorer.formats.links.link_file import Convention, LinkFile
+from explorer.formats.links.link_file import LinkFile
 from explorer.formats.links.reading import read_links
 
 _TELLING = 10  # So many pairs without a link at a first word do not happen by chance.
@@ -28,16 +28,13 @@ Orders = Annotated[
 def read_both(one: Path, other: Path, bases: Bases) -> tuple[LinkFile, LinkFile]:
     if bases and not set(bases) <= {0, 1}:
         raise InputError("--bases takes 0 or 1 for each file.")
-    first, second = (
-        with_progress(read_links(path)).read_as(Convention(base))
-        for path, base in zip((one, other), bases or (0, 0), strict=True)
-    )
-    return first, second
+    a, b = bases or (0, 0)
+    return with_progress(read_links(one)).read_as(a), with_progress(read_links(other)).read_as(b)
 
 
 def reconcile(one: LinkFile, other: LinkFile, bases: Bases, order: Orders, first: int = 0) -> LinkFile:
     """Puts `other` in the order of `one`, at whose pair `first` it begins. What the user states holds."""
-    swapped = other.read_as(Convention(target_first=True))
+    swapped = other.read_as(target_first=True)
     if bases is None and one.may_count_from_one != other.may_count_from_one:
         _refuse_mixed_bases(one, other, first)
     seems_reversed = order is None and _agrees_far_better(swapped, other, one, first)
@@ -53,7 +50,7 @@ def reconcile(one: LinkFile, other: LinkFile, bases: Bases, order: Orders, first
     other = swapped if order == "opposite" else other
     for bounding, bounded, offset in ((one, other, first), (other, one, 0)):
         if bounding.lengths is not None and len(bounding.lengths) >= offset + len(bounded):
-            check_fit(bounded, Fit(Convention(), offset), bounding.lengths.astype(np.int64))
+            check_fit(bounded, Fit(offset), bounding.lengths.astype(np.int64))
     return other
 
 
@@ -66,8 +63,8 @@ def _agrees_far_better(candidate: LinkFile, given: LinkFile, one: LinkFile, firs
 
 def _refuse_mixed_bases(one: LinkFile, other: LinkFile, first: int) -> None:
     def shared(a: int, b: int) -> int:
-        links = one.read_as(Convention(a)).possible
-        return max(agreement(other.read_as(Convention(b, swap)), links, first)[0] for swap in (False, True))
+        links = one.read_as(a).possible
+        return max(agreement(other.read_as(b, swap), links, first)[0] for swap in (False, True))
 
     a, b = int(one.may_count_from_one), int(other.may_count_from_one)
     suspect = one if a else other

@@ -10,8 +10,8 @@ from explorer.cli.corpus_arguments import reported
 from explorer.cli.link_arguments import Bases, Orders, read_both, reconcile
 from explorer.engine.alignment.links.evaluation import evaluate
 from explorer.engine.errors import InputError
-from explorer.formats.links.fitting import POOR_AGREEMENT, Fit, check_fit, lengths_of
-from explorer.formats.links.link_file import Convention, LinkFile
+from explorer.formats.links.fitting import POOR_AGREEMENT, Fit, check_fit
+from explorer.formats.links.link_file import LinkFile
 from explorer.project.importing import ImportOptions, import_corpus
 
 
@@ -41,9 +41,9 @@ def score(
     first = _first_pair(scored, reference, at)
     reference = reconcile(scored, reference, bases, order, first)
     if corpus:
-        lengths = lengths_of(reported(import_corpus(corpus, ImportOptions(tokenized=True))).corpus.bitext)
-        check_fit(scored, Fit(Convention()), lengths)
-        check_fit(reference, Fit(Convention(), first), lengths)
+        lengths = reported(import_corpus(corpus, ImportOptions(tokenized=True))).corpus.lengths.T
+        check_fit(scored, Fit(), lengths)
+        check_fit(reference, Fit(first), lengths)
     if not len(reference.cells):
         raise InputError(f"{gold}: has no links.")
     truth = reference.gold(first)

@@ -4,15 +4,15 @@ A wrong guess gives a plausible but wrong error rate. So the evidence here only 
 proposes one for the user to confirm.
 """
 
-from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.arrays import Int64
-from explorer.engine.corpus.text import Bitext
 from explorer.engine.errors import InputError
-from explorer.formats.links.link_file import Convention, LinkFile
+from explorer.formats.links.link_file import LinkFile
 from explorer.formats.text import line_error
 
 POOR_AGREEMENT = 0.4  # Even a weak aligner shares more of its links with the gold.
@@ -20,17 +20,12 @@ _SAMPLE = 2000  # pairs are evidence enough
 _PLACES_TRIED = 200
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     """One way to lay a file of links over a corpus."""
 
-    reading: Convention
     first: int = 0  # the corpus row of the file's first pair
-
-
-def lengths_of(bitext: Bitext) -> Int64:
-    """Returns the lengths of the sentences, (pairs, 2)."""
-    return np.stack([bitext.source.lengths, bitext.target.lengths], axis=1)
+    base: int = 0  # the number of a sentence's first word
+    target_first: bool = False
 
 
 def check_fit(file: LinkFile, fit: Fit, lengths: Int64) -> LinkFile:
@@ -39,11 +34,11 @@ def check_fit(file: LinkFile, fit: Fit, lengths: Int64) -> LinkFile:
     if len(file) > room:
         start = f"from pair {fit.first + 1:,} on, " if fit.first else ""
         raise InputError(f"{file.path}: has {len(file):,} pairs, but {start}the corpus has {room:,}.")
-    if not (problem := _misfit(read := file.read_as(fit.reading), lengths[fit.first :])):
+    if not (problem := _misfit(read := file.read_as(fit.base, fit.target_first), lengths[fit.first :])):
         return read
-    for other in _readings(file):
-        if not _misfit(file.read_as(other), lengths[fit.first :]):
-            way = f"counted from {other.base}, with the {'target' if other.target_first else 'source'} first"
+    for base, target_first in _readings(file):
+        if not _misfit(file.read_as(base, target_first), lengths[fit.first :]):
+            way = f"counted from {base}, with the {'target' if target_first else 'source'} first"
             raise InputError(f"{problem} It would fit if it {way}.")
     raise problem
 
@@ -59,19 +54,18 @@ def agreement(file: LinkFile, links: Links, first: int = 0) -> tuple[int, int]:
 def likeliest_fit(file: LinkFile, lengths: Int64, links: Links) -> Fit:
     """Finds the reading and place that keep every link in range and agree best with `links`."""
     file = file.within(len(lengths))
-    shares = {Fit(Convention()): -1.0}
+    shares = {Fit(): -1.0}
     for reading in _readings(file):
-        read = file.read_as(reading)
+        read = file.read_as(*reading)
         for first in _places(read, lengths):
             shared, total = agreement(read, links, first)
             # Of equally good fits, the first wins, and the plainest come first.
-            shares[Fit(reading, first)] = shared / (total + len(read.sure.cells[: 20 * _SAMPLE]) + 1)
+            shares[Fit(first, *reading)] = shared / (total + len(read.sure.cells[: 20 * _SAMPLE]) + 1)
     return max(shares, key=shares.__getitem__)
 
 
-def _readings(file: LinkFile) -> list[Convention]:
-    bases = (1, 0) if file.may_count_from_one else (0,)
-    return [Convention(base, target_first) for base in bases for target_first in (False, True)]
+def _readings(file: LinkFile) -> list[tuple[int, bool]]:
+    return list(product((1, 0) if file.may_count_from_one else (0,), (False, True)))
 
 
 def _places(file: LinkFile, lengths: Int64) -> list[int]:

@@ -16,14 +16,6 @@ MAX_POSITION = 32_000  # of a word in its sentence
 MAX_PAIR = 50_000_000
 
 
-@dataclass(frozen=True)
-class Convention:
-    """What a file of links may leave unsaid: what it counts from, and which language is first."""
-
-    base: int = 0  # the number of a sentence's first word
-    target_first: bool = False
-
-
 @dataclass(frozen=True, eq=False)
 class LinkFile:
     path: Path
@@ -52,14 +44,14 @@ class LinkFile:
         """All the links, the sure ones included."""
         return self._sorted(slice(None))
 
-    def read_as(self, reading: Convention) -> "LinkFile":
+    def read_as(self, base: int = 0, target_first: bool = False) -> "LinkFile":
         """Returns the same links, counted from 0 and source first."""
         file = self
-        if reading.base and self.format == "Pharaoh":
+        if base and self.format == "Pharaoh":
             if (zero := np.flatnonzero((self.cells == 0).any(axis=1))).size:
                 raise line_error(self.path, self.lines[zero[0]], "has a 0, so it does not count from 1.")
             file = replace(file, cells=file.cells - np.int16(1))
-        if reading.target_first:
+        if target_first:
             lengths = None if file.lengths is None else file.lengths[:, ::-1]
             file = replace(file, cells=file.cells[:, ::-1], lengths=lengths)
         return file

@@ -19,10 +19,9 @@ from explorer.project.cleaning.checks import (
     rejected_by_user,
     with_repeats,
 )
-from explorer.ui.alignment.checking.fault_card import suspect_remark
-from explorer.ui.alignment.checking.pair_editor import PairEditor
 from explorer.ui.alignment.listing import ALL_PAIRS, FILTERS, IN_ORDER, LOWEST_SCORE, ORDERS, SUSPECT, Listed
 from explorer.ui.alignment.state import AlignmentState, decide
+from explorer.ui.alignment.suspect import PairEditor, suspect_remark
 from explorer.ui.widgets.basics import column, row
 from explorer.ui.widgets.controls import Choice, show_value
 from explorer.ui.widgets.dialogs import action

@@ -26,9 +26,9 @@ from explorer.project.alignment.links import LINKS
 from explorer.project.alignment.model import ALIGNMENT, COMPARED, CORRECTIONS, EXCLUDED, GOLD, Compared
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, aligner_of
 from explorer.project.state import Project, Stage, Status
-from explorer.ui.alignment.checking.write_back import ask_to_write_back
 from explorer.ui.alignment.import_dialog import import_links
 from explorer.ui.alignment.teaching import Taught, as_trained
+from explorer.ui.alignment.write_back import ask_to_write_back
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import enable
 from explorer.ui.widgets.dialogs import action, export, export_lines

@@ -14,7 +14,7 @@ from explorer.engine.corpus.languages import corpus_names
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.formats.links.fitting import POOR_AGREEMENT, Fit, agreement, check_fit, likeliest_fit
-from explorer.formats.links.link_file import Convention, LinkFile
+from explorer.formats.links.link_file import LinkFile
 from explorer.formats.links.reading import read_links
 from explorer.project.alignment.model import ALIGNMENT
 from explorer.ui import theme
@@ -59,11 +59,11 @@ class LinkImportDialog(FormDialog):
         self._first.valueChanged.connect(self._check)
         why = "The number that the file gives a sentence's first word."
         self._base = Choice("Counts from", why, self._check, {0: "0", 1: "1"})
-        self._base.choose(fit.reading.base if file.format == "Pharaoh" else 1)
+        self._base.choose(fit.base if file.format == "Pharaoh" else 1)
         self._base.setEnabled(file.format == "Pharaoh")
         why, names = "The language of the first number in each link.", dict(enumerate(corpus_names(corpus)))
         self._order = Choice("First language", why, self._check, names)
-        self._order.choose(fit.reading.target_first)
+        self._order.choose(fit.target_first)
         rows = {
             "Begins at pair": self._first,
             "Counts words from": self._base,
@@ -84,7 +84,7 @@ class LinkImportDialog(FormDialog):
         self._check()
 
     def _check(self) -> None:
-        fit = Fit(Convention(self._base.value, bool(self._order.value)), self._first.value() - 1)
+        fit = Fit(self._first.value() - 1, self._base.value, bool(self._order.value))
         self._ok.setEnabled(bool(self._trial.ask(partial(self._try, fit), fit)))
 
     def _show(self) -> None:

@@ -15,11 +15,11 @@ from explorer.project.alignment.teaching import USES_ENCODER
 from explorer.project.cleaning.checks import CHECKS
 from explorer.project.state import Project
 from explorer.ui.alignment.browser import PairBrowser, give_commands
-from explorer.ui.alignment.checking.fault_card import FaultCard
 from explorer.ui.alignment.scene import AlignmentScene, correction_of
 from explorer.ui.alignment.sentences import LinkedPair, LinkedSentences
 from explorer.ui.alignment.state import AlignmentState
-from explorer.ui.alignment.why.link_panel import CERTAINTY_KEYS
+from explorer.ui.alignment.suspect import FaultCard
+from explorer.ui.alignment.why.link_panel import KEYS
 from explorer.ui.pages import Page
 from explorer.ui.pictures.matrix import NULL, Marks, Matrix, Shape
 from explorer.ui.pictures.matrix_view import MatrixView
@@ -88,10 +88,7 @@ class PairPage(Page[AlignmentScene]):
         edits = [
             command("Next Doubtful Link", state.next_doubt, "D"),
             command("Previous Doubtful Link", partial(state.next_doubt, -1), "Shift+D"),
-            *(
-                command(c.value.title(), partial(state.set_certainty, c), key)
-                for c, key in CERTAINTY_KEYS.items()
-            ),
+            *(command(c.value.title(), partial(state.set_certainty, c), key) for key, c in KEYS.items()),
             command("Confirm and Go On", state.confirm, "Return", "Enter"),
         ]
         back = command("Previous Pair", partial(state.pairs.step, -1), "PgUp")
@@ -211,10 +208,8 @@ class LinksPage(MatrixPage):
             self._card.show_pair(project, self.session.place.pair)
         if scene:
             pair = self.linked_pair(scene)
-            layers = (
-                each for name, each in self._marks(scene, pair).items() if self._layers[name].isChecked()
-            )
-            marks = [each for layer in layers for each in layer if each.cells]
+            layers = self._marks(scene, pair)
+            marks = [m for name in layers if self._layers[name].isChecked() for m in layers[name] if m.cells]
             # NULL's probabilities belong to one direction each, so here its cells only mark unlinked words.
             row_of_null, column_of_null = (np.zeros(len(each.words)) for each in (scene.target, scene.source))
             matrix = Matrix(scene.source, scene.target, scene.probabilities, row_of_null, column_of_null)

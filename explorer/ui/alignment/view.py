@@ -53,12 +53,8 @@ class AlignmentView(View):
         self.file_actions, settings = files.file_actions, partial(edit_alignment_settings, self, session)
         self.model_actions = [action(self, "Alignment Settings…", settings)]
         self.browser = browser = PairBrowser(state, files.write_back, self._show_card)
-        self._accuracy, link, pair = (
-            AccuracyPanel(state, files.import_gold),
-            LinkPanel(state),
-            PairPanel(state),
-        )
-        teaching = TeachingPanel(state, browser)
+        self._accuracy = AccuracyPanel(state, files.import_gold)
+        link, teaching, pair = LinkPanel(state), TeachingPanel(state, browser), PairPanel(state)
         self._panels = link, teaching, pair
         # Each scrolls by itself, so that the pair's buttons stay in sight below it.
         parts = {"Why": link, "Learning": teaching, "Accuracy": self._accuracy}

@@ -10,7 +10,6 @@ from explorer.engine.alignment.links.links import Links
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.formats.links.fitting import Fit, check_fit, likeliest_fit
-from explorer.formats.links.link_file import Convention
 from explorer.formats.links.pharaoh import format_links, gold_lines
 from explorer.formats.links.reading import read_links
 from tests.shared_data import DATA, needs_data
@@ -130,17 +129,17 @@ def test_which_pairs_have_gold(read):
 )
 def test_links_that_do_not_fit_the_corpus(read, content, message):
     with pytest.raises(InputError, match=message):
-        check_fit(read(content), Fit(Convention()), np.array([[3, 3], [2, 4]]))
+        check_fit(read(content), Fit(), np.array([[3, 3], [2, 4]]))
 
 
 @pytest.mark.parametrize(
-    "fit", [Fit(Convention(b, swap), n) for b in (0, 1) for swap in (False, True) for n in (0, 123, 290)]
+    "fit", [Fit(n, b, swap) for b in (0, 1) for swap in (False, True) for n in (0, 123, 290)]
 )
 def test_the_reading_and_the_place_are_found(read, fit):
     random = np.random.default_rng(1)
     lengths = random.integers(3, 12, (300, 2))
     links = Links.of([(i, int(random.integers(m))) for i in range(l)] for l, m in lengths)  # noqa: E741
-    base, order = fit.reading.base, -1 if fit.reading.target_first else 1
+    base, order = fit.base, -1 if fit.target_first else 1
     lines = (
         " ".join("-".join(str(n + base) for n in cell[::order]) for cell in links[p])
         for p in range(fit.first, fit.first + 10)
@@ -152,7 +151,7 @@ def test_the_reading_and_the_place_are_found(read, fit):
 def test_the_hansards_gold_is_the_same_in_three_forms():
     names = "hansards/gold.links", "hansards/test.wa.nullalign", "user-files/fast_align/enfr.gold"
     plain, naacl, from_one = (drain(read_links(DATA / name)) for name in names)
-    for other in (naacl, from_one.read_as(Convention(base=1))):
+    for other in (naacl, from_one.read_as(base=1)):
         assert (list(other.sure), list(other.possible)) == (list(plain.sure), list(plain.possible))
 
 

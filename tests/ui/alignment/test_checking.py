@@ -11,8 +11,7 @@ from explorer.project.cleaning.original import ORIGINAL
 from explorer.project.cleaning.write_back import write_back
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.state import Project, Status
-from explorer.ui.alignment.checking.fault_card import FaultCard, guilty_words
-from explorer.ui.alignment.checking.pair_editor import PairEditor
+from explorer.ui.alignment.suspect import FaultCard, PairEditor, guilty_words
 from explorer.ui.pictures.words import spans_of
 from explorer.ui.widgets.dialogs import FormDialog
 from tests.made_memory import memory

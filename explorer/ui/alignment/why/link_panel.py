@@ -23,7 +23,7 @@ from explorer.ui.pictures.words import Row
 from explorer.ui.widgets.basics import STRETCH, button, column, explain, label, panel, readout, row
 from explorer.ui.widgets.controls import check_box
 
-CERTAINTY_KEYS = {Certainty.NONE: "N", Certainty.POSSIBLE: "P", Certainty.SURE: "S"}
+KEYS = {"N": Certainty.NONE, "P": Certainty.POSSIBLE, "S": Certainty.SURE}
 _WEIGHTIEST, _MOST_DOUBTS = 4, 40
 _HINT = "Click a word to see why it is linked, or is not. Drag along some words to see where they land."
 _SUM = (
@@ -42,7 +42,7 @@ class LinkPanel(QWidget):
         self._hint = panel(column(label(_HINT, "muted", wrap=True), self._doubts))
         self._verdict = readout("Verdict", "Why these words are linked, or are not.")
         self._certainties = QButtonGroup(self)
-        for n, (certainty, key) in enumerate(CERTAINTY_KEYS.items()):
+        for n, (key, certainty) in enumerate(KEYS.items()):
             choose = partial(state.set_certainty, certainty)
             choice = button(certainty.value, f"Corrects this link. In the picture, press {key}.", choose)
             choice.setCheckable(True)
@@ -72,7 +72,7 @@ class LinkPanel(QWidget):
         self._title.setText(between((scene.source.word(cell[0]), scene.target.word(cell[1])), "↔"))
         self._verdict.setText(_verdict(scene, cell, links, correction_of(project, scene.pair) is not None))
         self._choices.setVisible(NULL not in cell)
-        self._certainties.button(list(CERTAINTY_KEYS).index(links.certainty(cell))).setChecked(True)
+        self._certainties.button([*KEYS.values()].index(links.certainty(cell))).setChecked(True)
         decided = scene.decision.verdict(cell) if scene.has_second_pass and NULL not in cell else None
         found = _probabilities(scene, cell) | ({"Second pass": decided.probability} if decided else {})
         self._probabilities.show_sum([Row((name, number(p, 3)), bar=p) for name, p in found.items()])
