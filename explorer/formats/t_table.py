@@ -8,7 +8,7 @@ from itertools import count, islice
 
 import numpy as np
 
-from explorer.engine.alignment.diagnosis.comparison import TTable
+from explorer.engine.alignment.diagnosis.search import TTable
 from explorer.engine.corpus.text import Text, Vocabulary
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps

@@ -5,11 +5,9 @@ steps of `AlignedCorpus` one at a time, so that a correction repeats only the la
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +22,7 @@ from explorer.engine.alignment.model import Model
 from explorer.engine.alignment.second_pass.network import SecondPass
 from explorer.engine.alignment.second_pass.teaching import Examples, teach
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD, AlignmentSettings
-from explorer.engine.alignment.training import LittleEvidence, introduced, link_pairs, train
+from explorer.engine.alignment.training import introduced, link_pairs, train
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.corpus.languages import language_name, same_language
 from explorer.engine.corpus.own_terms import OwnTerms
@@ -37,7 +35,6 @@ from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.project.alignment.encoder import load_encoder
 
-T = TypeVar("T")
 Terms = tuple[tuple[str, str], ...]  # each with its translation
 
 
@@ -50,6 +47,7 @@ class Guidance:
     encoder: Encoder | None = None
     # It sees the model's own links before the corrections teach, and may refuse them.
     check: Callable[[Links], None] | None = None
+    advises: bool = True  # whether to remark that the corpus is too small, which an encoder makes up for
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +66,11 @@ class Aligner:
         corpus: Corpus, settings: AlignmentSettings, guidance: Guidance, threads: int | None = None
     ) -> Steps["AlignedCorpus"]:
         """Trains an aligner on a corpus, and aligns that. The result has the aligner."""
-        first = train(corpus.bitext, settings, threads)
-        alignment = yield from (without_advice(first) if guidance.encoder else first)
+        run = partial(train, corpus.bitext, settings, threads)
+        alignment = yield from run(advises=guidance.advises and not guidance.encoder)
         if guidance.check:
             guidance.check(alignment.links())
-        constrained = train(corpus.bitext, settings, threads, alignment, corrections=guidance.corrections)
-        alignment = yield from without_advice(constrained)
+        alignment = yield from run(alignment, corrections=guidance.corrections, advises=False)
         return (yield from AlignedCorpus.of(corpus, alignment).guided(guidance, threads))
 
     def check_languages(self, languages: tuple[str, str], path: object) -> None:
@@ -167,18 +164,15 @@ class AlignedCorpus:
         """Teaches the aligner the corrections, if its settings allow that. No link changes yet."""
         if not (self.alignment.settings.teaching and (examples := self.examples())):
             return self
-        taught = yield from teach(self.second, examples)
-        return replace(self, aligner=replace(self.aligner, taught=dict(taught)))
+        return replace(self, aligner=replace(self.aligner, taught=(yield from teach(self.second, examples))))
 
     def relinked(self, pairs: ArrayLike | None = None, threads: int | None = None) -> Steps["AlignedCorpus"]:
         """Links again, by the encoder and what was taught. Given some `pairs`, only those may be read."""
         if not (self.aligner.taught or self.similarities):
             return self
         new = yield from link_pairs(self.second, self.bitext, pairs, threads)
-        changed = replace(self.alignment, forward=new.forward, reverse=new.reverse)
-        return replace(
-            self, alignment=replace(changed, candidates=new.candidates, probabilities=new.probabilities)
-        )
+        changed = replace(self.alignment, candidates=new.candidates, probabilities=new.probabilities)
+        return replace(self, alignment=replace(changed, forward=new.forward, reverse=new.reverse))
 
     def with_terms(self, terms: Terms, pairs: ArrayLike | None = None) -> Steps["AlignedCorpus"]:
         """Adds terms to the aligner's, and finds them in all the pairs or in some."""
@@ -190,18 +184,5 @@ class AlignedCorpus:
 
     def links(self, kind: LinkKind = "posterior", threshold: float = DEFAULT_THRESHOLD) -> Links:
         """Gives the final links: tags and terms overrule the model, and corrections overrule all."""
-        found = with_terms(
-            without_lone_tags(self.alignment.links(kind, threshold), self.corpus.bitext), self.places
-        )
-        return found.replaced({each.pair: each.sure for each in self.corrections})
-
-
-def without_advice(training: Steps[T]) -> Steps[T]:
-    """Keeps back the remark that the corpus is too small, where it is made already or does not hold."""
-    with closing(training):
-        try:
-            while True:
-                if not isinstance(record := next(training), LittleEvidence):
-                    yield record
-        except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
+        found = without_lone_tags(self.alignment.links(kind, threshold), self.corpus.bitext)
+        return with_terms(found, self.places).replaced({each.pair: each.sure for each in self.corrections})

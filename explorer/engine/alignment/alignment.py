@@ -46,9 +46,6 @@ class Alignment:
             history.resume(self.model, self.perplexity)
         return history
 
-    def label(self, iteration: int) -> str:
-        return self.settings.label(iteration)
-
     def matrix(self, pair: int, shape: tuple[int, int]) -> Float32:
         """Gives the probabilities that a pair's links are chosen by, with 0 for those under MIN_THRESHOLD."""
         found, rows = np.zeros(shape, np.float32), slice(*self.candidates.offsets[pair : pair + 2])
@@ -63,9 +60,7 @@ class Alignment:
     ) -> Links:
         """Gives the links of all pairs, or a row for each of those given."""
         if kind != "posterior":
-            forward, reverse = (
-                links if pairs is None else links.select(pairs) for links in (self.forward, self.reverse)
-            )
+            forward, reverse = (x if pairs is None else x.select(pairs) for x in (self.forward, self.reverse))
             return symmetrize(forward, reverse, kind)
         if pairs is None:
             return self.candidates.where(self.probabilities >= threshold)

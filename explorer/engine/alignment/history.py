@@ -72,8 +72,6 @@ class History(Sequence[Model]):
         """Gives a history with more iterations, which shares this one's."""
         longer = copy(self)
         longer.settings = replace(self.settings, iterations=iterations)
-        longer.perplexities, longer._kept = {**self.perplexities}, {**self._kept}
-        longer._excerpts = [(words, {**found}) for words, found in self._excerpts]
         return longer
 
     def __len__(self) -> int:

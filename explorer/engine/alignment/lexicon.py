@@ -33,7 +33,11 @@ def word_table(model: Model, direction: Direction, minimum: float = 1e-4) -> Wor
 
 def translations(model: Model, direction: Direction, word: int, most: int = 20) -> list[tuple[int, float]]:
     """Lists the words that `word` has counts with, and t for each, likeliest first."""
-    ids, counts = _counted(model, direction, word)
+    counted = model.estimates[direction]
+    if word == NULL:
+        counts = counted.null_counts[ids := np.flatnonzero(counted.null_counts).astype(np.int32)]
+    else:
+        ids, counts = counted.tables[0].line(direction, word)
     ids = ids[np.lexsort((ids, -counts))[: 4 * most]]
     t = probabilities_of(model, direction, word, ids)
     return [(int(ids[n]), float(t[n])) for n in np.argsort(-t, kind="stable")[:most]]
@@ -43,9 +47,7 @@ def convergence(
     models: Sequence[Model], direction: Direction, word: int, most: int = 8, wanted: Sequence[int] = ()
 ) -> tuple[Int32, Float32]:
     """Follows any wanted translations, and those that lead last or first: (n,) ids and (models, n) t."""
-    last, first = (
-        [id_ for id_, _ in translations(m, direction, word, most)] for m in (models[-1], models[:2][-1])
-    )
+    last, first = ([*dict(translations(m, direction, word, most))] for m in (models[-1], models[:2][-1]))
     ids = np.array(list(dict.fromkeys([*wanted, *last[: most - most // 4], *first, *last]))[:most], np.int32)
     return ids, np.array([probabilities_of(model, direction, word, ids) for model in models])
 
@@ -67,13 +69,4 @@ def estimate_for(model: Model, direction: Direction, word: int, produced: Int32)
 
 def probabilities_of(model: Model, direction: Direction, word: int, produced: Int32) -> Float32:
     """Gives t(produced | word) for (n,) produced words."""
-    t: Float32 = estimate_for(model, direction, word, produced).t[-1].astype(np.float32)
-    return t
-
-
-def _counted(model: Model, direction: Direction, word: int) -> tuple[Int32, Float32]:
-    estimates = model.estimates[direction]
-    if word != NULL:
-        return estimates.tables[0].line(direction, word)
-    ids = np.flatnonzero(estimates.null_counts).astype(np.int32)
-    return ids, estimates.null_counts[ids]
+    return np.asarray(estimate_for(model, direction, word, produced).t[-1], np.float32)

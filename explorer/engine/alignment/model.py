@@ -42,13 +42,13 @@ class Model:
         """Checks that a model from a file fits together, since kernels check no bounds."""
         sizes = [tuple(words.size(level) for words in self.words) for level in range(LEVELS)]
         for direction, each in enumerate(self.estimates):
+            longest = max(1, isqrt(2 * len(each.distortion)))
             if not (
                 [table.shape for table in each.tables] == sizes
                 and all(table.is_sound() for table in each.tables)
                 and [len(totals) for totals in each.totals] == [size[direction] for size in sizes]
                 and len(each.null_counts) == sizes[0][1 - direction]
-                and each.distortion.shape
-                == COMPILED[self.kind].shape(max(1, isqrt(2 * len(each.distortion))))
+                and each.distortion.shape == COMPILED[self.kind].shape(longest)
                 and self.words[direction].is_sound()
             ):
                 raise ValueError("The parts of the alignment model do not fit together.")
@@ -91,15 +91,10 @@ class Model:
         """Says how common, rare, often linked and long each word is, and if it is punctuation: (words, 5)."""
         found = []
         for words, mixture in zip(self.words, self.mixtures, strict=True):
-            seen, length = (
-                np.maximum(words.frequencies, 1),
-                np.minimum((words.letters != 0).sum(axis=1) / 8, 1),
-            )
-            common = np.log1p(2000 * seen / words.usage.tokens) / 5
+            seen, length = np.maximum(words.frequencies, 1), (words.letters != 0).sum(axis=1)
+            common, long = np.log1p(2000 * seen / words.usage.tokens) / 5, np.minimum(length / 8, 1)
             is_word = np.strings.isalnum(np.ascontiguousarray(words.letters[:, 0]).view("U1"))
-            found.append(
-                np.stack((common, seen**-0.5, mixture.link_rates, length, ~is_word), 1, dtype=np.float32)
-            )
+            found.append(np.stack((common, seen**-0.5, mixture.link_rates, long, ~is_word), 1, dtype="f4"))
         return found
 
     def for_text(self, source: Vocabulary, target: Vocabulary) -> "Model":
@@ -120,12 +115,9 @@ class Model:
         """Keeps only the counts of some given words. Whatever it says of those words is exact."""
 
         def of(direction: Direction, ids: Int32) -> DirectionCounts:
-            old, levels = self.estimates[direction], self.words[direction].levels[:, ids]
-            tables = tuple(
-                table.where(np.isin(table.ids(direction), wanted, kind="table"))
-                for table, wanted in zip(old.tables, levels, strict=True)
-            )
-            return replace(old, tables=tables)
+            levels = zip(self.estimates[direction].tables, self.words[direction].levels[:, ids], strict=True)
+            tables = (table.where(np.isin(table.ids(direction), own, kind="table")) for table, own in levels)
+            return replace(self.estimates[direction], tables=tuple(tables))
 
         return replace(self, estimates=(of(Direction.FORWARD, source), of(Direction.REVERSE, target)))
 

@@ -1,6 +1,5 @@
 """A trained model's E-step on one pair is laid open here, by the plain forms, for the views to draw."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,14 +67,6 @@ class Posteriors:
         support = evidence.support(np.sqrt(self.t[0] * self.t[1]), *frequencies, alike)
         supported = (self.combined * support)[self.combined >= MIN_THRESHOLD].sum()
         return evidence.trust(support, float(supported) / max(support.shape), source.usage.tokens)
-
-    def viterbi(self, direction: Direction) -> list[int]:
-        """Finds the likeliest alignment function: for each produced word, its partner's position or NULL."""
-        return self.steps[direction].viterbi()
-
-    def probability(self, direction: Direction, alignment: Sequence[int]) -> float:
-        """Gives p(alignment function | both sentences)."""
-        return self.steps[direction].probability(alignment)
 
 
 def posteriors(

@@ -84,9 +84,8 @@ class AlignmentSettings:
 
     def __post_init__(self, smoothing: bool | None) -> None:
         if smoothing is not None:
-            for name in (
-                {each.name for each in refinements_of(self)} - {"agreement"} if smoothing else SMOOTHING
-            ):
+            others = {each.name for each in refinements_of(self)} - {"agreement"}
+            for name in others if smoothing else SMOOTHING:
                 object.__setattr__(self, name, smoothing)
 
     @staticmethod

@@ -39,10 +39,6 @@ LITTLE_EVIDENCE = (
 _MANY_GUESSES = 0.5  # of the links
 
 
-class LittleEvidence(Remark):
-    """Says that the corpus is too small to tell, and what would help."""
-
-
 def train(
     bitext: Bitext,
     settings: AlignmentSettings,
@@ -50,6 +46,7 @@ def train(
     earlier: Alignment | None = None,
     excluded: Sequence[int] = (),
     corrections: tuple[Correction, ...] = (),
+    advises: bool = True,  # whether to remark that the corpus is too small
 ) -> Steps[Alignment]:
     """Trains both directions by EM, and links every pair. `excluded` pairs teach it nothing.
 
@@ -81,8 +78,8 @@ def train(
     others = blocks_of(bitext, np.flatnonzero(usable(bitext) & ~trained), model.words)
     linking = _link(SecondPass(model), history.blocks + others, len(bitext), threads)
     alignment, log_likelihoods, guesses = yield from as_part(linking, "Aligning: links", share, 1)
-    if guesses > _MANY_GUESSES * np.count_nonzero(alignment.probabilities >= DEFAULT_THRESHOLD):
-        yield LittleEvidence(LITTLE_EVIDENCE)
+    if advises and guesses > _MANY_GUESSES * np.count_nonzero(alignment.probabilities >= DEFAULT_THRESHOLD):
+        yield Remark(LITTLE_EVIDENCE)
     history.note_likelihood(last, np.sum(log_likelihoods[: len(history.blocks)], axis=0))
     measured = replace(alignment, perplexity=(yield from history.perplexity()), trained=trained)
     return replace(measured, corrections=corrections, unconstrained=unconstrained, bitext=bitext)

@@ -42,10 +42,6 @@ class Expressions:
         cohesion = (meetings / np.sqrt(np.maximum(both, 1))).astype(np.float32)
         return Expressions(np.where(meetings, followers, UNKNOWN).astype(np.int32), cohesion)
 
-    def is_sound(self, size: int) -> bool:
-        fits = self.followers.shape == self.cohesion.shape == (len(DISTANCES), size)
-        return fits and bool(((self.followers >= UNKNOWN) & (self.followers < size)).all())
-
     def select(self, ids: Int32) -> "Expressions":
         """Keeps some words, numbered anew. One that is UNKNOWN is in no expression."""
         new_ids = np.full(self.followers.shape[1] + 1, UNKNOWN, np.int32)
@@ -97,7 +93,7 @@ class Words:
         return len(self.frequencies)
 
     def is_sound(self) -> bool:
-        size = len(self.vocabulary)
+        size, known = len(self.vocabulary), self.expressions
         return bool(
             self.frequencies.shape == self.jump_classes.shape == self.bigrams.shape == (size,)
             and self.letters.shape == (size, LETTERS)
@@ -105,7 +101,8 @@ class Words:
             and np.array_equal(self.levels[0], np.arange(size))
             and self.levels.min() >= 0
             and self.jump_classes.view(np.uint32).max() < JUMP_CLASSES
-            and (not self.expressions or self.expressions.is_sound(size))
+            and (not known or known.followers.shape == known.cohesion.shape == (len(DISTANCES), size))
+            and (not known or ((known.followers >= UNKNOWN) & (known.followers < size)).all())
         )
 
     def size(self, level: int) -> int:

@@ -56,8 +56,7 @@ def download_encoder(name: str = DEFAULT_ENCODER) -> Steps[None]:
     """Downloads an encoder into the hub's cache, unless it is here. The user must have asked for it."""
     from explorer.project.network.downloads import describe_size
 
-    _check_installed()
-    if is_downloaded(name):
+    if _folder_with(name):
         return
     name = hub_name(name)
     with _hub_errors(name):  # before the large files
@@ -91,7 +90,6 @@ def download_encoder(name: str = DEFAULT_ENCODER) -> Steps[None]:
 
 def load_encoder(name: str = DEFAULT_ENCODER) -> Steps[Encoder]:
     """Loads an encoder that is on this machine. It never downloads."""
-    _check_installed()
     if (folder := _folder_with(name)) is None:
         raise InputError(f"The encoder {name} is not on this machine. Ask for it again to download it.")
     yield Progress("Loading the encoder", 0)
@@ -101,13 +99,10 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> Steps[Encoder]:
 _read = lru_cache(1)(read_encoder)
 
 
-def _check_installed() -> None:
-    if not is_installed():
-        raise InputError(HOW_TO_INSTALL)
-
-
 def _folder_with(name: str) -> Path | None:
     """Looks for a folder of that name, and then in the hub's cache."""
+    if not is_installed():
+        raise InputError(HOW_TO_INSTALL)
     from huggingface_hub import try_to_load_from_cache
 
     if Path(name := hub_name(name)).is_dir():

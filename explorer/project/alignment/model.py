@@ -43,15 +43,8 @@ PINNED: Input[tuple[Pin, ...]] = Input("pinned_words", tuple[Pin, ...], ())
 
 
 def _align(project: Project) -> Steps[Alignment]:
-    return (
-        yield from train(
-            project.corpus.bitext,
-            project[ALIGNMENT_SETTINGS],
-            earlier=project.get(ALIGNMENT),
-            excluded=project[EXCLUDED],
-            corrections=project[CORRECTIONS],
-        )
-    )
+    bitext, settings, earlier = project.corpus.bitext, project[ALIGNMENT_SETTINGS], project.get(ALIGNMENT)
+    return train(bitext, settings, None, earlier, project[EXCLUDED], project[CORRECTIONS])
 
 
 ALIGNMENT: Stage[Alignment] = Stage(
@@ -69,9 +62,6 @@ def why_left_out(project: Project, pair: int) -> str:
     """Says why a pair has no links, or nothing if it was aligned."""
     if project[ALIGNMENT].used[pair]:
         return ""
-    lengths = [int(side.tokens.lengths[pair]) for side in (project.corpus.source, project.corpus.target)]
-    if min(lengths) == 0:
-        return f"Pair {pair + 1:,} was left out, because one side is empty."
-    return (
-        f"Pair {pair + 1:,} was left out, because it has {max(lengths):,} words. The limit is {MAX_LENGTH:,}."
-    )
+    shorter, longer = sorted(len(side.tokens[pair]) for side in project.corpus.sides)
+    cause = f"it has {longer:,} words. The limit is {MAX_LENGTH:,}" if shorter else "one side is empty"
+    return f"Pair {pair + 1:,} was left out, because {cause}."

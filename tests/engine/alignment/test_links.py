@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.alignment.links.cases import Case, classic_cases
 from explorer.engine.alignment.links.corrections import Gold
-from explorer.engine.alignment.links.evaluation import disagreement, evaluate
+from explorer.engine.alignment.links.evaluation import Case, classic_cases, disagreement, evaluate
 from explorer.engine.alignment.links.grow_diag import FREE_WORDS, grow_diag
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.links.symmetrize import symmetrize

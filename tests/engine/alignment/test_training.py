@@ -15,9 +15,9 @@ from explorer.engine.alignment.models.refinements.refined_em import refined_em
 from explorer.engine.alignment.posteriors import posteriors
 from explorer.engine.alignment.second_pass.network import SecondPass
 from explorer.engine.alignment.settings import MAX_LENGTH, AlignmentSettings, Direction
-from explorer.engine.alignment.training import LittleEvidence, introduced, link_pairs, train
+from explorer.engine.alignment.training import LITTLE_EVIDENCE, introduced, link_pairs, train
 from explorer.engine.errors import InputError
-from explorer.engine.steps import drain
+from explorer.engine.steps import Remark, drain
 from explorer.engine.switches import switched_on
 from explorer.formats.alignment_exports import lexicon_lines
 from explorer.formats.links.reading import read_links
@@ -114,7 +114,7 @@ def test_going_on_equals_starting_again():
     resumed, afresh = drain(train(bitext, longer, earlier=earlier)), drain(train(bitext, longer))
     assert same(resumed, afresh)
     assert np.array_equal(resumed.perplexity, afresh.perplexity)
-    assert [resumed.label(k) for k in (0, 1, 7)] == [
+    assert [resumed.settings.label(k) for k in (0, 1, 7)] == [
         "Start",
         "Our word model, 1 of 3",
         "Our jump model, 4 of 4",
@@ -167,13 +167,13 @@ def test_only_evidence_from_outside_a_pair_makes_its_links_sure():
     said = []
     alone = drain(train(bitext_of([pair]), DEFAULT), said.append)
     assert np.delete(alone.matrix(0, (6, 6)), 2, axis=0).max() < 0.5
-    assert any(isinstance(each, LittleEvidence) for each in said)
+    assert Remark(LITTLE_EVIDENCE) in said
 
     strange = "qqa qqb qqc qqd", "zzw zzx zzy zzz"
     bitext, said = bitext_of([strange, ("the house", "la maison"), *PAIRS[:600]]), []
     among_many = drain(train(bitext, DEFAULT), said.append)
     assert among_many.matrix(0, (4, 4)).max() < 0.5 and among_many.matrix(1, (2, 2))[0, 0] > 0.8
-    assert not any(isinstance(each, LittleEvidence) for each in said)
+    assert Remark(LITTLE_EVIDENCE) not in said
     assert list(among_many.links()) == list(drain(train(bitext, replace(DEFAULT, evidence=False))).links())
 
 

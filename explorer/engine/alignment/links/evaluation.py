@@ -1,6 +1,7 @@
-"""Links are scored against gold links, by Och and Ney's alignment error rate, and against each other."""
+"""Links are scored against gold, by Och and Ney's alignment error rate, compared, and classified."""
 
 from dataclasses import dataclass
+from enum import IntFlag
 
 import numpy as np
 
@@ -8,7 +9,17 @@ from explorer.engine.alignment.alignment import Alignment
 from explorer.engine.alignment.links.corrections import Gold
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.links.symmetrize import LinkKind
-from explorer.engine.arrays import Float64
+from explorer.engine.arrays import Float64, UInt8
+from explorer.engine.corpus.text import Bitext
+
+
+class Case(IntFlag):
+    """These are the classic ways in which a translation is not word for word."""
+
+    REORDERING = 1  # two links cross
+    ONE_TO_MANY = 2  # a word has several links
+    DROPPED = 4  # a source word has none
+    INSERTED = 8  # a target word has none
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,20 @@ def disagreement(a: Links, b: Links) -> Float64:
     both = a.lengths + b.lengths
     shares: Float64 = (both - 2 * a.where(a.shared_with(b)).lengths) / np.maximum(both, 1)
     return shares
+
+
+def classic_cases(links: Links, bitext: Bitext) -> UInt8:
+    """Finds the cases of each pair: (pairs,). A pair with no links at all has none."""
+    pairs, cases, target = links.pairs, np.zeros(len(links), np.uint8), links.tokens(1, bitext.target)
+    # Links are sorted, so if any two cross, then so do two neighbours.
+    cases[pairs[1:][target[1:] < target[:-1]]] |= Case.REORDERING.value
+    for side, (text, unlinked) in enumerate(((bitext.source, Case.DROPPED), (bitext.target, Case.INSERTED))):
+        tokens = links.tokens(side, text)
+        fertility = np.bincount(tokens, minlength=len(text.ids))
+        cases[pairs[fertility[tokens] > 1]] |= Case.ONE_TO_MANY.value
+        cases[text.sentences_of(np.flatnonzero(fertility == 0))] |= unlinked.value
+    cases[links.lengths == 0] = 0
+    return cases
 
 
 def _accuracy(links: Links, gold: Gold) -> Accuracy:

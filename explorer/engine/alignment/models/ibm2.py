@@ -44,6 +44,5 @@ class Ibm2(Ibm1):
         return replace(self, a=a)
 
     def table(self, given: Int32, m: int) -> OwnTable:
-        return OwnTable(
-            "Positions a(i | j, l, m)", [], self.e_step(np.ones((len(given) + 1, m)), given).weight[1:]
-        )
+        a = self.e_step(np.ones((len(given) + 1, m)), given).weight
+        return OwnTable("Positions a(i | j, l, m)", [], a[1:])

@@ -108,10 +108,8 @@ class Ibm3(Ibm1):
         return Ibm3(self.null, _normalised(n), _normalised(d), inserted / real)
 
     def table(self, given: Int32, m: int) -> OwnTable:
-        phis = range(min(max(m, 2), 3) + 1)
-        return OwnTable(
-            "Fertility n(φ | word)", [*map(str, phis)], np.array([self.n[w][phis] for w in given])
-        )
+        n = np.array([self.n[word][: min(max(m, 2), 3) + 1] for word in given])
+        return OwnTable("Fertility n(φ | word)", [*map(str, range(n.shape[1]))], n)
 
 
 def _normalised(counts: Mapping[Key, Float64]) -> dict[Key, Float64]:

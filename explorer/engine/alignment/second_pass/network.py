@@ -39,7 +39,7 @@ PAIR = "pair"
 
 # Weights by a feature's name, by "source.HABIT<tab>word" or "target.HABIT<tab>word", or by
 # "pair<tab>word<tab>word". They name words and not ids, so they serve any text.
-Taught = Mapping[str, float]
+Taught = dict[str, float]
 
 
 @cache

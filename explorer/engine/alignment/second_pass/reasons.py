@@ -60,23 +60,18 @@ class PairDecision:
     def considered(self) -> Bool:
         return self.features[1] & (not self.second.is_idle)
 
-    @property
-    def doubts(self) -> bool:
-        """Whether a probability is held back where other pairs give little evidence."""
-        return self.second.doubts
-
     def verdict(self, cell: Cell) -> CellVerdict:
-        posterior = float(self.posteriors.combined[cell])
+        second, posterior = self.second, float(self.posteriors.combined[cell])
         start = float(network.first_opinion(np.array(posterior)))
         if not self.considered[cell]:
-            alone = float(tempered(posterior, self.posteriors.trust[cell])) if self.doubts else posterior
-            return CellVerdict(posterior, False, start, [], alone * self.second.is_idle)
+            alone = float(tempered(posterior, self.posteriors.trust[cell])) if second.doubts else posterior
+            return CellVerdict(posterior, False, start, [], alone * second.is_idle)
         reasons = sorted((each for each in self._reasons(cell) if each.added), key=lambda r: -abs(r.added))
         log_odds = start + sum(each.added for each in reasons)
         probability = float(network.logistic(np.array(log_odds)))
         for name, text, applies, trust in (
-            ("evidence", "Little evidence from other pairs", self.doubts, self.posteriors.trust[cell]),
-            ("caution", "What corrections teach is not certain", self.second.doubts_teaching, TAUGHT_TRUST),
+            ("evidence", "Little evidence from other pairs", second.doubts, self.posteriors.trust[cell]),
+            ("caution", "What corrections teach is not certain", second.doubts_teaching, TAUGHT_TRUST),
         ):
             if applies and (less := float(tempered(probability, trust))) < probability - 1e-6:
                 added = float(np.log(less / (1 - less))) - log_odds
