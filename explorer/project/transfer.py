@@ -25,7 +25,7 @@ from explorer.formats.corpus.readers.conll import NEW_DOCUMENT, conll_sentences
 from explorer.formats.corpus.reading import read_pairs
 from explorer.formats.corpus.rewriting import Retyping, survey
 from explorer.formats.text import File, line_error, lines_as_typed, rereadable
-from explorer.project.aligner import Aligner, Guidance, without_advice
+from explorer.project.aligner import Aligner, Guidance
 from explorer.project.memory import machine_memory, memory_needed
 
 Tokens = Sequence[str]
@@ -138,8 +138,8 @@ class Transfer:
         if not (aligner := self.aligner):
             if memory_needed(corpus := _corpus(pairs, tokenizers)) > machine_memory():
                 raise InputError("The text is too large to train on. Transfer it in parts, or load a model.")
-            training = Aligner.train(corpus, AlignmentSettings(), Guidance())
-            aligner = (yield from (without_advice(training) if self.encoder else training)).aligner
+            training = Aligner.train(corpus, AlignmentSettings(), Guidance(advises=not self.encoder))
+            aligner = (yield from training).aligner
         # The encoder is slow, so it reads only the pairs that have something to carry.
         corpus = _corpus([pair if wanted[n] else ((), ()) for n, pair in enumerate(pairs)], tokenizers)
         aligned = yield from aligner.align(corpus, Guidance(encoder=self.encoder))

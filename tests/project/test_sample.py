@@ -21,7 +21,7 @@ def test_the_gold_links_count_the_samples_own_tokens(sample):
 
 def test_the_sample_opens_on_ibm_1_as_published(sample):
     alignment = drain(sample.build(ALIGNMENT))[ALIGNMENT]
-    assert [alignment.label(n) for n in (1, 6)] == ["IBM 1, 1 of 5", "IBM 2, 1 of 3"]
+    assert [alignment.settings.label(n) for n in (1, 6)] == ["IBM 1, 1 of 5", "IBM 2, 1 of 3"]
     found = posteriors(alignment.models[2], sample.corpus.bitext, 0)
     assert found.counts[0].sum(axis=0) + found.null[0] == pytest.approx(1, abs=1e-5)
     assert (alignment.perplexity[1:] < alignment.perplexity[:-1]).all()

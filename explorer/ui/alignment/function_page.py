@@ -64,7 +64,9 @@ class FunctionPage(MatrixPage):
     def _explain(self, scene: AlignmentScene, function: list[int]) -> None:
         direction, cell = self.direction, self.state.cell
         given, produced = given_first(direction, scene.source, scene.target)
-        probability, best = (scene.posteriors.probability(direction, a) for a in (function, scene.likeliest))
+        probability, best = (
+            scene.posteriors.steps[direction].probability(a) for a in (function, scene.likeliest)
+        )
         self._formula.setText(f"p(a | {given.language} sentence, {produced.language} sentence)")
         self._probability.setText(number(probability))
         if function == scene.likeliest:

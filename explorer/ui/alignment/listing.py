@@ -8,8 +8,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.engine.alignment.links.cases import Case, classic_cases
-from explorer.engine.alignment.links.evaluation import disagreement
+from explorer.engine.alignment.links.evaluation import Case, classic_cases, disagreement
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.arrays import Int64
 from explorer.engine.checks.faults import FaultKind

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.engine.alignment.links.cases import Case, classic_cases
 from explorer.engine.alignment.links.corrections import Correction
+from explorer.engine.alignment.links.evaluation import Case, classic_cases
 from explorer.engine.alignment.links.links import Cell, Links
 from explorer.engine.alignment.links.terms import with_terms, without_lone_tags
 from explorer.engine.alignment.second_pass.reasons import PairDecision
@@ -59,15 +59,15 @@ class AlignmentScene:
         if self.has_second_pass:
             _ = decision.considered, decision.features  # Here, so that a click on a cell need not wait.
         self.probabilities = found.combined  # (source, target) those that the links are chosen by
-        if self.has_second_pass or decision.doubts:
+        if self.has_second_pass or decision.second.doubts:
             self.probabilities = alignment.matrix(pair, found.combined.shape)
         is_doubtful = (self.probabilities >= _DOUBTFUL[0]) & (self.probabilities < _DOUBTFUL[1])
         self.doubtful: list[Cell] = [(i, j) for i, j in np.argwhere(is_doubtful).tolist()]  # linked or not
-        guesses = sum(found.trust.item(cell) < 0.5 for cell in modelled[0]) if decision.doubts else 0
+        guesses = sum(found.trust.item(cell) < 0.5 for cell in modelled[0]) if decision.second.doubts else 0
         self.is_guessed = 2 * guesses > len(modelled[0])  # Little but word order speaks for its links.
 
         self.direction = direction  # the one that is read as a function
-        self.likeliest = [] if direction is None else found.viterbi(direction)
+        self.likeliest = [] if direction is None else found.steps[direction].viterbi()
         gold, compared = project[GOLD], project[COMPARED]
         self.sure_gold = _row(gold.pairs, gold.sure, pair) if gold else []
         possible = _row(gold.pairs, gold.possible, pair) if gold else []

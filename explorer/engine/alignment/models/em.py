@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.alignment.models import MODELS
 from explorer.engine.alignment.models.ibm1 import EStep, Ibm1
 from explorer.engine.alignment.models.m_step import IdPair, Parameters, add_up, m_step, rows_of
-from explorer.engine.alignment.settings import Direction
+from explorer.engine.alignment.settings import FIRST_MODEL, AlignmentSettings, Direction
 from explorer.engine.arrays import Float64
 from explorer.engine.corpus.text import Bitext
 from explorer.engine.errors import InputError
@@ -60,6 +60,13 @@ def in_turn(pairs: Sequence[IdPair], t: Float64, null: bool, schedule: Mapping[s
 def leading_to(name: str) -> list[str]:
     """Lists the models that are trained before one, and then that one."""
     return [*leading_to(MODELS[name].follows), name] if name else []
+
+
+def scheduled_em(pairs: Sequence[IdPair], t: Float64, settings: AlignmentSettings) -> list[Iteration]:
+    """Runs IBM 1 and then the settings' model, as training does."""
+    return in_turn(
+        pairs, t, settings.null, {FIRST_MODEL: settings.warm_up, settings.model: settings.iterations}
+    )
 
 
 def uniform_t(given_words: int, produced_words: int) -> Float64:
