@@ -89,7 +89,7 @@ class Files(QObject):
 
     def _keep(self) -> None:
         def kept() -> Compared:
-            name = project[ALIGNMENT].label(project[ALIGNMENT].settings.total_iterations)
+            name = (settings := project[ALIGNMENT].settings).label(settings.total_iterations)
             return Compared(name, np.arange(len(project.corpus)), Taught(as_trained(project)).links(project))
 
         project = self._session.project
