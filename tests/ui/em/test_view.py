@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox
 from explorer.engine.alignment import history
 from explorer.engine.alignment.links.corrections import Gold
 from explorer.engine.alignment.links.links import Links
-from explorer.engine.alignment.models.em import id_pairs, scheduled_em, uniform_t
+from explorer.engine.alignment.models.em import id_pairs, in_turn, uniform_t
 from explorer.engine.alignment.models.jumps import WIDTHS
 from explorer.engine.alignment.settings import AlignmentSettings, Direction
 from explorer.engine.steps import drain
@@ -167,7 +167,7 @@ def test_every_step_is_exact_when_no_iteration_fits_in_memory(open_unpainted, co
     corpus = corpus_of(*sample_pairs()[:40])
     teacher, bitext = Teacher(open_unpainted(Project(corpus), EMView)), corpus.bitext
     t = uniform_t(len(bitext.source.vocabulary), len(bitext.target.vocabulary))
-    run = scheduled_em(id_pairs(bitext, Direction.FORWARD), t, AlignmentSettings.textbook())
+    run = in_turn(id_pairs(bitext, Direction.FORWARD), t, True, {"ibm1": 5})
     teacher.session.go(pair=3, cell=(1, 2))
     settle(teacher.session)
     monkeypatch.delattr(history, "maximise")  # Stepping runs no more EM.
