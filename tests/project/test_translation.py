@@ -125,7 +125,7 @@ def test_more_text_teaches_word_order_and_capitals(project):
 
 def test_an_option_knows_its_row_and_has_discounted_counts(project):
     project = drain(project.build(TRANSLATOR))
-    option = tell(decoder_of(project), "Buch").steps[0].hypothesis.segments[0].option
+    option = tell(decoder_of(project), "Buch").steps[0].hypothesis.segments[0]
     assert table_of(project, "phrases").words(option.origin.entry) == (["buch"], ["book"])
     assert option.features["phrase_target"] == pytest.approx(log((2 - 1) / 2))
     assert option.features["rarity"] == 1 / 2
@@ -161,7 +161,7 @@ def test_words_without_a_link_inside_their_phrase_are_counted(corpus_of):
         CORRECTIONS, (Correction(0, ((0, 1),), ()),)
     )
     lattice = drain(project.build(TRANSLATOR))[TRANSLATOR].lattice("ja doch")
-    options = [lattice.segment(n).option for n in range(2, len(lattice))]
+    options = [lattice.segment(n) for n in range(2, len(lattice))]
     loose = {(o.end, o.words): o.features.get("loose_words", 0) for o in options if o.origin.kind == "phrase"}
     assert loose == {(1, ("yes",)): 0, (2, ("yes",)): 1, (1, ("oh", "yes")): 1, (2, ("oh", "yes")): 2}
 

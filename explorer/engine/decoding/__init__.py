@@ -2,6 +2,6 @@
 
 The method, in reading order: `hypothesis`, `gloss`, `mutations`, `features`, `scoring`, `greedy`.
 Beside it, for comparison: `stack`, which scores `left_to_right`.
-What it works on: `options`, which `sources/` supply, gathered in a sentence's `lattice`.
-A whole system: `translator`, with its `processing`; `decoder`, which runs a `search`; `story`; `nbest`.
+What it works on: the options that `sources/` supply, gathered in a sentence's `lattice`.
+A whole system: `translator`, with its `processing`; `decoder`, which runs a `search`; and `story`.
 """

@@ -3,19 +3,19 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
 
-from explorer.engine.arrays import Float64
+from explorer.engine.arrays import Float64, offsets_of
 from explorer.engine.decoding.carrying.typed import read_sentence
 from explorer.engine.decoding.features import COUNTS, FIXED, ORIENTATIONS, PHRASE_SOURCE
 from explorer.engine.decoding.greedy import GreedyStep, climb
 from explorer.engine.decoding.greedy_search import GreedySearch
 from explorer.engine.decoding.hypothesis import Hypothesis
-from explorer.engine.decoding.lattice import Lattice
+from explorer.engine.decoding.lattice import EDGES, Lattice
 from explorer.engine.decoding.mutations import mutations
 from explorer.engine.decoding.refinements.likely_options import LIKELY_OPTIONS
 from explorer.engine.decoding.refinements.reordering import REORDERING
@@ -30,6 +30,7 @@ from explorer.engine.language_model.compiled.automaton import automaton_of
 from explorer.engine.parallel import over_chunks
 from explorer.engine.steps import Steps
 from explorer.engine.switches import Switch
+from explorer.engine.tuning.nbest import NBestLists
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -37,6 +38,8 @@ T = TypeVar("T")
 SEARCHES: dict[str, type[Search]] = {"greedy": GreedySearch, "stack": StackSearch}
 
 _CHUNK = 32  # sentences
+_TRIALS = 150  # random weights, under which tuning's candidates would win
+_SPREAD = (0.3, 2.0)  # of those, relative to the weights
 # Two threads that prepare searches would pass the GIL to and fro at every array. So one searches meanwhile.
 _PREPARING = threading.Lock()
 # The refinements that are features. Switched off, these weigh nothing.
@@ -87,6 +90,18 @@ class Decoder:
         look_up = partial(self.translator.lattices, off=self.off)
         return self._in_chunks("Looking up translations", look_up, lines)
 
+    def nbest_lists(self, lattices: Sequence[Lattice], size: int = 100, seed: int = 0) -> Steps[NBestLists]:
+        """Lists up to `size` candidates a sentence. The decoder's own is first; others may lack capitals."""
+        weights, random = self.vector, np.random.default_rng(seed)
+        spread = np.geomspace(*_SPREAD, _TRIALS)[:, None] * (abs(weights) + np.median(abs(weights))) / 2
+        trials = weights + spread * random.standard_normal(spread.shape)
+        lists = yield from self.each("Translating", partial(self._candidates, trials, size), lattices)
+        return NBestLists(
+            [text for texts, _ in lists for text in texts],
+            np.concatenate([np.zeros((0, len(weights))), *(features for _, features in lists)]),
+            offsets_of([len(texts) for texts, _ in lists]),
+        )
+
     def each(self, task: str, work: Callable[[S], T], items: Sequence[S]) -> Steps[list[T]]:
         """Works through sentences on all cores."""
         return self._in_chunks(task, lambda chunk: list(map(work, chunk)), items)
@@ -121,6 +136,16 @@ class Decoder:
             lattices = self.translator.lattices(lines, self.off)
             searches = list(map(self.search, lattices))
         return [self.text_of(best) for best in [search.best() for search in searches]]
+
+    def _candidates(self, trials: Float64, size: int, lattice: Lattice) -> tuple[list[str], Float64]:
+        paths, features = self.search(lattice).candidates(trials, size)
+        best, *others = (tuple(path[path >= EDGES].tolist()) for path in paths)
+        translator, typed, words_of = self.translator, lattice.analysis.typed, cache(lattice.words_of)
+        if translator.processing.switches or (typed and not typed.is_plain):
+            texts = [self.text_of(Hypothesis(lattice, options)) for options in others]
+        else:  # With no rules to run, the words need only be joined.
+            texts = [translator.target.join([*chain(*map(words_of, options))]) for options in others]
+        return [self.text_of(Hypothesis(lattice, best)), *texts], features
 
     @cached_property
     def _likelihood(self) -> Float64:

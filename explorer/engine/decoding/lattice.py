@@ -10,8 +10,7 @@ import numpy as np
 
 from explorer.engine.arrays import Bool, Float32, Float64, Int64, offsets_of, select_rows
 from explorer.engine.decoding.features import FIXED, FLUENCY, TO_PREVIOUS
-from explorer.engine.decoding.options import Option, Options, Origin
-from explorer.engine.decoding.processing import Analysis, Segment
+from explorer.engine.decoding.processing import Analysis, Option, Options, Origin, Segment
 from explorer.engine.language_model.compiled.automaton import score_phrases
 from explorer.engine.language_model.model import SENTENCE_END, LanguageModel, WordIds, WordScore
 from explorer.engine.language_model.word_classes import ClassModel
@@ -124,9 +123,9 @@ class Lattice:
     def segment(self, number: int) -> Segment:
         if number not in self._segments:
             (start, end), (batch, row) = self.spans[number].tolist(), self.rows[number].tolist()
-            values, origin = self.features[number].tolist(), self.batches[batch].origin(row)
+            words, origin = tuple(self.words_of(number)), self.batches[batch].origin(row)
+            values = self.features[number].tolist()
             features = {name: values[n] for name, n in self.columns.items() if n >= FIXED and values[n]}
-            option = Option(start, end, tuple(self.words_of(number)), features, origin)
             source = sorted({position for unit in self.analysis.units[start:end] for position in unit.source})
-            self._segments[number] = Segment(option, tuple(source))
+            self._segments[number] = Segment(start, end, words, features, origin, tuple(source))
         return self._segments[number]

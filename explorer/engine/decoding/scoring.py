@@ -38,7 +38,7 @@ def scored(hypothesis: Hypothesis, weights: ByFeature) -> Scored:
     features[LANGUAGE_MODEL.name] = log(10) * sum(lattice.look_up(*p).log_probability for p in predictions)
 
     for segment in hypothesis.segments:
-        for name, value in segment.option.features.items():
+        for name, value in segment.features.items():
             features[name] += value
 
     features[DISTORTION.name] = -sum(jump(lattice, *join) for join in joins(hypothesis))

@@ -20,8 +20,18 @@ from explorer.engine.decoding.carrying.typesetting import between_sentences, cap
 from explorer.engine.decoding.features import CONTEXTUAL, COUNTS, DISTORTION, LANGUAGE_MODEL, WORDS, Feature
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.lattice import Lattice
-from explorer.engine.decoding.options import Option, Options, Origin, unknown
-from explorer.engine.decoding.processing import Analysis, Processing, Rewrite, Source, Word, words_of
+from explorer.engine.decoding.processing import (
+    Analysis,
+    Option,
+    Options,
+    Origin,
+    Processing,
+    Rewrite,
+    Source,
+    Word,
+    unknown,
+    words_of,
+)
 from explorer.engine.decoding.refinements.reordering import reordering_features
 from explorer.engine.decoding.refinements.sparse_counts import CLASS_FLUENCY, DISCOUNTING, class_features
 from explorer.engine.decoding.refinements.word_parts import WORD_PARTS, WordParts, in_parts

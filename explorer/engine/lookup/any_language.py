@@ -13,8 +13,7 @@ from explorer.engine.arrays import Bool
 from explorer.engine.corpus.languages import base_language
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.decoding.features import UNLINKED, reweighted
-from explorer.engine.decoding.options import Option, Options, Origin, unknown
-from explorer.engine.decoding.processing import Analysis
+from explorer.engine.decoding.processing import Analysis, Option, Options, Origin, unknown
 from explorer.engine.lookup.probabilities import DICTIONARY_FEATURES, LONGEST_EXPRESSION, Lexicon, Vote
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}

@@ -17,7 +17,7 @@ import numpy as np
 
 from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.decoding.features import Feature
-from explorer.engine.decoding.options import Option, Origin
+from explorer.engine.decoding.processing import Option, Origin
 from explorer.engine.lookup.dictionary import Dictionary, Entry
 from explorer.engine.steps import Progress, Steps
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from explorer.engine.arrays import Bool
-from explorer.engine.decoding.options import Option, Options
-from explorer.engine.decoding.processing import Analysis
+from explorer.engine.decoding.processing import Analysis, Option, Options
 from explorer.engine.lookup.any_language import listed_options
 from explorer.engine.lookup.english.links import link
 from explorer.engine.lookup.english.stemming import use_stems

@@ -9,7 +9,6 @@ from explorer.engine.arrays import Bool, Float64
 from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.features import Feature
-from explorer.engine.decoding.nbest import nbest_lists
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.engine.tuning.loop import Decode, Tuner
@@ -131,7 +130,7 @@ def decoding(project: Project, sources: list[str]) -> Steps[Decode]:
 
     def decode(weights: Float64, size: int) -> Steps[NBestLists]:
         decoder = Decoder(translator, dict(zip(translator.names, weights.tolist(), strict=True)), off)
-        lists = yield from nbest_lists(decoder, lattices, size, seed)
+        lists = yield from decoder.nbest_lists(lattices, size, seed)
         return lists.joined(list(map(len, spans)), join, size)
 
     return decode

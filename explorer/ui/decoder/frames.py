@@ -133,7 +133,7 @@ def searched_frame(step: Step) -> Frame:
 def is_unknown(segment: Segment) -> bool:
     """Says whether a word was copied for want of a translation, unlike punctuation and numbers."""
     words = (word for word in segment.words if not kind_of(word).is_carried)
-    return segment.option.origin.kind == "copy" and any(map(str.isalpha, "".join(words)))
+    return segment.origin.kind == "copy" and any(map(str.isalpha, "".join(words)))
 
 
 def by_group(gains: Mapping[str, float]) -> dict[str, float]:

@@ -95,7 +95,7 @@ def score_sum(step: Step, counts: NgramCounts | None) -> WorkedSum:
 
 def path_to(step: Step, segment: Segment) -> tuple[Hashable, ...]:
     """Leads to the counts of a segment's p(translation | source), if it has any."""
-    names = (n for n in ("dictionary", "phrase_target", "lexical_target") if n in segment.option.features)
+    names = (n for n in ("dictionary", "phrase_target", "lexical_target") if n in segment.features)
     return next(((n, (segment.source, segment.words)) for n in names if _counts_behind(step, segment, n)), ())
 
 
@@ -103,7 +103,7 @@ def _segments(step: Step, feature: Feature) -> WorkedSum:
     worked = WorkedSum(title_of(feature.name), feature.explanation, "Source", "Translation", "Value", texts=2)
     for segment in step.hypothesis.segments:
         opens = _counts_behind(step, segment, feature.name)
-        if (value := segment.option.features.get(feature.name, 0)) or opens:
+        if (value := segment.features.get(feature.name, 0)) or opens:
             cells = source_of(step, segment), " ".join(segment.words) or "∅", number(value, 3)
             worked.term(*cells, opens=opens, name=(segment.source, segment.words))
     return worked.total("Sum", number(step.scored.features[feature.name], 3))
@@ -169,18 +169,18 @@ def source_of(step: Step, segment: Segment) -> str:
 
 def _counts_behind(step: Step, segment: Segment, feature: str) -> Opens:
     """Finds the sum that gives a segment's value of a feature, if it can be worked out."""
-    option, origin, source = segment.option, segment.option.origin, source_of(step, segment)
+    origin, source = segment.origin, source_of(step, segment)
     if isinstance(origin, DictionaryOrigin) and feature in (DICTIONARY.name, REVERSE.name):
         return partial(_rivals if feature == DICTIONARY.name else _reverse, origin.candidate, source)
     if isinstance(origin, FunctionWordOrigin) and feature == DICTIONARY.name:
         return partial(_odds, origin, source)
-    if feature not in _SIDES or feature not in option.features:
+    if feature not in _SIDES or feature not in segment.features:
         return None
-    side, p, sources = _SIDES[feature], exp(option.features[feature]), step.decoder.translator.sources
+    side, p, sources = _SIDES[feature], exp(segment.features[feature]), step.decoder.translator.sources
     is_lexical = feature.startswith("lexical")
     table = next((each.table for each in sources if isinstance(each, PhraseSource)), None)
     words = next((each for each in sources if isinstance(each, WordSource)), None)
-    pair = list(step.hypothesis.analysis.words[option.start : option.end]), list(option.words)
+    pair = list(step.hypothesis.analysis.words[segment.start : segment.end]), list(segment.words)
     if table and origin.kind == "phrase" and isinstance(entry := origin.entry, int):
         if not is_lexical:
             return partial(_frequency, table, entry, side, p) if table.sightings is not None else None

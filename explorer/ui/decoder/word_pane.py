@@ -76,12 +76,12 @@ class WordPane(QWidget):
         if step is None or selected is None:
             self._found.ask(None)
             return
-        segment, origin = step.hypothesis.segments[selected], step.hypothesis.segments[selected].option.origin
+        segment = step.hypothesis.segments[selected]
         self._title.setText(f"{source_of(step, segment)} → {' '.join(segment.words) or '∅'}")
-        self._origin.setText(origin.description)
+        self._origin.setText(segment.origin.description)
         self._counts.setVisible(bool(path_to(step, segment)))
-        self._phrases.setVisible(origin.kind == "phrase")
-        self._dictionaries.setVisible(origin.kind in ("dictionary", "copy"))
+        self._phrases.setVisible(segment.origin.kind == "phrase")
+        self._dictionaries.setVisible(segment.origin.kind in ("dictionary", "copy"))
         self._earlier.setEnabled(selected > 0)
         self._later.setEnabled(selected < len(step.hypothesis.options) - 1)
         self._delete.setEnabled(bool(segment.words))
@@ -112,11 +112,11 @@ class WordPane(QWidget):
 
     def _show_phrase(self) -> None:
         step, segment = self._chosen
-        source = step.hypothesis.analysis.words[segment.option.start : segment.option.end]
+        source = step.hypothesis.analysis.words[segment.start : segment.end]
         self._session.go(view="Phrases", phrase=(" ".join(source), " ".join(segment.words)))
 
     def _show_entry(self) -> None:
-        detail = self._chosen[1].option.origin.entry
+        detail = self._chosen[1].origin.entry
         entry = detail.entry if isinstance(detail, Rendering) else detail
         entry = entry if isinstance(entry, Entry) else None
         open_dictionaries(self, self._session, source_of(*self._chosen), entry)

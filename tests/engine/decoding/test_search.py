@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.engine.decoding.compiled.search import mutations_of
-from explorer.engine.decoding.nbest import nbest_lists
 from explorer.engine.decoding.refinements.rephrasing import KINDS
 from explorer.engine.decoding.story import tell
 from explorer.engine.decoding.translator import MAX_TOKENS
@@ -108,11 +107,15 @@ def test_long_lines_are_translated_whole_and_only_their_stories_refused():
 @given(seeds, st.integers(0, 9))
 def test_candidates_start_with_the_translation_and_have_true_features(seed, length):
     decoder, line = random_decoder(seed, length)
-    lists = drain(nbest_lists(decoder, drain(decoder.lattices([line])), size=30))
+    lists = drain(decoder.nbest_lists(drain(decoder.lattices([line])), size=30))
     story, model = tell(decoder, line), decoder.translator.language_model
     assert lists.texts[0] == story.translation
     assert lists.features[0] @ decoder.vector == pytest.approx(story.steps[-1].score)
-    assert len(lists.texts) == 30 if length > 4 and "q" not in line else len(lists.texts) <= 30
+    peak = story.last.hypothesis
+    neighbours = mutations_of(decoder.search(peak.lattice).compiled.neighbours(peak))
+    others = [peak.mutated(mutation).options for mutation in neighbours]
+    assert len(set(others[:30])) <= len(lists.texts) <= 30
+    assert len(lists.texts) == 30 or len(set(others)) < 60
     for text, features in zip(lists.texts, lists.features, strict=True):
         named = dict(zip(decoder.translator.names, features, strict=True))
         assert named["words"] == len(text.split())

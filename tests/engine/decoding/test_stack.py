@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from explorer.engine.decoding import stack
 from explorer.engine.decoding.hypothesis import Hypothesis
 from explorer.engine.decoding.left_to_right import PartialScorer
-from explorer.engine.decoding.nbest import nbest_lists
 from explorer.engine.decoding.stack import MOST_WORDS, stack_search
 from explorer.engine.decoding.story import tell
 from explorer.engine.errors import InputError
@@ -78,7 +77,7 @@ def test_stacks_worked_out_by_hand():
 
 def test_it_translates_and_tells_its_story_like_any_search():
     decoder = replace(french(), search_name="stack")
-    story, lists = tell(decoder, "the car"), drain(nbest_lists(decoder, drain(decoder.lattices(["the car"]))))
+    story, lists = tell(decoder, "the car"), drain(decoder.nbest_lists(drain(decoder.lattices(["the car"]))))
     assert [step.text for step in story.steps] == ["", "la", "la voiture"]
     assert drain(decoder.translate(["the car", ""])) == [*lists.texts, ""] == [story.translation, ""]
     assert lists.features[0] @ decoder.vector == pytest.approx(tell(french(), "the car").steps[-1].score)

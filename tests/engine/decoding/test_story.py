@@ -53,7 +53,7 @@ def test_a_phrase_splits_where_its_parts_score_higher():
 def test_the_gloss_ignores_the_language_model_and_copies_unknown_words():
     gloss = tell(DECODER, "the red car Zoë").steps[0]
     assert (gloss.kind, gloss.text) == ("gloss", "le rouge voiture Zoë")
-    assert gloss.hypothesis.segments[-1].option.origin.kind == "copy"
+    assert gloss.hypothesis.segments[-1].origin.kind == "copy"
 
 
 def test_steps_account_for_the_score_and_say_why_rivals_lost():

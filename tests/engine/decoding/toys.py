@@ -12,7 +12,7 @@ from explorer.engine.corpus.text import Text
 from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.features import CONTEXT_JUMPS, ORIENTATIONS, PHRASE_TARGET, UNLINKED
-from explorer.engine.decoding.options import Option, Options, Origin
+from explorer.engine.decoding.processing import Option, Options, Origin
 from explorer.engine.decoding.translator import Translator
 from explorer.engine.language_model.kneser_ney import estimate
 from explorer.engine.language_model.word_classes import learn_classes
@@ -75,7 +75,7 @@ def features_by_definition(translator, lattice, path):
         totals["word_classes"] = model.classes.gains[classes[:-2], classes[1:-1], classes[2:]].sum(
             dtype=float
         )
-    for option in (segment.option for segment in segments):
+    for option in segments:
         totals[
             "insertions" if option.start == option.end else "phrases" if option.words else "deletions"
         ] += 1

@@ -30,7 +30,7 @@ def test_chunking(story):
     told = story("Chunking")
     assert [(unit.text, unit.source) for unit in told.analysis.units] == [("someone else", (0, 1))]
     assert told.translation == "quelqu'un d'autre"
-    assert "dictionary: someone else" in told.steps[0].hypothesis.segments[0].option.origin.description
+    assert "dictionary: someone else" in told.steps[0].hypothesis.segments[0].origin.description
 
 
 def test_adjective_and_noun(story):

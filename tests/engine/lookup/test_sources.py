@@ -113,7 +113,7 @@ def test_a_saved_project_translates_without_retraining(sample, tmp_path):
 
 def test_every_dictionary_probability_opens_to_what_gave_it(decoder):
     lattice, opened = decoder.translator.lattice("The speaker walks to the last house."), set()
-    for option in (lattice.segment(n).option for n in range(2, lattice.offered)):
+    for option in (lattice.segment(n) for n in range(2, lattice.offered)):
         origin = option.origin
         if origin.kind != "dictionary":
             continue

@@ -157,6 +157,6 @@ def test_an_options_features_are_the_networks_probabilities_whatever_is_looked_u
     possible = slice(*model.questions.offsets[bank : bank + 2])
     priors = model.questions.log_priors[possible]
     gains = log_distribution(model.inputs * UNIT, model.outputs[possible] * UNIT, priors, window) - priors
-    options = [lattice.segment(n).option for n in range(2, len(lattice)) if lattice.span(n) == range(1)]
+    options = [lattice.segment(n) for n in range(2, len(lattice)) if lattice.span(n) == range(1)]
     found = {each.words: each.features["context_choice"] for each in options if each.origin.kind == "phrase"}
     assert [found["banque",], found["rive",]] == pytest.approx(sorted(gains[:2]), abs=1e-4)

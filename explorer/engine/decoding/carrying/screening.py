@@ -13,8 +13,7 @@ from explorer.engine.corpus.kinds import kind_of
 from explorer.engine.corpus.own_terms import TermMatch
 from explorer.engine.corpus.text import Text, Vocabulary
 from explorer.engine.corpus.tokenizer import Tokenizer
-from explorer.engine.decoding.options import Option, Options, Origin
-from explorer.engine.decoding.processing import Analysis
+from explorer.engine.decoding.processing import Analysis, Option, Options, Origin
 
 _TERM = Origin("word", "Your glossary's term.", is_own_term=True)
 _REST_OF_TERM = Origin("deletion", "The first word of your glossary's term has all of its translation.")

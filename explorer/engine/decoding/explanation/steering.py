@@ -9,7 +9,7 @@ from explorer.engine.decoding.features import UNLINKED
 from explorer.engine.decoding.hypothesis import Hypothesis, Mutation
 from explorer.engine.decoding.lattice import EDGES
 from explorer.engine.decoding.mutations import DELETE, INSERT, SWAP
-from explorer.engine.decoding.options import Option, Options, Origin
+from explorer.engine.decoding.processing import Option, Options, Origin
 from explorer.engine.decoding.refinements.likely_options import LIKELY_OPTIONS
 from explorer.engine.decoding.story import Step, Story
 from explorer.engine.errors import InputError
@@ -51,7 +51,7 @@ def insert(step: Step, at: int, text: str) -> Step:
     insertions = [n for n in range(EDGES, lattice.offered) if not lattice.span(n)]
     option = next((n for n in insertions if lattice.words_of(n) == words), len(lattice))
     if option == len(lattice):
-        costs = [lattice.segment(n).option.features.get(UNLINKED.name, 0.0) for n in insertions]
+        costs = [lattice.segment(n).features.get(UNLINKED.name, 0.0) for n in insertions]
         features = {UNLINKED.name: min(costs)} if any(costs) else {}
         start = _with_option(start, Option(0, 0, tuple(words), features, Origin("user", "You put this in.")))
     return step.then(Mutation(INSERT.name, at, at, (option,)), True, start)
@@ -60,7 +60,7 @@ def insert(step: Step, at: int, text: str) -> Step:
 def delete(step: Step, segment: int) -> Step:
     """Deletes a segment word by word, each source word paying for its own deletion."""
     _require_unlocked(step, segment)
-    lattice, old = step.hypothesis.lattice, step.hypothesis.segments[segment].option
+    lattice, old = step.hypothesis.lattice, step.hypothesis.segments[segment]
     if not old.words:
         raise InputError("It is deleted already.")
     options, unit, span = [], old.start, lattice.span
@@ -76,7 +76,7 @@ def delete(step: Step, segment: int) -> Step:
 def lock(step: Step, segment: int, locked: bool | None = None) -> Step:
     """Locks or unlocks a segment. By default it does whichever changes it."""
     start = step.hypothesis
-    option, old = start.options[segment], start.segments[segment].option
+    option, old = start.options[segment], start.segments[segment]
     locked = option not in start.locked if locked is None else locked
     if locked and old.start == old.end:  # An insertion may stand in several places, so this one gets a copy.
         option, start = len(start.lattice), _with_option(start, old)

@@ -7,8 +7,7 @@ import numpy as np
 
 from explorer.engine.arrays import Bool, Float64, Int64, ranges
 from explorer.engine.decoding.features import ORIENTATIONS, TRANSLATION, Feature
-from explorer.engine.decoding.options import Options, Origin
-from explorer.engine.decoding.processing import Analysis, Source
+from explorer.engine.decoding.processing import Analysis, Options, Origin, Source
 from explorer.engine.decoding.refinements.reordering import OrientationModel
 from explorer.engine.decoding.refinements.source_context import CONTEXT_FEATURES, context_features
 from explorer.engine.decoding.refinements.sparse_counts import LOOSE_WORDS, RARITY, discounted_log_scores

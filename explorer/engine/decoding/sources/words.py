@@ -11,8 +11,7 @@ from explorer.engine.alignment.settings import Direction
 from explorer.engine.arrays import Bool, Float32, Float64, Int32, Int64, offsets_of, select_rows
 from explorer.engine.corpus.text import UNKNOWN, Text, Vocabulary
 from explorer.engine.decoding.features import LEXICAL_SOURCE, LEXICAL_TARGET, UNLINKED, Feature, reweighted
-from explorer.engine.decoding.options import Options, Origin
-from explorer.engine.decoding.processing import Analysis
+from explorer.engine.decoding.processing import Analysis, Options, Origin
 from explorer.engine.phrases.lexical import NULL, LinkCounts
 from explorer.engine.phrases.table import PhraseTable
 

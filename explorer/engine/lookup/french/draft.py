@@ -63,7 +63,7 @@ class Draft:
         self.finite: dict[Unit, Piece] = {}  # of each verb: its auxiliary, or else itself
         for n, segment in enumerate(segments):
             if segment.words:
-                self._add(n, segment, units[segment.option.start : segment.option.end])
+                self._add(n, segment, units[segment.start : segment.end])
 
     def words(self) -> tuple[Word, ...]:
         return tuple(Word(piece.text, piece.source) for piece in self.pieces)
@@ -134,7 +134,7 @@ class Draft:
         return Person(self.french.persons.get(text, 3), plural, unit.word in ("she", "her"), text)
 
     def _add(self, n: int, segment: Segment, units: Sequence[Unit]) -> None:
-        rendering = segment.option.origin.entry
+        rendering = segment.origin.entry
         if not isinstance(rendering, Rendering):  # copied, inserted or typed by the user
             part = units[0].part if units and units[0].part in ("noun", "name") else ""
             rendering = Rendering(segment.words, segment.words, part, plural=bool(part) and units[0].plural)

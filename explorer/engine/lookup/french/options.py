@@ -10,8 +10,7 @@ from explorer.engine.corpus.kinds import kind_of
 from explorer.engine.corpus.numbers import spelt
 from explorer.engine.corpus.tokenizer import fold
 from explorer.engine.decoding.features import UNLINKED
-from explorer.engine.decoding.options import Option, Options, Origin, unknown
-from explorer.engine.decoding.processing import Analysis
+from explorer.engine.decoding.processing import Analysis, Option, Options, Origin, unknown
 from explorer.engine.lookup import switches
 from explorer.engine.lookup.any_language import FEATURES, copied, for_name
 from explorer.engine.lookup.english.tagging import stem_as
