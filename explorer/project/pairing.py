@@ -6,7 +6,7 @@ The window calls `read_documents`, then `pair_documents`. For the command and th
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, compress, groupby, pairwise
+from itertools import compress, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -230,8 +230,8 @@ def read_documents(source: Path, target: Path, options: PairingOptions) -> Steps
     for side, path in enumerate((source, target)):
         steps = _sentences(path, [each[side] for each in texts.values()], languages[side], options.by_line)
         found.append((yield from as_part(steps, "Finding sentences", side / 2, (side + 1) / 2)))
-    sides, numbers, counts = zip(*found, strict=True)
-    seams = list(zip(accumulate(counts[0][:-1]), accumulate(counts[1][:-1]), strict=True))
+    sides, numbers, stops = zip(*found, strict=True)
+    seams = list(zip(*stops, strict=True))[:-1]
     return Documents((source, target), files, options, sides, seams, languages, numbers, left_out)
 
 
@@ -277,15 +277,14 @@ def _paragraphs(
 def _sentences(
     path: Path, documents: list[list[Paragraph]], language: str, by_line: bool
 ) -> Steps[tuple[Prose, list[int], list[int]]]:
-    """Returns one side's sentences, their numbers, and how many each document has."""
+    """Returns one side's sentences, their numbers, and where each document stops."""
     sentences: list[str] = []
     breaks: list[Break] = []
     numbers: list[int] = []
-    counts = []
+    stops = []
     number, done, total = 0, 0, sum(map(len, documents))
     plain = plain_words(each.text for paragraphs in documents for each in paragraphs if not by_line)
     for paragraphs in documents:
-        before = len(sentences)
         for text, kind in paragraphs:
             if not (done := done + 1) % 200:
                 yield Progress("Finding sentences", done / total)
@@ -301,8 +300,8 @@ def _sentences(
             if len(sentences) > MAX_SENTENCES:
                 raise InputError(f"{path}: has more than the limit of {MAX_SENTENCES:,} sentences.")
         breaks[-1] = breaks[-1] or Break.PARAGRAPH
-        counts.append(len(sentences) - before)
-    return Prose(sentences, breaks), [*numbers, number], counts
+        stops.append(len(sentences))
+    return Prose(sentences, breaks), [*numbers, number], stops
 
 
 def _first(lines: list[str]) -> list[str]:

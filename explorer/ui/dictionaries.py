@@ -24,7 +24,7 @@ from explorer.project.dictionaries import (
 )
 from explorer.ui import theme
 from explorer.ui.computed import Computed
-from explorer.ui.importing.get_data import get_data
+from explorer.ui.importing.online import get_data
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import STRETCH, button, column, enable, label, row
 from explorer.ui.widgets.controls import Choice, check_box, text_field

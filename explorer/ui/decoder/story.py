@@ -18,7 +18,7 @@ from explorer.ui.decoder.picture import FOCUS, SentencePicture, reveal, still
 from explorer.ui.decoder.state import DecoderScene, DecoderState
 from explorer.ui.decoder.why import StepPane, WantedPane
 from explorer.ui.decoder.word_pane import WordPane
-from explorer.ui.importing.wikipedia import ask_wikipedia
+from explorer.ui.importing.online import ask_wikipedia
 from explorer.ui.pages import Page, Slide
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.numbers import number

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 
 from explorer.engine.corpus.corpus import Corpus
@@ -44,8 +44,8 @@ from explorer.ui.widgets.basics import (
     row,
     tooltip,
 )
-from explorer.ui.widgets.controls import check_box
-from explorer.ui.widgets.dialogs import action, ask, ask_to_save
+from explorer.ui.widgets.controls import check_box, text_field
+from explorer.ui.widgets.dialogs import action, add_keys, ask, ask_to_save
 from explorer.ui.window.autosave import Autosave
 
 _KINDS = "Pairs (*.tmx *.tsv *.csv *.xlsx *.xlf *.po *.jsonl)"
@@ -142,10 +142,22 @@ class PairingDialog(JobDialog):
             self._encoder.hide()
         self._swap = button("Swap sides", "Makes the target the source.", self._flip)
         self._summary = readout("Summary", "What was paired.", "muted")
-        search = _SearchBox(self.state, self._documents)
-        focus = partial(search.setFocus, Qt.FocusReason.ShortcutFocusReason)
-        self.addAction(action(self, "Find", focus, "Ctrl+F"))
-        return row((self._summary, 1), search, self._by_line, self._encoder, self._swap, gap=theme.MARGIN)
+        switches = self._by_line, self._encoder, self._swap
+        return row((self._summary, 1), self._search(), *switches, gap=theme.MARGIN)
+
+    def _search(self) -> QLineEdit:
+        def find(step: int) -> None:
+            self.state.in_turn(partial(self.state.find, box.text(), step))
+
+        box = text_field(
+            "Search", "Enter goes on, and Shift+Enter back.", "Search both sides", lambda: find(0)
+        )
+        box.setMinimumWidth(round(220 * theme.text_scale()))
+        for enter in ("Return", "Enter"):
+            add_keys(box, {enter: partial(find, 1), f"Shift+{enter}": partial(find, -1)})
+        add_keys(box, dict.fromkeys(("Esc", "Down"), self._documents.setFocus))
+        add_keys(self, {"Ctrl+F": partial(box.setFocus, Qt.FocusReason.ShortcutFocusReason)})
+        return box
 
     def _headings(self) -> QLayout:
         why = "Chooses the rules for finding sentences, and is written in the saved file."
@@ -270,25 +282,6 @@ class PairingDialog(JobDialog):
         if self.session.project.corpus is self._opening:
             self._projects_autosave.inherit(self.autosave.hand_over())
             self.accept()
-
-
-class _SearchBox(QLineEdit):
-    def __init__(self, state: PairingState, documents: QWidget) -> None:
-        super().__init__(placeholderText="Search both sides", clearButtonEnabled=True)
-        explain(self, "Search", "Enter goes on, and Shift+Enter back.")
-        self._state, self._documents = state, documents
-        self.setMinimumWidth(round(220 * theme.text_scale()))
-        self.textChanged.connect(lambda text: state.in_turn(partial(state.find, text, 0)))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Keeps Enter and Esc, which would otherwise close the dialog."""
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            step = -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            self._state.in_turn(partial(self._state.find, self.text(), step))
-        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Down):
-            self._documents.setFocus()
-        else:
-            super().keyPressEvent(event)
 
 
 def _paired(

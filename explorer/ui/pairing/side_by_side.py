@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTableView
 from explorer.engine.sentences.prose import Break
 from explorer.ui import theme
 from explorer.ui.pairing.state import PairingState, Sentence
+from explorer.ui.pictures.canvas import painting
 from explorer.ui.pictures.text import RIGHT, write
 from explorer.ui.pictures.words import Span, Words
 from explorer.ui.widgets.table import Column, Table
@@ -36,8 +37,7 @@ class SideBySide(Table):
         return self._boxes(self._state.pairing.bead_at(side, sentence))[side, sentence].center().toPoint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with painting(self.viewport()) as painter:
             for row in range(max(self.rowAt(0), 0), self.rowAt(event.rect().bottom()) + 1 or len(self.ids)):
                 self._draw_behind(painter, row)
         super().paintEvent(event)

@@ -15,7 +15,7 @@ from explorer.project.lessons.tuning_board import board_lesson
 from explorer.project.resources import MANUAL
 from explorer.ui import theme
 from explorer.ui.dictionaries import add_dictionary, open_dictionaries
-from explorer.ui.importing.get_data import get_data
+from explorer.ui.importing.online import get_data
 from explorer.ui.importing.opening import choose_documents
 from explorer.ui.lecture.presenter import Presenter
 from explorer.ui.widgets.basics import enable

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLabel, QMessageBox
 from explorer.project import importing
 from explorer.project.tuning import DEVELOPMENT, HELD_OUT
 from explorer.ui.importing.corpus_dialog import CorpusDialog
-from explorer.ui.importing.get_data import get_data
 from explorer.ui.importing.job_dialog import JobDialog
+from explorer.ui.importing.online import ask_wikipedia, get_data
 from explorer.ui.importing.opening import open_corpus, open_set
-from explorer.ui.importing.wikipedia import ask_wikipedia
 from tests.loopback import Reply, opus_zip
 from tests.ui.driver import (
     cells,

@@ -143,6 +143,8 @@ def find_drop_and_take_back(user, pairer):
     user.keys("Ctrl+F")
     user.type("Search", PAIRS[60][0][:16].upper())
     assert pairer.state.row == 60 and pairer.isVisible()
+    user.keys("Shift+Return")  # No other row has it, so the search comes round again.
+    assert pairer.state.row == 60 and pairer.isVisible()
     for keys in ("Esc", "Shift+Down", "Shift+Down", "D"):
         user.keys(keys)
     assert kept(pairer) == PAIRS[:60] + PAIRS[63:] and "Dropped: 3." in user["Summary"].text()
