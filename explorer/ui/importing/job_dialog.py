@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.ui import theme
+from explorer.ui.jobs import timer
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import Part, column, enable, explain, label, readout, say
 from explorer.ui.widgets.dialogs import FormDialog
@@ -28,8 +28,7 @@ class JobDialog(FormDialog):
         self._task = label(role="muted")
         self._bar = explain(QProgressBar(textVisible=False), "Progress", "How far the work is.")
         self._bar.setFixedWidth(140)
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._follow)
+        self._timer = timer(self, 100, self._follow)
         self.finished.connect(lambda: session.jobs.cancel(self))
 
     def lay_out(self, primary: QPushButton, *parts: Part, foot: Sequence[Part] = ()) -> None:

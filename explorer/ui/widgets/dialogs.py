@@ -35,7 +35,8 @@ def action(
 def add_keys(widget: QWidget, commands: Mapping[str, Callable[[], object]]) -> None:
     """Gives a widget keys that work while it has the focus."""
     for keys, command in commands.items():
-        QShortcut(keys, widget, command, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # PySide ignores a context that is given to the constructor.
+        QShortcut(keys, widget, command).setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
 def ask_to_open(

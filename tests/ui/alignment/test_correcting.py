@@ -109,6 +109,9 @@ def test_a_second_click_lets_a_word_go_so_that_the_other_side_can_be_picked(user
     assert user.get(CORRECTIONS) == () and board.selected[1] == 1
     click(board, board.centre_of((0, 0)))
     assert (0, 1) in user.get(CORRECTIONS)[0].sure
+    user.pairs.setFocus()  # The picture's arrows are its own, and the list keeps its.
+    QTest.keyClick(user.pairs, Key.Key_Down)
+    assert user.session.place.pair == 1
 
 
 @pytest.mark.parametrize(
