@@ -113,9 +113,9 @@ def test_candidates_start_with_the_translation_and_have_true_features(seed, leng
     assert lists.features[0] @ decoder.vector == pytest.approx(story.steps[-1].score)
     peak = story.last.hypothesis
     neighbours = mutations_of(decoder.search(peak.lattice).compiled.neighbours(peak))
-    others = [peak.mutated(mutation).options for mutation in neighbours]
-    assert len(set(others[:30])) <= len(lists.texts) <= 30
-    assert len(lists.texts) == 30 or len(set(others)) < 60
+    nearest = [peak.mutated(mutation) for mutation in neighbours][:30]
+    assert len({each.options for each in nearest}) <= len(lists.texts) <= 30
+    assert len(lists.texts) == 30 or {each.text for each in nearest} <= set(lists.texts)
     for text, features in zip(lists.texts, lists.features, strict=True):
         named = dict(zip(decoder.translator.names, features, strict=True))
         assert named["words"] == len(text.split())
