@@ -34,7 +34,7 @@ class CountsPage(Page[DecoderScene]):
         self.setLayout(column((self._board.scroller(), 1), row((self.caption, 1), self._back)))
         self._board.chosen.connect(self._open)
         self._board.stepped.connect(self._step)
-        add_keys(self._board, {"Return": self._open_current, "Backspace": self._close})
+        add_keys(self, {"Return": self._open_current, "Backspace": self._close})
         self.timeline.moved.connect(lambda step: state.go(state.position_of(step)))
         self.awaits = [self._counts]
 

@@ -69,7 +69,8 @@ class DecoderView(View):
         more = dictionaries, action(self, title, lambda: session.open_lesson(examples_project()))
         for page in pages:
             page.tools, page.more = [self._system, self._method], list(more)
-        add_keys(story, {"PgUp": partial(sentences.walk, -1), "PgDown": partial(sentences.walk, 1)})
+        for pane in filter(None, (story.left, story, story.right)):
+            add_keys(pane, {"PgUp": partial(sentences.walk, -1), "PgDown": partial(sentences.walk, 1)})
         self.file_actions = [sentences.open_action, sentences.save_action]
         self.model_actions = [self._language_model_menu()]
         self.arrange(*pages)
