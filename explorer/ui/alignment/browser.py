@@ -73,7 +73,7 @@ class PairBrowser(QWidget):
         checks = self._session.project.get(CHECKS_AS_READ) if self.is_checking else None
         if checks:
             kinds = {kind: f"{kind.capitalize()} ({len(found):,})" for kind, found in checks.by_kind.items()}
-            self._kinds.offer({None: "All but duplicates", **kinds})
+            self._kinds.offer({None: "All but duplicates"} | kinds)
         self._kinds.setVisible(bool(checks))
         self._reject_above.setEnabled(self._order.value == (IN_ORDER if self.is_checking else LOWEST_SCORE))
         pairs.struck = frozenset(rejected_by_user(project))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -25,7 +25,7 @@ from explorer.formats.writing import write_lines
 from explorer.project.alignment.links import LINKS
 from explorer.project.alignment.model import ALIGNMENT, COMPARED, CORRECTIONS, EXCLUDED, GOLD, Compared
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, aligner_of
-from explorer.project.state import Project, Stage, Status
+from explorer.project.state import Input, Project, Stage, Status
 from explorer.ui.alignment.import_dialog import import_links
 from explorer.ui.alignment.teaching import Taught, as_trained
 from explorer.ui.alignment.write_back import ask_to_write_back
@@ -35,6 +35,8 @@ from explorer.ui.widgets.dialogs import action, export, export_lines
 
 T = TypeVar("T")
 Writer = Callable[[Project, Path], Steps[None]]
+
+_REMOVABLE: dict[Input[Any], str] = {GOLD: "reference links", COMPARED: "compared links"}
 
 
 class Files(QObject):
@@ -51,7 +53,7 @@ class Files(QObject):
         ]
         self.removing = {
             slot: command(f"Remove the {name.title()}", partial(session.edit, slot, None, f"Remove {name}"))
-            for slot, name in ((GOLD, "reference links"), (COMPARED, "compared links"))
+            for slot, name in _REMOVABLE.items()
         }
         self._exports = [command(f"Export {what}…", partial(self._export, what)) for what in _EXPORTS]
         self._as_gold = command("Export Corrections as Reference Links…", self._export_corrections)
@@ -62,16 +64,15 @@ class Files(QObject):
         self._enable()
 
     def import_gold(self) -> None:
-        title, edit = "Import reference links", self._session.edit
-        import_links(
-            self._view, self._session, title, lambda file, first: edit(GOLD, file.gold(first), title)
-        )
+        title, session = "Import reference links", self._session
+        import_links(self._view, session, title, lambda file, at: session.edit(GOLD, file.gold(at), title))
 
     def _enable(self) -> None:
         project = self._session.project
         enable(project.get(ALIGNMENT), self.write_back, *self.comparing)
         enable(project.status(ALIGNMENT) is Status.READY, *self._exports)
-        for slot, command in (*self.removing.items(), (CORRECTIONS, self._as_gold)):
+        enable(project[CORRECTIONS], self._as_gold)
+        for slot, command in self.removing.items():
             enable(project[slot], command)
 
     def _export(self, what: str) -> None:

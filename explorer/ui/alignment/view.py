@@ -49,7 +49,7 @@ class AlignmentView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.state = state = AlignmentState(self, self._follow_links)
-        files = Files(self, session, lambda: self.isVisible() and browser.show_list(order=AGAINST_COMPARED))
+        files = Files(self, session, self._show_differences)
         self.file_actions, settings = files.file_actions, partial(edit_alignment_settings, self, session)
         self.model_actions = [action(self, "Alignment Settings…", settings)]
         self.browser = browser = PairBrowser(state, files.write_back, self._show_card)
@@ -91,6 +91,10 @@ class AlignmentView(View):
             self._accuracy.refresh()
             self.browser.refresh()
             self.follow()
+
+    def _show_differences(self) -> None:
+        if self.isVisible():
+            self.browser.show_list(order=AGAINST_COMPARED)
 
     def _show_card(self) -> None:
         self.turn_to(self.pages[LinksPage.name] if self.browser.is_checking else self.page)

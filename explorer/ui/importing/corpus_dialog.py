@@ -112,21 +112,13 @@ class CorpusDialog(JobDialog):
         self._swap = button("Swap sides", why, lambda: self._set_sides(self._languages.codes[::-1], -1))
         enable(not self._is_set, *self._languages.boxes, self._text)
         grid = QGridLayout()
-        for place, (stretch, *widgets) in enumerate(
-            (
-                (0, label("Source"), label("Target")),
-                (4, *self._columns),
-                (3, *self._languages.boxes),
-                (0, self._swap, self._header),
-                (0, label("Encoding"), label("Text")),
-                (5, self._encoding, self._text),
-            )
-        ):
-            grid.setColumnStretch(place, stretch)
-            for n, widget in enumerate(widgets):
-                grid.addWidget(widget, n, place)
-        for box in self._columns:
-            box.setPlaceholderText("Choose…")
+        others = (self._swap, "Encoding", self._encoding), (self._header, "Text", self._text)
+        for n, (side, (switch, name, box)) in enumerate(zip(("Source", "Target"), others, strict=True)):
+            parts = label(side), self._columns[n], self._languages.boxes[n], switch, label(name), box
+            for place, (part, stretch) in enumerate(zip(parts, (0, 4, 3, 0, 0, 5), strict=True)):
+                grid.addWidget(part, n, place)
+                grid.setColumnStretch(place, stretch)
+            self._columns[n].setPlaceholderText("Choose…")
         return grid
 
     def _choose_file(self) -> None:
@@ -166,11 +158,12 @@ class CorpusDialog(JobDialog):
         def done(found: tuple[Corpus, int]) -> None:
             self._show(findings, *found)
             if not (self._options.languages or any(findings.languages) or self._is_set) and len(found[0]):
-                # Tokenising depends on them: French has l' eau, and English has Tom 's.
                 guess = partial(with_guesses, ("", ""), [side.lines for side in found[0].sides])
-                jobs.start(
-                    self._preview, "Telling the languages", guess, lambda both: both and self._set_sides(both)
-                )
+                jobs.start(self._preview, "Telling the languages", guess, take_guess)
+
+        def take_guess(codes: tuple[str, str] | None) -> None:
+            if codes:  # Tokenising depends on them: French has l' eau, and English has Tom 's.
+                self._set_sides(codes)
 
         def failed(error: Exception) -> None:
             self._show(findings, None, 0)
@@ -197,7 +190,7 @@ class CorpusDialog(JobDialog):
         self._header.setChecked(bool(findings.has_header))
         found = "" if options.encoding else ", ".join(dict.fromkeys(findings.encodings.values()))
         automatic = f"Automatic ({found.upper()})" if found else "Automatic"
-        self._encoding.offer({None: automatic, **_ENCODINGS}, options.encoding)
+        self._encoding.offer({None: automatic} | _ENCODINGS, options.encoding)
         self._text.offer(_TEXT, corpus.source.tokenizer.tokenized if corpus else bool(options.tokenized))
 
     def _import(self) -> None:
@@ -238,8 +231,9 @@ class _Preview(QWidget):
         self._corpus, pair = corpus, self._table.current or 0
         if corpus is None:
             self._heading.setText("Tokens")
-            for part in (self._table, *self._tokens):
-                part.clear()
+            self._table.clear()
+            for board in self._tokens:
+                board.clear()
             return
         sides = zip(corpus_names(corpus), corpus.sides, strict=True)
         columns = [Column(name, side.lines.__getitem__, "The text as it was read.") for name, side in sides]

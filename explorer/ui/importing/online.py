@@ -91,8 +91,9 @@ def get_data(
     facts = {name: readout(name, explanation) for name, explanation in _FACTS.items()}
     ask_size = button("Ask for the size", "Asks the server, and downloads nothing.", check_size)
     fetch = button("Download", "Downloads the data, and opens it.", start, primary=True)
-    choices = {"Collection": collection, "Languages": row((source, 1), label("to"), (target, 1))}
-    dialog.lay_out(fetch, labelled({**choices, **facts, "Size": row((facts["Size"], 1), ask_size)}), STRETCH)
+    both, size = row((source, 1), label("to"), (target, 1)), row((facts["Size"], 1), ask_size)
+    form = labelled({"Collection": collection, "Languages": both, **facts, "Size": size})
+    dialog.lay_out(fetch, form, STRETCH)
     dialog.resize(720, 440)
     list_languages()
     dialog.open()

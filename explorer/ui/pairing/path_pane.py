@@ -24,7 +24,7 @@ class PathPlot(Plot):
         super().__init__("Path")
         self._state = state
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        state.changed.connect(lambda: state.paired and self._show_path())
+        state.changed.connect(lambda: self._show_path() if state.paired else None)
         state.moved.connect(self.update)
 
     def _show_path(self) -> None:

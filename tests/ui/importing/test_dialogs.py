@@ -100,6 +100,9 @@ def test_ambiguous_columns_the_header_and_the_encoding_are_chosen(opening):
     user.press("Header row")
     assert user.preview == [["ru", "en"], ["дом", "house"]]
     user.press("Header row")
+    user.pick("Target column", "3")  # The source has it, so the sides change places.
+    assert user.preview == [["house", "дом"]] and user["Source language"].value == "en"
+    user.press("Swap sides")
     user.pick("Target column", "2")
     user.press("Open")
     assert (projects[0].corpus.source.language, projects[0].corpus.target.language) == ("ru", "de")

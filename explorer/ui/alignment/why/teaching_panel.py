@@ -85,11 +85,8 @@ class TeachingPanel(QWidget):
         if len(errors) > 1:
             sizes, rates = [size for size, _ in errors], [100 * rate for _, rate in errors]
             self._estimate.setText(f"Estimated error (AER): from {rates[0]:.1f}% to {rates[-1]:.1f}%")
-            curve, ticks = (
-                (Series(rates, sizes), Series(rates, sizes, kind="dots")),
-                {n: str(n) for n in sizes},
-            )
-            self._plot.show_series(*curve, y_range=(0, max(*rates, 1)), x_ticks=ticks)
+            curve = Series(rates, sizes), Series(rates, sizes, kind="dots")
+            self._plot.show_series(*curve, y_range=(0, max(*rates, 1)), x_ticks={n: str(n) for n in sizes})
         self._tell(taught.changes, bool(count), teaches)
 
     def _tell(self, changes: LinkChanges | None, is_corrected: bool, teaches: bool) -> None:
