@@ -17,6 +17,7 @@ from explorer.project.signals import on_termination
 from explorer.ui import theme
 from explorer.ui.jobs import timer
 from explorer.ui.session import Session
+from explorer.ui.widgets.dialogs import show_error
 from explorer.ui.window.main_window import MainWindow
 
 
@@ -37,7 +38,7 @@ def run(path: Path | None, on_shown: Callable[[], object]) -> None:
     def show_first(error: BaseException) -> None:
         shown = next(iter(MainWindow.open_windows()), window)
         if not shown.findChildren(QMessageBox):  # An error in painting would otherwise come without end.
-            shown.report(error)
+            show_error(shown, error)
 
     sys.excepthook = report
     window.begin(path)

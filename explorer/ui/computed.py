@@ -186,7 +186,8 @@ class Preview(QObject):
         super().__init__(session)
         self._session, self._title = session, title
         self.building: Computed[Project] = Computed(session, title, on_change)
-        self._forget()
+        self._kept: dict[Stage[Any], list[Built]] = {}
+        self._last: tuple[object, Project] | None = None  # what `of` was asked, and gave
         session.opened.connect(self._forget)
         session.undo_stack.indexChanged.connect(self._hand_over)
 
@@ -244,5 +245,4 @@ class Preview(QObject):
             self._kept[built.stage] = [built, *others][:_KEPT_A_STAGE]
 
     def _forget(self) -> None:
-        self._kept: dict[Stage[Any], list[Built]] = {}
-        self._last: tuple[object, Project] | None = None  # what `of` was asked, and gave
+        self._kept, self._last = {}, None

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from explorer.engine.errors import InputError
@@ -36,6 +36,7 @@ class Slide:
 Scene = TypeVar("Scene")
 
 CONTROLS = "list", "why", "tools", "steps"  # what a lesson may show beside a page
+_CANCELLING = Qt.Key.Key_Control, Qt.Key.Key_Period  # The keys of Cancel must not wait for what they cancel.
 
 
 class Page(QWidget, Generic[Scene]):
@@ -316,8 +317,9 @@ class View(QWidget):
 
     def event(self, event: QEvent) -> bool:
         # Qt offers each key here before it is acted on, unless a text field takes it.
-        if event.type() == QEvent.Type.ShortcutOverride:
-            self.page.catch_up()
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if event.key() not in _CANCELLING:
+                self.page.catch_up()
         elif event.type() == QEvent.Type.StyleChange and self._shown:
             self._restyle.start()  # once every widget has its new font and colours
         return super().event(event)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from string import Template
-from typing import cast
 
 import qtawesome
 from PySide6.QtCore import QSettings, Qt
@@ -117,9 +116,7 @@ def ink_on(fill: QColor) -> QColor:
 
 def icon(name: str, ink: str = "") -> QIcon:
     """A Material Design icon. Without a colour, it follows the theme."""
-    return cast(
-        QIcon, qtawesome.icon(f"mdi6.{name}", color=color(ink) if ink else _ink, color_disabled="#8c95a3")
-    )
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=color(ink) if ink else _ink, color_disabled="#8c95a3"))
 
 
 def chosen() -> str:
@@ -140,11 +137,8 @@ def zoom(by: int) -> None:
 def apply_choices() -> None:
     """Applies the user's theme and text size, which are remembered between runs."""
     is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
-    apply(
-        THEMES.get(chosen()) or (DARK if is_dark else LIGHT),
-        max(system, USUAL_POINT_SIZE) * _ZOOM_STEP ** _zoom(),
-    )
+    usual = max(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF(), USUAL_POINT_SIZE)
+    apply(THEMES.get(chosen()) or (DARK if is_dark else LIGHT), usual * _ZOOM_STEP ** _zoom())
 
 
 def _zoom() -> int:
@@ -155,13 +149,12 @@ def apply(new: Colors, point_size: float) -> None:
     global _colors
     _colors = new
     _ink.setRgb(QColor(new.ink).rgb())
-    application = cast(QApplication, QApplication.instance())
-    usual = application.font()
+    usual = QApplication.font()
     usual.setPointSizeF(point_size)
     usual.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # Figures keep even spacing.
-    application.setFont(usual)
-    application.setPalette(_palette(new))
-    for window in application.topLevelWidgets():
+    QApplication.setFont(usual)
+    QApplication.setPalette(_palette(new))
+    for window in QApplication.topLevelWidgets():
         if window.styleSheet():
             window.setStyleSheet("")  # Replacing a sheet restyles each widget once for every ancestor.
             dress(window)
@@ -172,11 +165,8 @@ def dress(window: QWidget) -> None:
     points = QApplication.font().pointSizeF()
     sizes = {"small": f"{points * 0.88:.1f}pt", "large": f"{points * 1.35:.1f}pt"}
     sizes |= {"icon": f"{points * 1.8:.0f}px", "box": f"{points * 1.3:.0f}px"}
-    edge = mix("line", "muted", 0.55).name()
-    sheet = _SHEET.substitute(
-        asdict(_colors), **sizes, edge=edge, tick=LIGHT.probability, icons=ICONS.as_posix()
-    )
-    window.setStyleSheet(sheet)
+    inks = asdict(_colors) | {"edge": mix("line", "muted", 0.55).name(), "tick": LIGHT.probability}
+    window.setStyleSheet(_SHEET.substitute(inks | sizes, icons=ICONS.as_posix()))
 
 
 def _palette(c: Colors) -> QPalette:

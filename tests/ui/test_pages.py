@@ -159,6 +159,15 @@ def test_keys_wait_for_the_subject_that_they_follow_and_typing_does_not(view, sl
     assert view.page.left.text() == "s" and not view.page.is_current
 
 
+def test_the_keys_of_cancel_do_not_wait_for_the_subject(view, slow_jobs):
+    slow_jobs(0.05)
+    view.addAction(action(view, "Cancel", view.session.cancel, "Ctrl+."))
+    view.page.picture.setFocus()
+    QTest.keyClick(view.page.picture, Qt.Key.Key_PageDown)
+    QTest.keyClick(view.page.picture, Qt.Key.Key_Period, Qt.KeyboardModifier.ControlModifier)
+    assert view.page.computed.is_cancelled
+
+
 def test_a_page_says_why_it_has_no_scene(view):
     view.session.go(pair=7)
     settle(view.session)

@@ -204,6 +204,3 @@ def record(session: Session, path: Path, pages: Pages, form: Callable[[Pages], D
     (turns := timer(session, 2, draw)).start()
     # The job starts now, so that the recording can be cancelled, and closing the window waits for it.
     session.write(path, write())
-
-
-PdfRecording = record

@@ -25,6 +25,7 @@ from explorer.ui.pictures.formula import terms_of
 from explorer.ui.window.workspace import Workspace
 
 LESSONS = {name: RESOURCES / "lessons" / f"{name}.md" for name in ("em", "phrases", "decoding", "tuning")}
+_Act = Callable[[str], None]  # takes a setting's value
 
 
 class Guide(QObject):
@@ -108,7 +109,7 @@ class Guide(QObject):
             self._examples[name] = session.project
         if view.page.name != place.page:
             raise lesson.mistake(settings["page"].line, f"This page has nothing to show of “{name}”.")
-        sets = {f"set {control}": partial(self._set, control) for control in step.named("set")}
+        sets: dict[str, _Act] = {f"set {c}": partial(self._set, c) for c in step.named("set")}
         for key, act in {**sets, "step": self._turn, "select": view.page.select}.items():
             if step[key]:
                 with _at(lesson, settings[key]):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSlider, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSlider, QSpinBox, QWidget
 
 from explorer.ui.widgets.basics import explain
 
@@ -24,10 +24,8 @@ class Choice(QComboBox):
         self, name: str, explanation: str, on_choice: Slot = None, options: Options = (), letters: int = 0
     ) -> None:
         super().__init__(maxVisibleItems=20, minimumContentsLength=letters)
-        fit = QComboBox.SizeAdjustPolicy
-        self.setSizeAdjustPolicy(
-            fit.AdjustToMinimumContentsLengthWithIcon if letters else fit.AdjustToContents
-        )
+        to = QComboBox.SizeAdjustPolicy
+        self.setSizeAdjustPolicy(to.AdjustToMinimumContentsLengthWithIcon if letters else to.AdjustToContents)
         self.options: dict[Any, str] = {}
         explain(self, name, explanation).offer(options)
         self.activated.connect(lambda: self.chosen.emit(self.value))
@@ -76,7 +74,8 @@ def spin_box(
     name: str, explanation: str, limits: tuple[float, float], on_change: Slot = None, **look: Any
 ) -> Any:
     """A whole number, unless its `look`, which is Qt's properties, has `decimals`."""
-    box: Any = (QDoubleSpinBox if "decimals" in look else QSpinBox)(keyboardTracking=not on_change, **look)
+    box: Any = (QDoubleSpinBox if "decimals" in look else QSpinBox)(**look)
+    box.setKeyboardTracking(not on_change)
     box.setRange(*limits)
     if on_change:
         box.valueChanged.connect(on_change)
@@ -84,16 +83,15 @@ def spin_box(
 
 
 def slider(name: str, explanation: str, limits: tuple[int, int], on_change: Slot) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal, minimum=limits[0], maximum=limits[1])
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(*limits)
     made.valueChanged.connect(on_change)
     return explain(made, name, explanation)
 
 
-def show_value(
-    control: Choice | QCheckBox | QSpinBox | QDoubleSpinBox | QSlider | QLineEdit, value: Any
-) -> None:
+def show_value(control: QWidget, value: Any) -> None:
     """Shows a value without calling back. One that it has is left alone, since the user may be typing."""
-    name = control.metaObject().userProperty().name()  # Qt's name for what the user edits
+    name = str(control.metaObject().userProperty().name())  # Qt's name for what the user edits
     value = round(value, control.decimals()) if isinstance(control, QDoubleSpinBox) else value
     if isinstance(control, Choice):
         control.choose(value)

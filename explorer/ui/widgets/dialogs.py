@@ -110,19 +110,15 @@ def ask(
     parent: QWidget, text: str, answers: Mapping[str, Callable[[], object]], default: str = "Cancel"
 ) -> QMessageBox:
     """Asks a question, with a button for each answer and Cancel. Save and its like are the platform's."""
+
+    def answer() -> None:
+        acts[next((name for name in acts if buttons[name] is box.clickedButton()), "Cancel")]()
+
     box, acts = message_box(parent, QMessageBox.Icon.Question, text), {"Cancel": lambda: None, **answers}
-    buttons, standard = {}, QMessageBox.StandardButton.__members__
-    for name in acts:
-        made = (
-            box.addButton(standard[name])
-            if name in standard
-            else box.addButton(name, box.ButtonRole.AcceptRole)
-        )
-        buttons[name] = made
+    standard, role = QMessageBox.StandardButton.__members__, QMessageBox.ButtonRole.AcceptRole
+    buttons = {n: box.addButton(standard[n]) if n in standard else box.addButton(n, role) for n in acts}
     box.setDefaultButton(buttons[default])
-    box.finished.connect(
-        lambda: acts[next((n for n in acts if buttons[n] is box.clickedButton()), "Cancel")]()
-    )
+    box.finished.connect(answer)
     box.open()
     return box
 

@@ -39,19 +39,18 @@ class MoreButton(QPushButton):
 class Fold(QWidget):
     """A heading that opens to show what is under it."""
 
-    def __init__(self, title: str, explanation: str, content: QWidget, is_open: bool = False) -> None:
+    def __init__(self, title: str, explanation: str, content: QWidget) -> None:
         super().__init__()
         self.content, self.heading = content, explain(QToolButton(), title, explanation)
         self.heading.setText(title)
         self.heading.setCheckable(True)
         self.heading.setProperty("role", "fold")
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.heading.toggled.connect(self.set_open)
+        self.heading.toggled.connect(self._open)
         self.setLayout(column(self.heading, (content, 1), gap=2))
-        self.set_open(is_open)
+        self._open(False)
 
-    def set_open(self, is_open: bool) -> None:
-        self.heading.setChecked(is_open)
+    def _open(self, is_open: bool) -> None:
         self.heading.setIcon(theme.icon("chevron-down" if is_open else "chevron-right"))
         self.content.setVisible(is_open)
 

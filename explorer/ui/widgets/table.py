@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,7 +29,7 @@ from explorer.ui.widgets.controls import Slot
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_Hint = QTableView.ScrollHint
+_Hint: TypeAlias = QTableView.ScrollHint
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DESCENDING = Qt.SortOrder.DescendingOrder
@@ -74,7 +74,9 @@ class Table(QTableView):
         sortable: bool = False,
         header: bool = True,
     ) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False, accessibleName=name)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
         self._model = _Model(self)
         self._choosing = self._wrapping = False
         self.setModel(self._model)

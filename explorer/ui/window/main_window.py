@@ -41,7 +41,8 @@ class MainWindow(QMainWindow):
     _further: ClassVar[set["MainWindow"]] = set()  # keeps the windows that lessons opened alive
 
     def __init__(self, recovery_folder: Path) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self._beside: MainWindow | None = None
         self._may_close = False
         self.session = session = Session(Project(drain(tokenize_corpus([], []))), self)
@@ -64,7 +65,7 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(page)
         self.setCentralWidget(self._pages)
         self.setMenuBar(Menus(self))
-        session.jobs.failed.connect(self.report)
+        session.jobs.failed.connect(partial(show_error, self))
         session.replace_requested.connect(self.start)
         session.opened.connect(self._show_workspace)
         session.lesson_requested.connect(self.open_lesson)
@@ -92,9 +93,6 @@ class MainWindow(QMainWindow):
     def begin(self, path: Path | None) -> None:
         """Opens what was asked for, or else work that a crash left behind, or else stays on the overview."""
         self.document.offer_recovery(lambda: self.open_files([path]) if path else None)
-
-    def report(self, error: BaseException) -> None:
-        show_error(self, error)
 
     def choose_corpus(self) -> None:
         title = "Open a corpus: one file, or the source and the target"
@@ -143,7 +141,7 @@ class MainWindow(QMainWindow):
         try:
             lesson = checked_lesson(path, pages)
         except InputError as error:
-            self.report(error)
+            show_error(self, error)
         else:
             (window := self._raise_lesson_window()).document.when_safe(begin)
 
@@ -162,10 +160,6 @@ class MainWindow(QMainWindow):
         """Each window asks about its own unsaved work."""
         for window in self.open_windows():
             window.close()
-
-    def show_lists(self, shown: bool) -> None:
-        for view in self.workspace.views.values():
-            view.panes.show_list(shown)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if (urls := event.mimeData().urls()) and all(url.isLocalFile() for url in urls):

@@ -40,9 +40,8 @@ class Menus(QMenuBar):
         super().__init__(window)
         session, document, workspace = window.session, window.document, window.workspace
         self._window, self._borrowed = window, list[QAction]()
-        self._recent, self._pictures, self._tables = map(
-            self._menu, ("Open &Recent", "Export &Picture", "Export &Table")
-        )
+        self._recent = self._menu("Open &Recent")
+        self._pictures, self._tables = self._menu("Export &Picture"), self._menu("Export &Table")
         self._slides = action(self, "Export Steps as P&DF…", lambda: export_steps(workspace.view, "pdf"))
         self._film = action(self, "Export A&nimation…", lambda: export_steps(workspace.view, "gif"))
         self._rebuild = action(self, "&Rebuild What Is Out of Date", session.rebuild, "Ctrl+R")
@@ -71,15 +70,8 @@ class Menus(QMenuBar):
             *(self._recent, samples),
             ("&Get Data…", partial(get_data, window, session, window.start, add)),
             *(_SEPARATOR, save, save_as, _SEPARATOR, _SEPARATOR),
-            *(
-                self._pictures,
-                self._tables,
-                self._slides,
-                self._film,
-                window.room.slides,
-                window.room.worksheets,
-            ),
-            _SEPARATOR,
+            *(self._pictures, self._tables, self._slides, self._film),
+            *(window.room.slides, window.room.worksheets, _SEPARATOR),
             ("&Quit", window.quit, "Ctrl+Q"),
         )
         undo = session.undo_stack.createUndoAction(self, "&Undo")
@@ -119,15 +111,12 @@ class Menus(QMenuBar):
         window, workspace, themes = self._window, self._window.workspace, QActionGroup(self)
         for name in theme.THEMES:
             themes.addAction(action(self, name, partial(theme.choose, name), checked=name == theme.chosen()))
-        lists = action(
-            self, "Show the L&ist", lambda: window.show_lists(lists.isChecked()), "Ctrl+L", checked=True
-        )
+        lists = action(self, "Show the L&ist", lambda: None, "Ctrl+L", checked=True)
+        lists.toggled.connect(workspace.show_lists)
+        views = enumerate(workspace.views, 1)
         return self._menu(
             "&View",
-            *(
-                (name, partial(window.show_view, name), f"Ctrl+{n}")
-                for n, name in enumerate(workspace.views, 1)
-            ),
+            *((name, partial(window.show_view, name), f"Ctrl+{n}") for n, name in views),
             *(_SEPARATOR, workspace.back, workspace.forward, _SEPARATOR),
             self._menu("&Theme", *themes.actions()),
             ("&Larger Text", partial(theme.zoom, 1), "Ctrl++", "Ctrl+="),

@@ -78,6 +78,10 @@ class Workspace(QWidget):
         for view in self.views.values():
             view.show_only(controls)
 
+    def show_lists(self, shown: bool) -> None:
+        for view in self.views.values():
+            view.panes.show_list(shown)
+
     def cancel(self) -> None:
         self.transport.pause()
         self.session.cancel()
@@ -99,7 +103,8 @@ class _Tab(QAbstractButton):
     """A view's place on the rail, with a note if the view is out of date or not built."""
 
     def __init__(self, view: View) -> None:
-        super().__init__(text=view.name, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(text=view.name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.view, self._shown = view, object()
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(lambda: view.session.go(view=view.name))
@@ -199,8 +204,9 @@ def _button(does: QAction, icon: str) -> QToolButton:
     name = does.text().capitalize()
     does.setIcon(theme.icon(icon))
     does.setToolTip(f"{name} ({does.shortcut().toString()})")
-    made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon, accessibleName=name)
+    made = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     made.setDefaultAction(does)
+    made.setAccessibleName(name)
     return made
 
 
