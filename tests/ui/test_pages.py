@@ -16,6 +16,7 @@ from explorer.ui.computed import Computed, Preview
 from explorer.ui.pages import Page, View
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.session import Session
+from explorer.ui.timeline import Timeline
 from explorer.ui.widgets.basics import column, explain
 from explorer.ui.widgets.dialogs import action
 from explorer.ui.widgets.method import Measure, MethodChooser
@@ -244,3 +245,15 @@ def test_measuring_can_be_stopped_and_no_score_is_worked_out_twice(qtbot, sessio
     settle(session)
     assert len(scored) == len(set(scored)) == 4
     chooser.popup.close()
+
+
+@pytest.mark.usefixtures("qapp")
+def test_stepping_passes_over_what_changes_nothing():
+    timeline, visited = Timeline(None), []
+    timeline.moved.connect(visited.append)
+    timeline.show_steps("abcdefg", 0, unchanging={1, 2, 4, 5, 6})
+    for move in (
+        [timeline.step_forward] * 3 + [lambda: timeline.go(timeline.previous)] * 3 + [lambda: timeline.go(4)]
+    ):
+        move()
+    assert visited == [3, 6, 3, 0, 4]

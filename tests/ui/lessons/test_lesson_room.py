@@ -66,12 +66,17 @@ class Student(User):
 
 @pytest.fixture
 def user(launch):
-    return launch()
+    return launch(views=["Alignment", "EM", "Phrases"])
 
 
-def study(user, name):
-    user.window.take_lesson(LESSONS[name])
-    return Student(user)
+@pytest.fixture
+def study(launch):
+    def study_(name, *views):
+        user = launch(views=views)
+        user.window.take_lesson(LESSONS[name])
+        return Student(user)
+
+    return study_
 
 
 def open_text(user, tmp_path, text):
@@ -80,7 +85,8 @@ def open_text(user, tmp_path, text):
     choose_files(path)
 
 
-def test_a_student_goes_from_the_overview_through_every_lesson_to_a_gain_on_held_out_text(user):
+def test_a_student_goes_from_the_overview_through_every_lesson_to_a_gain_on_held_out_text(launch):
+    user = launch()
     user.press("Start here: lesson 1")
     student, kinds = Student(user), set()
     for path in LESSONS.values():
@@ -114,8 +120,8 @@ def test_a_student_goes_from_the_overview_through_every_lesson_to_a_gain_on_held
     assert user.window.lesson_window is None and user.window.overview.isVisible()
 
 
-def test_terms_light_the_selected_cells_numbers_and_the_code_follows_the_step(user):
-    student = study(user, "em")
+def test_terms_light_the_selected_cells_numbers_and_the_code_follows_the_step(study):
+    student = study("em", "EM")
     student.go("Round two: the circle pays off")
     assert student.lit() == ["2/3", "1/2 ÷ (1/4 + 1/2) = 2/3"]
     student["Formula"].setFocus()
@@ -133,8 +139,8 @@ def test_terms_light_the_selected_cells_numbers_and_the_code_follows_the_step(us
         student.press("Step forward")
 
 
-def test_a_second_wrong_answer_shows_the_working_and_another_question_can_be_drawn(user):
-    student = study(user, "em")
+def test_a_second_wrong_answer_shows_the_working_and_another_question_can_be_drawn(study):
+    student = study("em", "EM")
     student.go("Your turn: a share")
     first = student.guide.exercise
     student.type("Your answer", "a half")
@@ -149,8 +155,8 @@ def test_a_second_wrong_answer_shows_the_working_and_another_question_can_be_dra
     assert student.guide.exercise != first and student["Your answer"].isEnabled()
 
 
-def test_exploring_brings_every_control_and_the_lesson_comes_back_as_it_was(user):
-    student = study(user, "tuning")
+def test_exploring_brings_every_control_and_the_lesson_comes_back_as_it_was(study):
+    student = study("tuning", "EM", "Tuning")
     student.type("Candidate 1A", "a hut")
     next(a for a in student["More"].popup.actions() if a.text().startswith("Explore")).trigger()
     student.visit("EM")
@@ -158,8 +164,8 @@ def test_exploring_brings_every_control_and_the_lesson_comes_back_as_it_was(user
     assert student["Candidate 1A"].text() == "house small" and not student.window.isWindowModified()
 
 
-def test_slides_have_a_page_to_a_step_and_to_an_answer_and_show_the_rejected_mutations(user, tmp_path):
-    student = study(user, "decoding")
+def test_slides_have_a_page_to_a_step_and_to_an_answer_and_show_the_rejected_mutations(study, tmp_path):
+    student = study("decoding", "Decoder")
     student.press("Next")
     student.menu("File", "Export Slides")
     pages, steps = student.pages_of(tmp_path / "slides.pdf"), student.guide.lesson.steps
@@ -172,8 +178,8 @@ def test_slides_have_a_page_to_a_step_and_to_an_answer_and_show_the_rejected_mut
         assert all(" ".join(each.value.split()[:3]) in said for each in step.named("term").values())
 
 
-def test_the_presenter_steps_through_a_lesson_and_shows_an_answer_before_going_on(user):
-    student = study(user, "em")
+def test_the_presenter_steps_through_a_lesson_and_shows_an_answer_before_going_on(study):
+    student = study("em", "EM")
     student.go("Your turn: a share")
     student.keys("Shift+F5")
     presenter, seen = dialog(Presenter), []
@@ -186,8 +192,8 @@ def test_the_presenter_steps_through_a_lesson_and_shows_an_answer_before_going_o
     assert seen == [(3, True), (4, False)]
 
 
-def test_worksheets_come_in_the_variants_asked_for_and_then_their_keys(user, tmp_path):
-    student = study(user, "em")
+def test_worksheets_come_in_the_variants_asked_for_and_then_their_keys(study, tmp_path):
+    student = study("em", "EM")
     student.menu("File", "Export Worksheets")
     student["First"].setCurrentText("Variant 5")
     student["Last"].setCurrentText("Variant 6")

@@ -7,7 +7,7 @@ from explorer.ui.alignment.state import retype
 
 def test_a_rebuild_trains_on_the_edit_and_can_be_undone(launch, corpus_of):
     corpus = corpus_of(("the key", "le clavir"), ("the cat", "le chat"), ("a cat", "un chat"))
-    user = launch(drain(Project(corpus).build(ALIGNMENT)))
+    user = launch(drain(Project(corpus).build(ALIGNMENT)), views=["Alignment"])
     retype(user.session, 0, "the key", "le petit clavier")
     user.wait()
     user.keys("Ctrl+R")
@@ -26,7 +26,7 @@ def test_a_rebuild_trains_on_the_edit_and_can_be_undone(launch, corpus_of):
 def test_undoing_an_edit_that_trained_leaves_the_tuning_current(launch, corpus_of):
     corpus = corpus_of(("the key", "le clavir"), ("the cat", "le chat"), ("a cat", "un chat"))
     project = drain(tune_project(Project(corpus, {DEVELOPMENT: corpus_of(("a key", "un clavier"))})))
-    user = launch(project)
+    user = launch(project, views=["Alignment"])
     retype(user.session, 0, "the key", "le clavier")
     user.session.build(ALIGNMENT)
     user.wait()

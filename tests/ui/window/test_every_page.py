@@ -58,7 +58,7 @@ def long_sentences():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_long_pair_is_legible_on_a_small_screen_and_on_a_slide(launch, long_sentences, name):
-    user, faults = launch(long_sentences), []
+    user, faults = launch(long_sentences, views=[name]), []
     user.window.resize(*WINDOW)
     user.visit(name)
     user.session.go(pair=400)  # A view may open on a pair of its own choosing.
@@ -82,7 +82,8 @@ def test_a_long_pair_is_legible_on_a_small_screen_and_on_a_slide(launch, long_se
 
 @pytest.mark.parametrize("name", NAMES)
 def test_stepping_presenting_and_recording_leave_the_project_alone(launch, sample, tmp_path, name):
-    user = launch(sample)
+    other = NAMES[name == NAMES[0]]
+    user = launch(sample, views=[name, other])
     user.visit(name)
     view, jobs, path = user.window.workspace.view, user.session.jobs, tmp_path / "steps.pdf"
     for page in user.pages():
@@ -97,7 +98,7 @@ def test_stepping_presenting_and_recording_leave_the_project_alone(launch, sampl
             last = timeline.position
             record(user.session, path, steps_of(view, timeline.stops))
             wait_until(lambda: 0 < timeline.position < last)  # noqa: B023
-            user.session.go(view=NAMES[name == NAMES[0]])
+            user.session.go(view=other)
             wait_until(lambda: path not in jobs.running)
             user.visit(name)
             assert timeline.position == last and not path.exists(), page.name

@@ -3,20 +3,19 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTableView, QWidget
 
 from explorer.ui import theme
 from explorer.ui.pictures.canvas import Canvas
+from explorer.ui.pictures.sketch import draw_fitted
 from explorer.ui.window.exports import write_figure
 from explorer.ui.window.main_window import VIEWS
 from tests.ui.driver import choose_files, wait_until
 
 VIEW_NAMES = [view.name for view in VIEWS]
-
-
-@pytest.fixture
-def user(launch, sample):
-    return launch(sample)
 
 
 def export(user, path, *menu):
@@ -27,14 +26,16 @@ def export(user, path, *menu):
     return path
 
 
-def test_the_matrix_is_exported_with_its_words_as_text(user, tmp_path):
+def test_the_matrix_is_exported_with_its_words_as_text(launch, sample, tmp_path):
+    user = launch(sample, views=["Alignment"])
     path = export(user, tmp_path / "matrix.svg", "Export Picture", "Alignment matrix as SVG")
     assert {"government", "gouvernement"} <= {
         text.strip() for text in ElementTree.parse(path).getroot().itertext()
     }
 
 
-def test_every_picture_becomes_a_figure_and_every_control_has_a_name(user, tmp_path):
+def test_every_view_gives_figures_and_a_slide_and_every_control_has_a_name(launch, sample, tmp_path):
+    user = launch(sample)
     controls = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTableView, Canvas)
     for view in VIEW_NAMES:
         user.visit(view)
@@ -49,9 +50,17 @@ def test_every_picture_becomes_a_figure_and_every_control_has_a_name(user, tmp_p
             assert Image.open(tmp_path / "figure.png").getcolors(8) is None  # It has more colours than that.
         own = [w for w in shown if isinstance(w, controls) and not w.objectName().startswith("qt_")]
         assert [w for w in own if not w.accessibleName() and not w.inherits("QScrollBar")] == []
+        slide, buffer, svg = user.window.workspace.view.slide(), QBuffer(), QSvgGenerator()
+        svg.setOutputDevice(buffer)
+        svg.setSize(QSize(1600, 900))
+        with QPainter(svg) as painter:
+            draw_fitted(painter, slide.picture, QRectF(0, 0, 1600, 900))
+        assert user.window.workspace.view.is_current and slide.caption.endswith("."), view
+        assert b"<text" in buffer.data().data() and b"<image" not in buffer.data().data(), view
 
 
-def test_a_table_is_exported_whole(user, tmp_path):
+def test_a_table_is_exported_whole(launch, sample, tmp_path):
+    user = launch(sample, views=["Phrases"])
     user.visit("Phrases")
     user.type("Narrow the list", "government")
     wait_until(lambda: len(user["Phrase pairs"].ids) < 5000)
@@ -63,7 +72,8 @@ def test_a_table_is_exported_whole(user, tmp_path):
 
 
 @pytest.mark.parametrize("view", ["EM", "Decoder"])
-def test_a_run_is_exported_with_a_frame_for_each_step(user, view, tmp_path):
+def test_a_run_is_exported_with_a_frame_for_each_step(launch, sample, view, tmp_path):
+    user = launch(sample, views=[view])
     user.visit(view)
     timeline = user.window.workspace.transport.timeline
     position = timeline.position
@@ -77,12 +87,12 @@ def test_a_run_is_exported_with_a_frame_for_each_step(user, view, tmp_path):
 
 
 def test_the_theme_and_the_text_size_are_remembered(launch):
-    user = launch()
+    user = launch(views=["Alignment"])
     size = user.window.menuBar().font().pointSizeF()
     user.menu("View", "Theme", "Dark")
     user.menu("View", "Larger Text")
     assert user.window.close()
     theme.apply(theme.LIGHT, size)
-    user = launch()
+    user = launch(views=["Alignment"])
     assert theme.colors() is theme.DARK and user.window.menuBar().font().pointSizeF() > size
     theme.apply(theme.LIGHT, size)

@@ -11,12 +11,19 @@ from explorer.project.alignment.model import CORRECTIONS
 from explorer.project.file import open_project, save_project
 from explorer.project.state import Project
 from explorer.project.storage.recovery import OF_PROJECT
-from explorer.project.translation import WEIGHTS
+from explorer.project.translation import TRANSLATOR, WEIGHTS
 from explorer.project.tuning import TUNING
 from explorer.ui.widgets.dialogs import export_lines
 from explorer.ui.window.autosave import orphan
 from tests.project.full_project import RELEASED
 from tests.ui.driver import PATIENCE, choose_files, click, dialog, wait_until
+
+
+@pytest.fixture(scope="module")
+def small(corpus_of):
+    """Is quicker to save and open than the sample."""
+    pairs = ("the house is small", "la maison est petite"), ("the book is red", "le livre est rouge")
+    return drain(Project(corpus_of(*pairs)).build(TRANSLATOR))
 
 
 @pytest.fixture
@@ -25,9 +32,9 @@ def launch(launch):
 
 
 @pytest.fixture
-def user(launch, sample):
+def user(launch, small):
     """Has corrected a link."""
-    user = launch(sample)
+    user = launch(small)
     click(user["Alignment matrix"], user["Alignment matrix"].centre_of((0, 3)))
     user.keys("Space")
     assert user.project[CORRECTIONS] and user.window.isWindowModified()
@@ -40,8 +47,10 @@ def save(user, path):
     user.wait()
 
 
-def test_an_untouched_sample_closes_without_a_question(launch, sample):
-    assert launch(sample).window.close()
+def test_an_untouched_sample_leaves_nothing_to_recover_and_closes_unasked(launch, sample, tmp_path):
+    user = launch(sample)
+    user.wait_for_autosave()
+    assert not list(tmp_path.glob("recovery/*")) and user.window.close()
 
 
 def test_closing_asks_and_can_be_called_off(user):
@@ -106,14 +115,14 @@ def test_opening_the_open_project_shows_what_was_just_saved(user, tmp_path):
     assert user.project[CORRECTIONS] == drain(open_project(path))[CORRECTIONS] == ()
 
 
-def test_closing_waits_for_an_export_and_stays_open_if_that_fails(launch, sample, tmp_path):
+def test_closing_waits_for_an_export_and_stays_open_if_that_fails(launch, small, tmp_path):
     def lines(error):
         assert closed.wait(PATIENCE)
         if error:
             raise error
         yield "whole"
 
-    user, closed = launch(sample), threading.Event()
+    user, closed = launch(small), threading.Event()
     for error in (OSError(errno.ENOSPC, "No space left"), None):
         closed.clear()
         export_lines(user.window, user.session, "Export", "a.txt", lines(error))
@@ -195,12 +204,6 @@ def test_an_unexpected_error_gives_details_and_the_work_can_be_saved(user, tmp_p
     user.answer("Ok")
     save(user, tmp_path / "work.alignment")
     assert drain(open_project(tmp_path / "work.alignment"))[CORRECTIONS]
-
-
-def test_an_untouched_sample_leaves_nothing_to_recover(launch, sample, tmp_path):
-    user = launch(sample)
-    user.wait_for_autosave()
-    assert not list(tmp_path.glob("recovery/*"))
 
 
 def test_steering_is_in_the_one_undo_history(launch, sample):

@@ -29,7 +29,7 @@ def type_a_corpus(user, text):
 
 @pytest.fixture
 def user(launch, sample):
-    return launch(sample)
+    return launch(sample, views=["Alignment", "EM"])
 
 
 def test_a_lesson_leaves_the_project_its_history_and_its_jobs_alone(user):

@@ -160,7 +160,7 @@ def footprint():
 
 def wait_briefly(user):
     """Cancels what takes long, such as measuring every refinement. It must then stop."""
-    deadline = time.monotonic() + 2
+    deadline = time.monotonic() + 0.5
     wait_until(lambda: not user.session.jobs.running or time.monotonic() > deadline)
     if user.session.jobs.running:
         user.window.workspace.cancel()
