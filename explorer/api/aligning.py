@@ -90,10 +90,9 @@ class AlignedPairs(Sequence[AlignedPair]):
     @overload
     def __getitem__(self, index: slice) -> list[AlignedPair]: ...
     def __getitem__(self, index: int | slice) -> AlignedPair | list[AlignedPair]:
-        if isinstance(index, slice):
-            return [self[row] for row in range(len(self))[index]]
-        row = range(len(self))[index]
-        source, target = (side.tokens.words(row) for side in (self.corpus.source, self.corpus.target))
+        if isinstance(row := range(len(self))[index], range):
+            return [self[each] for each in row]
+        source, target = (side.tokens.words(row) for side in self.corpus.sides)
         return AlignedPair(source, target, self.links[row], float(self.alignment.scores[row]), self, row)
 
     def __repr__(self) -> str:

@@ -90,8 +90,7 @@ def accuracy_by_iteration(history: History, gold: Gold, threshold: float) -> Ste
     """Scores the links that each model would give the gold pairs."""
 
     def score(model: Model) -> Steps[Accuracy]:
-        return accuracy_at(
-            (yield from link_pairs(SecondPass(model), history.bitext, gold.pairs)), gold, threshold
-        )
+        alignment = yield from link_pairs(SecondPass(model), history.bitext, gold.pairs)
+        return accuracy_at(alignment, gold, threshold)
 
     return (yield from history.each(score, "Scoring the iterations"))

@@ -50,7 +50,7 @@ class History(Sequence[Model]):
             raise InputError(_OTHER_TEXT)
         self.bitext, self.settings, self.trained, self.corrections = bitext, settings, trained, corrections
         self.perplexities: dict[int, Float64] = {}  # (2,) of each model that has had its E-step
-        self.threads, self._room = threads, BUDGET if budget is None else budget
+        self._threads, self._room = threads, BUDGET if budget is None else budget
         self._kept: dict[int, Model] = {}
         words = len(bitext.source.vocabulary) * len(bitext.target.vocabulary)
         is_plain = settings.is_published and not MODELS[settings.model].is_sharp
@@ -96,7 +96,8 @@ class History(Sequence[Model]):
             stretch = (n - start - 1) / (iteration - start), (n - start) / (iteration - start)
             label = f"{task}: {self.settings.label(n)}"
             counts = yield from as_part(self._count(n - 1, model), label, *stretch)
-            model = self._keep(n, maximise(model, counts, self.settings.kind(n), self._longest))
+            longest = np.maximum(self.bitext.source.lengths, self.bitext.target.lengths)[self.trained].max()
+            model = self._keep(n, maximise(model, counts, self.settings.kind(n), longest))
             yield Progress(label, stretch[1])
         return model
 
@@ -147,16 +148,12 @@ class History(Sequence[Model]):
             expressions = Expressions.of(text) if settings.one_to_many or settings.teaching else None
             return replace(Words.of(text.vocabulary, text.frequencies), expressions=expressions)
 
-        source, target = in_parallel(describe, (self.bitext.source, self.bitext.target), self.threads)
+        source, target = in_parallel(describe, (self.bitext.source, self.bitext.target), self._threads)
         return source, target
 
     @cached_property
     def blocks(self) -> list[PairBlock]:
         return blocks_of(self.bitext, np.flatnonzero(self.trained), self.words, self.corrections)
-
-    @cached_property
-    def _longest(self) -> int:
-        return int(max(text.lengths[self.trained].max() for text in (self.bitext.source, self.bitext.target)))
 
     def _trained_part(self, text: Text) -> Text:
         return text if self.trained.all() else text.select(np.flatnonzero(self.trained))
@@ -170,7 +167,7 @@ class History(Sequence[Model]):
             counts, log_likelihoods = count_densely(model, self.bitext.select(np.flatnonzero(self.trained)))
         else:
             count = count_by_word if model.is_warming_up and self.settings.agreement else count_by_block
-            counts, log_likelihoods = yield from count(model, self.blocks, self.threads)
+            counts, log_likelihoods = yield from count(model, self.blocks, self._threads)
         self.note_likelihood(iteration, log_likelihoods)
         return counts
 

@@ -122,8 +122,8 @@ class Model:
         return replace(self, estimates=(of(Direction.FORWARD, source), of(Direction.REVERSE, target)))
 
     def _only(self, source: Vocabulary, target: Vocabulary) -> "Model":
-        words, ids = zip(self.words[0].only(source), self.words[1].only(target), strict=True)
-        distinct = self.estimates[: 2 - self.settings.agreement]
+        (first, rows), (second, columns) = self.words[0].only(source), self.words[1].only(target)
+        ids, distinct = (rows, columns), self.estimates[: 2 - self.settings.agreement]
         tables = [tuple(map(CountTable.part, each.tables, *ids)) for each in distinct]
 
         def of(d: Direction, old: DirectionCounts) -> DirectionCounts:
@@ -132,4 +132,4 @@ class Model:
             return DirectionCounts(tables[-d], totals, null, old.distortion, elsewhere)
 
         forward, reverse = map(of, Direction, self.estimates)
-        return replace(self, words=words, estimates=(forward, reverse))
+        return replace(self, words=(first, second), estimates=(forward, reverse))

@@ -80,7 +80,7 @@ class Words:
         stems = [Text.of([[word[:length] for word in plain]]).ids for length in PREFIXES]
         levels = np.stack([np.arange(len(plain), dtype=np.int32), *stems])
 
-        classes, own = np.ones(len(plain), np.int32), min(JUMP_CLASSES - 2, np.count_nonzero(frequencies))
+        classes, own = np.ones(len(plain), np.int32), min(JUMP_CLASSES - 2, int((frequencies > 0).sum()))
         classes[np.argsort(-frequencies, kind="stable")[:own]] = 2 + np.arange(own)
 
         letters = np.array(plain, f"U{LETTERS}").view(np.int32).reshape(-1, LETTERS)
@@ -167,11 +167,9 @@ class Words:
     @cached_property
     def _stems(self) -> list[dict[str, int]]:
         """Gives the ids of the stems, and of the roots."""
-        plain, levels = list(map(_without_accents, self.vocabulary.words)), self.levels[1:].tolist()
-        return [
-            {w[:n]: id_ for w, id_ in zip(plain, ids, strict=True)}
-            for n, ids in zip(PREFIXES, levels, strict=True)
-        ]
+        plain = list(map(_without_accents, self.vocabulary.words))
+        levels = zip(PREFIXES, self.levels[1:].tolist(), strict=True)
+        return [{word[:length]: ids[n] for n, word in enumerate(plain)} for length, ids in levels]
 
 
 def at_ids(values: np.ndarray, ids: Int32) -> np.ndarray:

@@ -40,11 +40,8 @@ class Encoder:
     def states(self, pieces: Int32, offsets: Int64, layers: int, tuned: Transformer | None = None) -> Float32:
         """Gives (pieces, width) states. A sentence too long for the model is read in equal parts."""
         room = self.transformer.longest - 2
-        parts = [
-            part
-            for sentence in np.split(pieces, offsets[1:-1])
-            for part in np.array_split(sentence, max(1, -(-len(sentence) // room)))
-        ]
+        sentences = np.split(pieces, offsets[1:-1])
+        parts = [part for each in sentences for part in np.array_split(each, max(1, -(-len(each) // room)))]
         marked = np.concatenate([each for p in parts for each in (self.marks[:1], p, self.marks[1:])])
         bounds = offsets_of([len(part) + 2 for part in parts])
         states = (tuned or self.transformer).states(marked.astype(np.int32), bounds, layers)

@@ -2,7 +2,6 @@
 
 from hypothesis import strategies as st
 
-from explorer.engine.alignment.models.em import in_turn
 from explorer.engine.alignment.training import train
 from explorer.engine.corpus.text import Bitext, Text
 from explorer.engine.steps import drain
@@ -44,7 +43,3 @@ def bitext_of(pairs):
 def trained(pairs, settings, **options):
     bitext = bitext_of(pairs)
     return bitext, drain(train(bitext, settings, **options))
-
-
-def scheduled_em(pairs, t, settings):
-    return in_turn(pairs, t, settings.null, {"ibm1": settings.warm_up, settings.model: settings.iterations})

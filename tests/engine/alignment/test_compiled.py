@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from explorer.engine.alignment.lexicon import estimate_of
 from explorer.engine.alignment.links.corrections import Correction
-from explorer.engine.alignment.models.em import id_pairs, uniform_t
+from explorer.engine.alignment.models.em import id_pairs, scheduled_em, uniform_t
+from explorer.engine.alignment.models.ibm1 import EStep
 from explorer.engine.alignment.models.refinements.evidence import tempered
 from explorer.engine.alignment.models.refinements.refined_em import refined_em
 from explorer.engine.alignment.posteriors import posteriors
@@ -27,7 +28,7 @@ from explorer.engine.alignment.settings import (
 from explorer.engine.alignment.training import train
 from explorer.engine.steps import drain
 from explorer.engine.switches import refinements_of
-from tests.engine.alignment.reference import HOUSES, corpora, sample_pairs, scheduled_em, trained
+from tests.engine.alignment.reference import HOUSES, corpora, sample_pairs, trained
 
 REFINEMENTS = [each.name for each in refinements_of(AlignmentSettings)]
 TESTED_APART = (
@@ -109,7 +110,7 @@ def test_a_pair_laid_open_has_the_links_that_training_found(pairs, settings):
     for direction, links in zip(Direction, (alignment.forward, alignment.reverse), strict=True):
         step, picked = found.steps[direction], {cell[1 - direction]: cell[direction] for cell in links[0]}
         assert len(picked) == len(links[0])
-        for j, i in enumerate(step.best_partners()):  # Rounding may settle a near tie either way.
+        for j, i in enumerate(EStep.viterbi(step)):  # Rounding may settle a near tie either way.
             assert step.posterior[picked.get(j, NULL) + 1, j] == pytest.approx(
                 step.posterior[i + 1, j], rel=1e-4
             )
@@ -118,7 +119,7 @@ def test_a_pair_laid_open_has_the_links_that_training_found(pairs, settings):
 def test_the_kernels_also_run_uncompiled():
     program = (
         "from explorer.engine.alignment.settings import AlignmentSettings\n"
-        "from tests.engine.alignment.reference import scheduled_em, HOUSES, trained\n"
+        "from tests.engine.alignment.reference import HOUSES, trained\n"
         "print(list(trained(HOUSES, AlignmentSettings())[1].links()))"
     )
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}

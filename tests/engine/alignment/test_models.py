@@ -12,14 +12,14 @@ from explorer.engine.alignment import history
 from explorer.engine.alignment.compiled.blocks import usable
 from explorer.engine.alignment.history import History
 from explorer.engine.alignment.models import hmm, ibm1, ibm2
-from explorer.engine.alignment.models.em import em, id_pairs, starting_from, uniform_t
+from explorer.engine.alignment.models.em import em, id_pairs, scheduled_em, starting_from, uniform_t
 from explorer.engine.alignment.models.enumeration import all_alignments
 from explorer.engine.alignment.models.jumps import BUCKETS, DECAY, STRAY, WIDTHS, count_jumps, transitions
 from explorer.engine.alignment.posteriors import posteriors
 from explorer.engine.alignment.settings import NULL, AlignmentSettings, Direction
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
-from tests.engine.alignment.reference import HOUSES, TEXTBOOK, bitext_of, corpora, scheduled_em
+from tests.engine.alignment.reference import HOUSES, TEXTBOOK, bitext_of, corpora
 
 
 def run(pairs, settings, seed=None):

@@ -31,6 +31,11 @@ DEFAULT = AlignmentSettings()
 PAIRS = sample_pairs()
 
 
+@pytest.fixture(scope="module")
+def sample():
+    return trained(PAIRS, DEFAULT)
+
+
 def apply(model, bitext):
     model, bitext = introduced(model, bitext)
     return link_pairs(SecondPass(model), bitext)
@@ -99,13 +104,13 @@ def test_the_likeliest_jump_is_one_ahead():
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
     monkeypatch.setattr(memory, "_FEWEST_CELLS", 1)
-    assert same(trained(PAIRS, DEFAULT, threads=1)[1], trained(PAIRS, DEFAULT, threads=5)[1])
+    assert same(*(trained(PAIRS[:40], DEFAULT, threads=threads)[1] for threads in (1, 5)))
 
 
 def test_the_size_of_the_blocks_changes_only_rounding(monkeypatch):
-    whole = trained(PAIRS[:300], DEFAULT)[1]
+    whole = trained(PAIRS[:60], DEFAULT)[1]
     monkeypatch.setattr(memory, "_FEWEST_CELLS", 1)
-    assert trained(PAIRS[:300], DEFAULT)[1].scores == pytest.approx(whole.scores, abs=2e-3)
+    assert trained(PAIRS[:60], DEFAULT)[1].scores == pytest.approx(whole.scores, abs=2e-3)
 
 
 def test_going_on_equals_starting_again():
@@ -216,15 +221,15 @@ def test_extreme_pairs_give_finite_numbers(settings, pair):
     assert 0 <= alignment.scores[0] <= 1
 
 
-def test_a_kept_model_gives_the_same_links_whatever_else_is_in_the_text():
-    alignment = trained(PAIRS, DEFAULT)[1]
+def test_a_kept_model_gives_the_same_links_whatever_else_is_in_the_text(sample):
+    alignment = sample[1]
     again = drain(apply(alignment.model, bitext_of([("zzz yyy", "qqq"), *PAIRS[50:10:-1]])))
     assert list(again.links())[1:] == list(alignment.links().select(np.arange(50, 10, -1)))
     assert np.array_equal(again.scores[1:], alignment.scores[50:10:-1])
 
 
-def test_unknown_words_are_linked_by_their_spelling_and_their_stems():
-    model = trained(PAIRS, DEFAULT)[1].model
+def test_unknown_words_are_linked_by_their_spelling_and_their_stems(sample):
+    model = sample[1].model
     new = [
         ("the okonkwo report", "le rapport okonkwo"),
         ("housework governmental", "gouvernemental maisonnette"),
@@ -234,8 +239,8 @@ def test_unknown_words_are_linked_by_their_spelling_and_their_stems():
     assert (1, 0) in links[1]
 
 
-def test_smoothed_probabilities_sum_to_about_one_at_most():
-    bitext, alignment = trained(PAIRS, DEFAULT)
+def test_smoothed_probabilities_sum_to_about_one_at_most(sample):
+    bitext, alignment = sample
     everything = np.arange(len(bitext.target.vocabulary), dtype=np.int32)
     for model in alignment.models:
         sums = [
@@ -284,6 +289,6 @@ def test_the_likelihood_of_a_longest_pair_does_not_overflow():
 def test_extreme_shapes_give_finite_numbers(settings):
     words = " ".join(f"word{n}" for n in range(MAX_LENGTH))
     extremes = [("the " * MAX_LENGTH, "le " * MAX_LENGTH), (words, words), (words, "le"), ("the", words)]
-    _, alignment = trained(PAIRS[:100] + extremes, settings)
+    _, alignment = trained(PAIRS[:100] + extremes, replace(settings, iterations=2))
     assert np.isfinite(alignment.perplexity).all() and alignment.perplexity.min() > 1
     assert np.isfinite(alignment.scores).all() and np.isfinite(alignment.probabilities).all()

@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.engine.alignment.compiled.count_table import SEGMENT, RowSegments
 from explorer.engine.alignment.compiled.lanes import AHEAD, LANES, prefetch
-from explorer.engine.alignment.compiled.spelling import find_look_alikes
+from explorer.engine.alignment.compiled.spelling import compare_tokens
 from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.alignment.links.links import Links
 from explorer.engine.alignment.memory import block_size
@@ -76,7 +76,10 @@ class PairBlock:
 
     @cached_property
     def look_alikes(self) -> LookAlikes:
-        cells, similarities = find_look_alikes(self.segments, self.sides, self.words)
+        sides = zip(self.sides, self.words, strict=True)
+        source, target = ((text.ids, own.bigrams.take(text.ids), own.letters) for text, own in sides)
+        cells, similarities = np.empty(self.offsets[-1], np.int32), np.empty(self.offsets[-1], np.float32)
+        cells = cells[: compare_tokens(self.segments, source, target, cells, similarities)].copy()
         ids = self.words_at(self.links_at(cells))
         keys = ids[0].astype(np.int64) << 32 | ids[1]
         _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)

@@ -3,7 +3,7 @@
 Tables are added up with no hashing: row by row, through one dense row of scratch.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +83,7 @@ class CountTable:
         part = CountTable(offsets, new_ids[self.columns[entries]], self.counts[entries], len(columns))
         return part.where(part.columns != UNKNOWN)
 
-    def added_up(self, rows: Int32 | Int64, columns: Int32, height: int, width: int) -> "CountTable":
+    def added_up(self, rows: Int64, columns: Int32, height: int, width: int) -> "CountTable":
         """Sums the counts into a new table, given a row for each row and a column for each entry."""
         segments = np.empty(len(rows), SEGMENT)
         segments["column"] = segments["value"] = self.offsets[:-1]
@@ -105,15 +105,13 @@ class CountTable:
 class SomeRows(NamedTuple):
     """These are a part of a table's counts."""
 
-    rows: Int32 | Int64  # their numbers in the whole
+    rows: Int64  # their numbers in the whole
     table: CountTable
 
-    @staticmethod
-    def of(table: CountTable) -> "SomeRows":
-        rows = np.flatnonzero(np.diff(table.offsets))
-        return SomeRows(
-            rows, CountTable(np.append(0, table.offsets[rows + 1]), *table.arrays[1:], table.width)
-        )
+
+def filled_rows(table: CountTable) -> SomeRows:
+    rows = np.flatnonzero(np.diff(table.offsets))
+    return SomeRows(rows, replace(table, offsets=np.append(0, table.offsets[rows + 1])))
 
 
 def add_together(parts: list[SomeRows], height: int) -> CountTable:
@@ -144,7 +142,7 @@ class RowSegments(NamedTuple):
 
     def add_up(self, values: Float32, width: int, least: float = 0.0) -> CountTable:
         """Sums the values that exceed `least`."""
-        table = CountTable.with_room(len(self.groups) - 1, width, np.count_nonzero(values > least) + 1)
+        table = CountTable.with_room(len(self.groups) - 1, width, int(np.count_nonzero(values > least)) + 1)
         _add_up(self, values, least, table.arrays, np.zeros(width, np.float32))
         table.release_room()
         return table

@@ -23,9 +23,8 @@ def translation_probabilities(model: Model, block: PairBlock) -> list[CellValues
     for d in Direction:
         t[d][-LANES:], given, produced = 0, block.sides[d], block.sides[1 - d]
         if model.settings.spelling:
-            np.add.at(
-                t[d], block.look_alikes.cells, block.look_alikes.bonuses[d].take(block.look_alikes.kinds)
-            )
+            cells, kinds, _, bonuses = block.look_alikes
+            np.add.at(t[d], cells, bonuses[d].take(kinds))
         null = model.mixtures[d].null_t.take(produced.ids)
         both.append(CellValues(t[d], null, block.offsets, given.offsets, produced.offsets, not d))
     return both
@@ -40,10 +39,8 @@ def fractional_counts(
     model: Model, block: PairBlock, distortions: Float32 = _UNCOUNTED
 ) -> tuple[list[CellValues], Float64]:
     """Gives each direction's counts, which are its own posteriors or, under agreement, their product."""
-    both, is_constrained = (
-        translation_probabilities(model, block),
-        block.corrections and not model.is_warming_up,
-    )
+    both = translation_probabilities(model, block)
+    is_constrained = block.corrections and not model.is_warming_up
     for d in Direction if is_constrained else ():
         nulls = np.split(both[d].null, both[d].produced[1:-1])
         for t, null, correction in zip(block.matrices(both[d].cells), nulls, block.corrections, strict=True):

@@ -190,12 +190,9 @@ def _fill_jumps(chain: Chain, start: int, n: int, trellis: Trellis, lane: int) -
     The others can stay, since nothing is emitted where they land. An end bucket gets its shortest jump's.
     """
     for i in range(-1, n):
-        kind, entry = (
-            chain.classes[chain.ids[start + i]] if i >= 0 else 0,
-            (FIRST + i) * BUCKETS * LANES + lane,
-        )
+        kind = chain.classes[chain.ids[start + i]] if i >= 0 else 0
         within = chain.running[kind, min(BUCKETS, FIRST + n - i)] - chain.running[kind, max(0, START - i)]
-        scale = float32((1 - STRAY) / within)
+        scale, entry = float32((1 - STRAY) / within), (FIRST + i) * BUCKETS * LANES + lane
         for bucket in range(BUCKETS):
             trellis.jumps[uint64(entry + bucket * LANES)] = chain.jumps[kind, bucket] * scale
         trellis.jumps[entry] /= _TAILS[max(1, i - REACH)]

@@ -42,7 +42,7 @@ def link(second: SecondPass, block: PairBlock) -> Linked:
     cells = np.flatnonzero(agreement.agreed(forward, reverse) >= MIN_THRESHOLD**2).astype(np.int32)
     links, probabilities = block.links_at(cells), agreement.combined(forward[cells], reverse[cells])
 
-    def share_of_longer(weights: Float32) -> Float64:
+    def share_of_longer(weights: Float32 | Float64) -> Float64:
         return np.bincount(links.pairs, weights, len(links)) / longer
 
     # A pair's score is how much of it both directions link to a known translation.

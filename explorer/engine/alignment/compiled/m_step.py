@@ -1,6 +1,6 @@
 """The M-step gathers the blocks' counts, and makes the next model of them."""
 
-from collections.abc import Sequence
+import operator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.alignment.compiled.blocks import PairBlock, over_blocks
-from explorer.engine.alignment.compiled.count_table import CountTable, SomeRows, add_together
+from explorer.engine.alignment.compiled.count_table import CountTable, SomeRows, add_together, filled_rows
 from explorer.engine.alignment.compiled.e_step import fractional_counts
 from explorer.engine.alignment.compiled.ibm import CompiledIbm2
 from explorer.engine.alignment.lexicon import estimate_of
@@ -35,7 +35,7 @@ class Sums(NamedTuple):
     by_column: Float64  # (tables, target words) each table's totals
 
     def plus(self, other: "Sums | None") -> "Sums":
-        return Sums._make(map(np.add, self, other)) if other else self
+        return Sums._make(map(operator.add, self, other)) if other else self
 
     def column_totals(self, model: Model, table: int) -> list[Float32]:
         """Pools a table's totals of the target words into those of each level."""
@@ -44,13 +44,10 @@ class Sums(NamedTuple):
 
     def with_tables(self, model: Model, tables: list[list[CountTable]], by_row: list[Float32]) -> Counted:
         """Takes the tables of each direction, or of both under agreement, and the first's totals."""
-        totals, null = (by_row, self.column_totals(model, -1)), (self.forward_null, self.reverse_null)
-        return [
-            DirectionCounts(
-                tuple(tables[-d]), tuple(totals[d]), null[d].astype(np.float32), self.distortions[d]
-            )
-            for d in Direction
-        ], self.log_likelihoods
+        totals = tuple(by_row), tuple(self.column_totals(model, -1))
+        null = self.forward_null.astype(np.float32), self.reverse_null.astype(np.float32)
+        counts = [DirectionCounts(tuple(tables[-d]), totals[d], null[d], self.distortions[d]) for d in (0, 1)]
+        return counts, self.log_likelihoods
 
 
 def count_by_block(model: Model, blocks: list[PairBlock], threads: int | None) -> Steps[Counted]:
@@ -64,7 +61,7 @@ def count_by_block(model: Model, blocks: list[PairBlock], threads: int | None) -
             own += part
             # Rarely enough for linear time
             if sum(len(each.table) for each in own[1:]) > max(len(own[0].table) // 2, _MOST_WAITING):
-                own.append(SomeRows.of(add_together(own, height)))
+                own.append(filled_rows(add_together(own, height)))
         yield Progress("Counting", done / len(blocks))
     for n, own in enumerate(waiting):
         whole = SomeRows(np.arange(height), add_together(own, height))
@@ -81,7 +78,7 @@ def _count(model: Model, block: PairBlock) -> tuple[Sums, list[list[SomeRows]]]:
     tables = [block.grouped.add_up(each.cells, width, least) for each in both[: 2 - model.settings.agreement]]
     null = [np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])) for d in Direction]
     by_column = np.array([np.bincount(table.columns, table.counts, width) for table in tables])
-    return Sums._make((log_likelihoods, distortions, *null, by_column)), [[SomeRows.of(t)] for t in tables]
+    return Sums._make((log_likelihoods, distortions, *null, by_column)), [[filled_rows(t)] for t in tables]
 
 
 def pool_and_prune(
@@ -93,10 +90,9 @@ def pool_and_prune(
         rows, places = np.unique(source.parents[level - 1][part.rows], return_inverse=True)
         table = CountTable.with_room(len(rows), target.size(level))
         if model.settings.back_off:
-            table = part.table.added_up(
-                places, target.parents[level - 1].take(part.table.columns), *table.shape
-            )
-        levels.append(part := SomeRows(rows, table))
+            columns = target.parents[level - 1].take(part.table.columns)
+            table = part.table.added_up(places, columns, *table.shape)
+        levels.append(part := SomeRows(rows.astype(np.int64), table))
     least = LEAST_SHARE * model.settings.pruning
     return levels, [each.table.prune(least, totals) for each, totals in zip(levels, by_column, strict=True)]
 
@@ -129,26 +125,18 @@ def count_densely(model: Model, bitext: Bitext) -> Counted:
 def first_model(settings: AlignmentSettings, words: tuple[Words, Words]) -> Model:
     """Makes the model of no counts, in which every word translates alike."""
     tables = tuple(CountTable.with_room(words[0].size(n), words[1].size(n)) for n in range(LEVELS))
-    zeros = partial(np.zeros, dtype=np.float32)
-    forward, reverse = (
-        DirectionCounts(
-            tables, tuple(zeros(t.shape[d]) for t in tables), zeros(len(words[1 - d])), zeros((0, 0))
-        )
-        for d in Direction
-    )
-    return Model(settings, settings.kind(0), words, (forward, reverse))
+    counts = []
+    for d in Direction:
+        totals = tuple(np.zeros(table.shape[d], np.float32) for table in tables)
+        null, distortion = np.zeros(len(words[1 - d]), np.float32), np.zeros((0, 0), np.float32)
+        counts.append(DirectionCounts(tables, totals, null, distortion))
+    return Model(settings, settings.kind(0), words, (counts[0], counts[1]))
 
 
-def maximise(model: Model, counts: Sequence[DirectionCounts], kind: Kind, longest: int) -> Model:
+def maximise(model: Model, counts: list[DirectionCounts], kind: Kind, longest: int) -> Model:
     """Makes the model for an E-step of this `kind`. `longest` is the length of the longest sentence."""
-
-    def maximised(d: Direction) -> DirectionCounts:
-        own = (
-            counts[d].distortion
-            if kind == model.kind
-            else np.zeros(COMPILED[kind].shape(longest), np.float32)
-        )
-        return replace(counts[d], distortion=COMPILED[kind](own, model.mixtures[d]).maximised())
-
-    estimates = maximised(Direction.FORWARD), maximised(Direction.REVERSE)
-    return Model(model.settings, kind, model.words, estimates, MODELS[model.kind].is_sharp)
+    if kind != model.kind:  # A later model starts with no counts of its own.
+        counts = [replace(each, distortion=np.zeros(COMPILED[kind].shape(longest), "f4")) for each in counts]
+    orders = (COMPILED[kind](counts[d].distortion, model.mixtures[d]) for d in Direction)
+    forward, reverse = (replace(counts[d], distortion=order.maximised()) for d, order in enumerate(orders))
+    return Model(model.settings, kind, model.words, (forward, reverse), MODELS[model.kind].is_sharp)

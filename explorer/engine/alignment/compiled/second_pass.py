@@ -98,10 +98,8 @@ def _decide(sides: Sides, numbers: Arrays, scratch: Arrays, cells: Int32, result
     t_products, similarities, least, hidden, output, direct = numbers
     start = found = 0
     for pair in range(len(source.offsets) - 1):
-        n, m = (
-            source.offsets[pair + 1] - source.offsets[pair],
-            target.offsets[pair + 1] - target.offsets[pair],
-        )
+        n = source.offsets[pair + 1] - source.offsets[pair]
+        m = target.offsets[pair + 1] - target.offsets[pair]
         row = m + 2 * REACH
         _lay_out(sides, similarities, start, n, m, scratch)
         for i in range(n):

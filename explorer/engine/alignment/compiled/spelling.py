@@ -3,25 +3,11 @@
 import numpy as np
 
 from explorer.engine.alignment.models.refinements.spelling import LEAST_SIMILARITY
-from explorer.engine.alignment.words import LETTERS, Words
+from explorer.engine.alignment.words import LETTERS
 from explorer.engine.arrays import Float32, Int32, Int64
-from explorer.engine.corpus.text import Text
 from explorer.engine.kernels import kernel, uint64
 
 Spelt = tuple[Int32, Int64, Int32]  # one side's tokens, their bigrams, and the letters of each word
-
-
-def find_look_alikes(
-    segments: np.ndarray, sides: list[Text], words: tuple[Words, Words]
-) -> tuple[Int32, Float32]:
-    """Gives the rising cells of a block whose words are spelt alike, and their similarities."""
-    spelt = (
-        (text.ids, own.bigrams.take(text.ids), own.letters) for text, own in zip(sides, words, strict=True)
-    )
-    room = segments["length"].sum()
-    cells, similarities = np.empty(room, np.int32), np.empty(room, np.float32)
-    size = _compare_tokens(segments, next(spelt), next(spelt), cells, similarities)
-    return cells[:size].copy(), similarities[:size].copy()
 
 
 @kernel
@@ -56,7 +42,8 @@ def similarity(a: Int32, b: Int32) -> float:
 
 
 @kernel
-def _compare_tokens(segments: np.ndarray, source: Spelt, target: Spelt, cells: Int32, found: Float32) -> int:
+def compare_tokens(segments: np.ndarray, source: Spelt, target: Spelt, cells: Int32, found: Float32) -> int:
+    """Lists the cells of a block that are alike, with their similarities, and says how many there are."""
     (ids, bigrams, letters), (other_ids, other_bigrams, other_letters), size = source, target, 0
     for token, segment in enumerate(segments):
         own, start = bigrams[token], segment["column"]

@@ -23,7 +23,7 @@ MOST_ITERATIONS = 1000
 WARM_UPS = (*range(21), 25, 30, 50, 100)  # iterations of IBM 1, from which IBM 2 may start
 _NEED_NULL = {Way.EMPTY, Slip.UNSUMMED_NULL, Slip.UNLEARNT_NULL, Slip.GROWING_NULL}
 _NEED_POSITIONS = {Way.ONE_LENGTH, Way.SHARED, Slip.NO_LENGTHS, Slip.ROW_POSITIONS}
-_MOST_SLIPS = 2
+_SLIPS, _MOST_SLIPS = frozenset(Slip), 2
 _WORK, _LEAST_BUDGET, _MOST_BUDGET = 1_000_000_000, 1500, 20_000  # in cells, and in iterations
 _SMALL = 1000  # cells
 _TERMS = 3  # of a count, that are written out
@@ -164,9 +164,7 @@ class Search:
         self._variations: list[Variation] = [*(way for way in Way if not idle.get(way)), *Slip]
 
     def nearest(self) -> Steps[Attempt]:
-        null = frozenset[Variation](
-            {Way.NULL} if NULL_WORD in self._comparison.words[0].vocabulary.index else ()
-        )
+        null = frozenset[Variation]([Way.NULL] * (NULL_WORD in self._comparison.words[0].vocabulary.index))
         waiting = {(null, False): 0.0}  # each with the distance of the attempt that led to it
         while waiting and self._spent < self._budget:
             key = min(waiting, key=lambda each: (_rarity(*each), waiting[each]))
@@ -195,7 +193,7 @@ class Search:
             return []
         attempts = []
         for slip in Slip:
-            attempts.append((yield from self._try(found.recipe - {*Slip} | {slip}, found.has_positions)))
+            attempts.append((yield from self._try(found.recipe - _SLIPS | {slip}, found.has_positions)))
         return [each for each in attempts if not each.distance]
 
     def _neighbours(self, recipe: Recipe, positions: bool) -> Iterator[tuple[Recipe, bool]]:
@@ -204,7 +202,7 @@ class Search:
             is_possible = Way.NULL in other or not other & _NEED_NULL
             key = other, positions or other == recipe
             if is_possible and (key[1] or not other & _NEED_POSITIONS) and key not in self.tried:
-                yield from [key] * (len(other & {*Slip}) <= _MOST_SLIPS)
+                yield from [key] * (len(other & _SLIPS) <= _MOST_SLIPS)
 
     def _simplest(self, found: Attempt) -> Steps[Attempt]:
         """Drops whatever the table can do without."""
@@ -248,7 +246,7 @@ class Search:
 
 def _rarity(recipe: Recipe, positions: bool) -> int:
     """Puts the right ways first, and then the slips that need the fewest other things to be supposed."""
-    return len(recipe - {Way.NULL}) + positions if recipe & {*Slip} else 0
+    return len(recipe - {Way.NULL}) + positions if recipe & _SLIPS else 0
 
 
 def _starts(run: Run, latest: int) -> Iterator[Step | None]:
@@ -275,7 +273,7 @@ def _hint(comparison: Comparison, nearest: Attempt) -> str:
 
 def _working(comparison: Comparison, found: Attempt) -> list[tuple[str, ...]]:
     """Works out the row that differs most: as the model does, and beside that as the slips do."""
-    right = found.recipe - {*Slip}
+    right = found.recipe - _SLIPS
     (run, entries, step), *slipped = (
         _replay(comparison, replace(found, recipe=recipe)) for recipe in dict.fromkeys((right, found.recipe))
     )

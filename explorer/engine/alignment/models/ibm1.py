@@ -25,16 +25,12 @@ class EStep:
     posterior: Float64  # (l + 1, m) p(a_j = i | both sentences); each column sums to 1
     log_likelihood: float  # log p(produced sentence | given sentence)
 
-    def best_partners(self) -> list[int]:
-        """Gives each word its likeliest partner, taken by itself."""
+    def viterbi(self) -> list[int]:
+        """Finds the likeliest alignment function. In IBM 1 and 2, each word picks by itself."""
         null, words = self.posterior[0], self.posterior[1:]
         most = words.max(axis=0)
         best = np.where(null > most * CLEARLY, NULL, (words * CLEARLY >= most).argmax(axis=0))
         return list(best.tolist())
-
-    def viterbi(self) -> list[int]:
-        """Finds the likeliest alignment function as a whole. In IBM 1 and 2, each word picks by itself."""
-        return self.best_partners()
 
     def probability(self, a: Sequence[int]) -> float:
         """Gives p(a | both sentences). Times the pair's likelihood, it is p(produced, a | given)."""

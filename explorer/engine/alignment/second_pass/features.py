@@ -79,9 +79,8 @@ def features(pair: Posteriors, openings: Openings) -> tuple[Float64, Bool]:
     for side in (0, 1):
         its = _of_words(pair, _turned(p, side), side)
         beside = np.max([its["next"], its["previous"], its["second_next"], its["second_previous"]], axis=0)
-        considered |= (
-            _turned(beside * np.maximum(1 - _turned(p, side).sum(axis=0), 0), side) >= openings.beside
-        )
+        unlinked = np.maximum(1 - _turned(p, side).sum(axis=0), 0)
+        considered |= _turned(beside * unlinked, side) >= openings.beside
         found |= {f"{SIDES[side]}.{name}": _turned(each + 0 * beside, side) for name, each in its.items()}
     found |= {
         "agreed": p,

@@ -56,7 +56,7 @@ def first_opinion(posterior: Float64) -> Float64:
 
 
 def logistic(log_odds: Cells) -> Cells:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), log_odds.dtype)
 
 
 def values_at(keys: Int32 | Int64, values: Cells, wanted: Int32 | Int64) -> Cells:

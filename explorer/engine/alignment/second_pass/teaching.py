@@ -1,6 +1,7 @@
 """Corrections teach the second pass weights of its own, unless cross-validation shows that they do harm."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -57,19 +58,15 @@ class Examples:
     def of(
         second: SecondPass, bitext: Bitext, corrections: tuple[Correction, ...], openings: Openings = WIDE
     ) -> "Examples":
-        gold, parts = as_gold(corrections), []
+        gold, parts = as_gold(corrections), list[tuple[Any, ...]]()
         places = {pair: n for n, pair in enumerate(gold.pairs.tolist())}
         for block in blocks_of(bitext, gold.pairs, second.model.words):
             _, cells, log_odds, features = decide(second, block, FirstPass.of(second, block), openings)
-            rows, words = (
-                np.array([places[pair] for pair in block.pairs]),
-                np.column_stack(block.words_at(cells)),
-            )
+            rows, words = np.array([places[n] for n in block.pairs]), np.column_stack(block.words_at(cells))
             worth = sum(1.0 * cells.shared_with(right.select(rows)) for right in (gold.sure, gold.possible))
             parts.append((features.copy(), log_odds.astype(np.float64), words, worth, rows[cells.pairs]))
-        features, log_odds, words, worth, pairs = map(np.concatenate, zip(*parts, strict=True))
-        is_cautious = not second.model.settings.evidence
-        return Examples(features, log_odds, words, worth, pairs, gold.sure.lengths, is_cautious)
+        x, odds, ids, worths, pairs = map(np.concatenate, zip(*parts, strict=True))
+        return Examples(x, odds, ids, worths, pairs, gold.sure.lengths, not second.model.settings.evidence)
 
     def only(self, kept: Bool) -> "Examples":
         """Keeps the cells of some of the (corrections,)."""

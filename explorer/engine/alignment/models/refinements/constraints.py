@@ -23,6 +23,4 @@ def allowed(correction: Correction, shape: tuple[int, int], direction: Direction
 def counted(shares: Cells, correction: Correction) -> Cells:
     """Counts each sure link in full, though one direction cannot pick them all: (source, target)."""
     sure, _ = correction.matrices((shares.shape[0], shares.shape[1]))
-    counts = shares.copy()
-    counts[sure] = WEIGHT
-    return counts
+    return np.where(sure, WEIGHT, shares)

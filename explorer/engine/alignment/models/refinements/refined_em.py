@@ -25,25 +25,23 @@ def refined_em(
 ) -> list[list[Iteration]]:
     """Gives each direction's iterations, from the M-step of no counts."""
     every = np.ones(len(bitext), bool)
-    rows = np.flatnonzero(thinned(bitext, every) if settings.thinning else every)
-    bitext, by_pair = bitext.select(rows), {each.pair: each for each in corrections if settings.constraints}
+    rows = np.flatnonzero(thinned(bitext, every) if settings.thinning else every).tolist()
+    by_place = {rows.index(each.pair): each for each in corrections if each.pair in rows}
+    bitext = bitext.select(rows)
     words = [Words.of(text.vocabulary, text.frequencies) for text in (bitext.source, bitext.target)]
-    pairs = [id_pairs(bitext, d) for d in Direction]
-    starts = (
-        _refined_t(np.zeros((len(a) + 1, len(b))), settings, a, b, False) for a, b in (words, words[::-1])
-    )
-    models = [Parameters(t, MODELS[settings.kind(0)](settings.null)) for t, _ in starts]
+    pairs, models = [id_pairs(bitext, d) for d in Direction], []
+    for given, produced in (words, words[::-1]):
+        t, _ = _refined_t(np.zeros((len(given) + 1, len(produced))), settings, given, produced, False)
+        models.append(Parameters(t, MODELS[settings.kind(0)](settings.null)))
 
     iterations: list[list[Iteration]] = [[], []]
     for done in range(1, settings.total_iterations + 1):
-        corrected = {
-            n: by_pair[row] for n, row in enumerate(rows) if row in by_pair and done > settings.warm_up
-        }
+        corrected = by_place if settings.constraints and done > settings.warm_up else {}
         e_steps = [[models[d].e_step(*pair) for pair in pairs[d]] for d in Direction]
         for (n, correction), d in product(corrected.items(), Direction):
             allowed = constraints.allowed(correction, (len(bitext.source[n]), len(bitext.target[n])), d)
             e_steps[d][n] = models[d].e_step(*pairs[d][n], allowed)
-        for d, before in enumerate(models):
+        for d, before in zip(Direction, models, strict=True):
             shares = [
                 agreed_shares(step.posterior, opposite.posterior) if settings.agreement else step.posterior
                 for step, opposite in zip(e_steps[d], e_steps[1 - d], strict=True)
@@ -58,7 +56,7 @@ def refined_em(
             if done == settings.warm_up:  # The later model starts with no counts of its own.
                 model = refined_order(MODELS[settings.model](settings.null), [], [], mixture)
             else:
-                model = refined_order(before.model, [given for given, _ in pairs[d]], e_steps[d], mixture)
+                model = refined_order(before.model, [ids for ids, _ in pairs[d]], e_steps[d], mixture)
             models[d] = Parameters(t, model)
             iterations[d].append(Iteration(before, e_steps[d], shares, counts, models[d]))
     return iterations
