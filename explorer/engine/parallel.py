@@ -4,7 +4,7 @@ import ctypes
 import os
 import platform
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -31,6 +31,9 @@ def in_parallel(
     work: Callable[[Item], T], items: Iterable[Item], threads: int | None = None
 ) -> Generator[T, None, None]:
     """Yields work(item) in order. It runs only a little ahead, to bound memory and cancel promptly."""
+    if isinstance(items, Sized) and len(items) == 1:  # Starting a thread would take longer than a small job.
+        yield from map(work, items)
+        return
     threads = threads or CORES
     pool = ThreadPoolExecutor(threads, "kernel")
     pending: deque[Future[T]] = deque()

@@ -30,7 +30,7 @@ def refinements_of(settings: Any) -> tuple[Switch, ...]:
 
 
 def switched_on(settings: Any) -> frozenset[str]:
-    return frozenset(each.name for each in refinements_of(settings) if getattr(settings, each.name))
+    return frozenset(f.name for f in fields(settings) if f.metadata and getattr(settings, f.name))
 
 
 def with_only(settings: T, names: Collection[str]) -> T:
