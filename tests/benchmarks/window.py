@@ -1,7 +1,6 @@
 """How the window feels at 100,000 Hansards pairs: python -m tests.benchmarks.window
 
-A change is timed until all that follows from it is computed and painted, except the list of pairs that gave
-a count, which the EM view fills in afterwards and which has its own row. A stall is the time between two
+A change is timed until all that follows from it is computed and painted. A stall is the time between two
 turns of the event loop, seen by a timer that asks to run every millisecond. CPU is the window's thread's.
 """
 
@@ -24,16 +23,15 @@ from tests.shared_data import DATA
 from tests.ui.driver import choose, find
 
 CHANGES = 40
-TRACING = "Tracing the count"
 
 
-def measure(workspace, change, trace=False):
+def measure(workspace, change):
     """The milliseconds that a change takes, its CPU time, and its longest stall."""
     jobs, loop, turns, cpu = workspace.session.jobs, QEventLoop(), [time.perf_counter()], time.thread_time()
 
     def turn():
         turns.append(time.perf_counter())
-        if not any(trace or job.title != TRACING for job in jobs.running.values()):
+        if not jobs.running:
             loop.quit()
 
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -47,8 +45,8 @@ def measure(workspace, change, trace=False):
     return 1000 * np.array([turns[-1] - turns[0], time.thread_time() - cpu, np.diff(turns).max()])
 
 
-def report(name, workspace, change, values=(None,), trace=False):
-    times, cpu, stalls = np.array([measure(workspace, partial(change, value), trace) for value in values]).T
+def report(name, workspace, change, values=(None,)):
+    times, cpu, stalls = np.array([measure(workspace, partial(change, value)) for value in values]).T
     figures = np.median(times), times.max(), np.median(cpu), stalls.max()
     print(f"{name:<42}" + "".join(f"{figure:>15,.0f}" for figure in figures), flush=True)
 
@@ -93,18 +91,12 @@ def main(folder):
     filters = ["Reordering", "One-to-many", "Dropped", "Inserted", "All pairs"]
     report("Alignment: filter", workspace, partial(choose, find(workspace, "Filter")), filters)
     report("EM: opening", workspace, lambda _: session.go(view="EM"))
-    report("EM: another pair", workspace, lambda pair: session.go(pair=pair), pairs)
+    report("EM: another pair", workspace, lambda pair: session.go(pair=pair), pairs[:4])
     timeline = workspace.view.timeline
     steps = [*range(2, len(timeline.labels)), *reversed(range(len(timeline.labels) - 1))]
     report("EM: another half iteration", workspace, timeline.go, steps)
     timeline.go(len(timeline.labels))
-    report(
-        "EM: the pairs that gave a count",
-        workspace,
-        lambda pair: session.go(pair=pair),
-        pairs[:10],
-        trace=True,
-    )
+    report("EM: the pairs that gave a count", workspace, find(workspace, "Lists").setCurrentIndex, [1])
 
 
 if __name__ == "__main__":

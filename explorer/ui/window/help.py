@@ -17,7 +17,7 @@ from explorer.ui.widgets.dialogs import action
 _GROUPS = {"views": "View: ", "methods": "Method: ", "docs": ""}
 _STYLE = """
 table {{ border-collapse: collapse; margin-bottom: 8px; }}
-th, td {{ border: 1px solid {line}; padding: 5px; }}
+th, td {{ border: 1px solid {line}; padding: 5px; text-align: left; }}
 code, pre {{ font-family: '{fixed}'; font-size: {points:.1f}pt; }}
 """
 
@@ -77,11 +77,12 @@ class _Reader(QTextBrowser):
         super().doSetSource(self.source().resolved(name), QTextDocument.ResourceType.HtmlResource)
 
     def loadResource(self, type: int, name: QUrl | str) -> str | QImage:
-        file = _file_at(QUrl(name))
         if type != QTextDocument.ResourceType.ImageResource:
-            return str(MarkdownIt("default").use(anchors_plugin, max_level=4).render(_markdown(file)))
+            self._page = _file_at(QUrl(name))
+            return str(MarkdownIt("default").use(anchors_plugin, max_level=4).render(_markdown(self._page)))
         width = round((self.viewport().width() - 4 * theme.MARGIN) * self.devicePixelRatio())
-        image = QImage(file).scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        image = QImage(self._page.parent / QUrl(name).path())
+        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(self.devicePixelRatio())
         return image
 

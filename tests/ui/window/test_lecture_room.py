@@ -1,6 +1,7 @@
 import re
 
 from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -53,6 +54,11 @@ def test_help_opens_at_the_view_s_page_and_leads_to_the_code_and_back(launch, co
         help_ = dialog(Help)
         assert help_.page == MANUAL / "views" / f"{view.name.lower()}.md"
         assert view.name in help_.text.toPlainText().partition("\n")[0]
+        for picture in re.findall('<img src="(.*?)"', help_.text.toHtml()):
+            assert (
+                help_.text.document().resource(QTextDocument.ResourceType.ImageResource, picture).width()
+                > 500
+            )
         help_.close()
     help_.show()
     help_.text.setSource(QUrl("../architecture.md#decisions"))
