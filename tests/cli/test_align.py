@@ -88,6 +88,13 @@ def test_a_kept_model_aligns_old_and_new_text(cli, houses, model, tmp_path):
     assert cli("align", write(tmp_path / "none.txt", [("a", "")]), "--load", model).out == "\n"
 
 
+def test_a_kept_model_leaves_out_the_words_of_pairs_that_it_could_not_use(cli, houses, tmp_path):
+    path = write(tmp_path / "more.txt", [("okonkwo", ""), *HOUSES])
+    assert cli("align", path, "--save", tmp_path / "m").out == "\n" + cli("align", houses).out
+    loaded = cli("align", path, "--load", tmp_path / "m")
+    assert loaded.out == "\n" + cli("align", houses).out and "has not seen: 1 of" in loaded.err
+
+
 def test_text_the_wrong_way_round_is_refused(cli, model, tmp_path):
     outcome = cli("align", write(tmp_path / "back.txt", [pair[::-1] for pair in HOUSES]), "--load", model)
     assert (outcome.code, outcome.out) == (1, "")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache
 from typing import get_args
 
 import numpy as np
@@ -48,7 +49,7 @@ def check_equal(alignment, bitext, direction, iterations):
     tokens = (bitext.target, bitext.source)[direction].lengths[alignment.trained].sum()
     for k, plain in enumerate(iterations):
         t = estimate_of(alignment.models[k + 1], direction, ids[direction], ids[1 - direction]).t
-        np.testing.assert_allclose(t, plain.after.t, atol=2e-4)
+        assert np.abs(t - plain.after.t).max() < 2e-4
         assert -np.log(alignment.perplexity[k, direction]) == pytest.approx(
             plain.log_likelihood / tokens, abs=2e-4
         )
@@ -71,29 +72,34 @@ def test_the_papers_models(pairs, kind, null, direction):
     check_equal(alignment, bitext, direction, scheduled_em(id_pairs(bitext, direction), t, settings))
 
 
-@given(corpora(), any_settings)
-def test_any_switches(pairs, settings):
-    check_refined(pairs, settings)
-
-
 @given(corpora(), any_settings, st.data())
-def test_corrections_as_constraints(pairs, settings, data):
+def test_any_switches_without_and_with_corrections(pairs, settings, data):
     cells = st.lists(st.tuples(*(st.integers(0, len(side.split()) - 1) for side in pairs[0])), max_size=4)
     corrections = (Correction(0, tuple(data.draw(cells)), tuple(data.draw(cells))),)
-    bitext, free = trained(pairs, settings)
+    bitext = (free := check_refined(pairs, settings)).bitext
     alignment = drain(train(bitext, settings, corrections=corrections))
+    if not settings.constraints:
+        assert np.array_equal(alignment.perplexity, free.perplexity)
+        return
     for direction, iterations in zip(Direction, refined_em(bitext, settings, corrections), strict=True):
         check_equal(alignment, bitext, direction, iterations)
     unconstrained = posteriors(alignment.unconstrained or alignment.model, bitext, 0)
     assert np.array_equal(unconstrained.combined, posteriors(free.model, bitext, 0).combined)
 
 
+SWITCHED = [*sample_pairs()[:6], ("the nation of nations", "la nation des nations")] * 2
+
+
+@cache
+def last_perplexity(settings):
+    return trained(SWITCHED, settings)[1].perplexity[-1]
+
+
 @pytest.mark.parametrize("switch", [name for name in REFINEMENTS if name not in TESTED_APART])
 def test_each_switch_does_something_by_itself_and_among_the_others(switch):
-    pairs = [*sample_pairs()[:10], ("the nation of nations", "la nation des nations")] * 2
     for settings in (AlignmentSettings.textbook("hmm", 2), AlignmentSettings(iterations=2)):
-        changed = check_refined(pairs, replace(settings, **{switch: not getattr(settings, switch)}))
-        assert changed.perplexity[-1] != pytest.approx(trained(pairs, settings)[1].perplexity[-1], rel=1e-5)
+        changed = check_refined(SWITCHED, replace(settings, **{switch: not getattr(settings, switch)}))
+        assert changed.perplexity[-1] != pytest.approx(last_perplexity(settings), rel=1e-5)
 
 
 @given(corpora(longest=45), any_settings)

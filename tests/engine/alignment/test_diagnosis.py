@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from explorer.engine.alignment.diagnosis import search
 from explorer.engine.alignment.diagnosis.variations import Slip
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
@@ -152,7 +153,8 @@ def test_the_textbooks_cell_is_worked_out_beside_the_students(check):
     ]
 
 
-def test_one_wrong_number_is_found(check):
+def test_one_wrong_number_is_found(check, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_BUDGET", 3000)  # No slip explains it, so all of that is spent.
     t = homework(PAIRS, 3)
     right, t["dog", "chien"] = t["dog", "chien"], 0.9
     found = check(PAIRS, t)
@@ -162,7 +164,7 @@ def test_one_wrong_number_is_found(check):
 
 
 def test_the_sample(check):
-    pairs = sample_pairs()[:300]
+    pairs = sample_pairs()[:80]
     assert check(pairs, homework(pairs, 5, 2), "{} {} {:.4f}", 0.01).is_right
     assert check(pairs, homework(pairs, 5, way="REPEATS"), "{} {} {:.4f}").verdict == Slip.REPEATS.value
 

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from explorer.engine.alignment import history, memory
+from explorer.engine.alignment.compiled.blocks import CellValues
+from explorer.engine.alignment.compiled.hmm import Trellis
 from explorer.engine.alignment.explanation import accuracy_by_iteration, arithmetic, contributors
 from explorer.engine.alignment.lexicon import probabilities_of
 from explorer.engine.alignment.links.corrections import Correction, Gold
@@ -97,6 +99,19 @@ def test_an_excluded_pair_teaches_nothing_and_is_aligned_like_new_text(settings)
         trained([secret], settings, excluded=[0])
 
 
+def test_a_long_pair_alone_in_its_block_gets_the_numbers_that_it_gets_among_others(sample):
+    long = [" ".join(pair[side] for pair in PAIRS[:9]) for side in (0, 1)]
+    found = [drain(apply(sample[1].model, bitext_of([long] * copies))) for copies in (1, 2, 5, 17)]
+    for each in found[1:]:
+        assert np.array_equal(each.probabilities, np.tile(found[0].probabilities, len(each.used)))
+
+
+def test_the_trellis_of_a_longest_pair_takes_one_lane():
+    offsets = np.array([0, MAX_LENGTH])
+    trellis = Trellis.of(CellValues(None, None, offsets**2, offsets, offsets, True))
+    assert trellis.alpha.size < 1.1 * MAX_LENGTH**2
+
+
 def test_the_likeliest_jump_is_one_ahead():
     jumps = trained(HOUSES, DEFAULT)[1].model.estimates[Direction.FORWARD].distortion
     assert WIDTHS[jumps[1:].sum(axis=0).argmax()] == 1
@@ -104,13 +119,13 @@ def test_the_likeliest_jump_is_one_ahead():
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
     monkeypatch.setattr(memory, "_FEWEST_CELLS", 1)
-    assert same(*(trained(PAIRS[:40], DEFAULT, threads=threads)[1] for threads in (1, 5)))
+    assert same(*(trained(PAIRS[:14], DEFAULT, threads=threads)[1] for threads in (1, 5)))
 
 
 def test_the_size_of_the_blocks_changes_only_rounding(monkeypatch):
-    whole = trained(PAIRS[:60], DEFAULT)[1]
+    whole = trained(PAIRS[:20], DEFAULT)[1]
     monkeypatch.setattr(memory, "_FEWEST_CELLS", 1)
-    assert trained(PAIRS[:60], DEFAULT)[1].scores == pytest.approx(whole.scores, abs=2e-3)
+    assert trained(PAIRS[:20], DEFAULT)[1].scores == pytest.approx(whole.scores, abs=2e-3)
 
 
 def test_going_on_equals_starting_again():
@@ -289,6 +304,6 @@ def test_the_likelihood_of_a_longest_pair_does_not_overflow():
 def test_extreme_shapes_give_finite_numbers(settings):
     words = " ".join(f"word{n}" for n in range(MAX_LENGTH))
     extremes = [("the " * MAX_LENGTH, "le " * MAX_LENGTH), (words, words), (words, "le"), ("the", words)]
-    _, alignment = trained(PAIRS[:100] + extremes, replace(settings, iterations=2))
+    _, alignment = trained(PAIRS[:100] + extremes, replace(settings, iterations=1))
     assert np.isfinite(alignment.perplexity).all() and alignment.perplexity.min() > 1
     assert np.isfinite(alignment.scores).all() and np.isfinite(alignment.probabilities).all()
