@@ -141,6 +141,11 @@ class Words:
         """Orders the ids so that those of a stem are together."""
         return np.lexsort(self.levels)
 
+    @cached_property
+    def stem_ranks(self) -> Int32:
+        """Gives each word's place in that order."""
+        return np.argsort(self.by_stem).astype(np.int32)
+
     def cohesion(self, ids: Int32) -> Float32:
         """Gives each token's cohesion with the next and with the next but one: (tokens, DISTANCES)."""
         found = np.zeros((len(ids), len(DISTANCES)), np.float32)

@@ -72,7 +72,9 @@ class PairBlock:
 
     @cached_property
     def grouped(self) -> RowSegments:
-        return RowSegments.of(self.sides[0].ids, self.segments, self.sides[1].ids, len(self.words[0]))
+        """Groups the segments by source word, in the order of `by_stem`."""
+        ranks = self.words[0].stem_ranks.take(self.sides[0].ids)
+        return RowSegments.of(ranks, self.segments, self.sides[1].ids, len(self.words[0]))
 
     @cached_property
     def look_alikes(self) -> LookAlikes:

@@ -15,6 +15,8 @@ from explorer.engine.kernels import kernel, uint32, uint64
 
 # A run of values that belong to one row: where its columns start, where its values start, and how many
 SEGMENT = np.dtype([("column", np.int32), ("value", np.int32), ("length", np.int32)])
+Arrays = tuple[Int64, Int32, Float32]  # a table's offsets, columns and counts
+_SAME = np.zeros(0, np.int32)  # as the new columns, where they stay as they are
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class CountTable:
         return len(self.offsets) - 1, self.width
 
     @property
-    def arrays(self) -> tuple[Int64, Int32, Float32]:
+    def arrays(self) -> Arrays:
         return self.offsets, self.columns, self.counts
 
     def is_sound(self) -> bool:
@@ -83,12 +85,13 @@ class CountTable:
         part = CountTable(offsets, new_ids[self.columns[entries]], self.counts[entries], len(columns))
         return part.where(part.columns != UNKNOWN)
 
-    def added_up(self, rows: Int64, columns: Int32, height: int, width: int) -> "CountTable":
-        """Sums the counts into a new table, given a row for each row and a column for each entry."""
+    def added_up(self, rows: Int64, height: int, width: int, columns: Int32 = _SAME) -> "CountTable":
+        """Sums the counts into a new table, given each row's row there, and maybe each column's column."""
         segments = np.empty(len(rows), SEGMENT)
         segments["column"] = segments["value"] = self.offsets[:-1]
         segments["length"] = np.diff(self.offsets)
-        return RowSegments.of(rows.astype(np.int32), segments, columns, height).add_up(self.counts, width)
+        grouped = RowSegments.of(rows.astype(np.int32), segments, self.columns, height)
+        return grouped.add_up(self.counts, width, 0.0, columns)
 
     def prune(self, least: float, by_column: Float32) -> Float32:
         """Drops the counts up to `least` of both their row's total and their column's. Gives the rows'."""
@@ -109,9 +112,10 @@ class SomeRows(NamedTuple):
     table: CountTable
 
 
-def filled_rows(table: CountTable) -> SomeRows:
+def filled_rows(table: CountTable, numbers: Int64) -> SomeRows:
+    """Leaves out the empty rows. `numbers` says which row of the whole each row is."""
     rows = np.flatnonzero(np.diff(table.offsets))
-    return SomeRows(rows, replace(table, offsets=np.append(0, table.offsets[rows + 1])))
+    return SomeRows(numbers[rows], replace(table, offsets=np.append(0, table.offsets[rows + 1])))
 
 
 def add_together(parts: list[SomeRows], height: int) -> CountTable:
@@ -124,7 +128,7 @@ def add_together(parts: list[SomeRows], height: int) -> CountTable:
         stacked.columns[start : start + len(table)] = table.columns
         stacked.counts[start : start + len(table)] = table.counts
         row += table.shape[0]
-    return stacked.added_up(rows, stacked.columns, height, stacked.width)
+    return stacked.added_up(rows, height, stacked.width)
 
 
 class RowSegments(NamedTuple):
@@ -140,10 +144,11 @@ class RowSegments(NamedTuple):
         group(rows, segments, groups.copy(), grouped)
         return RowSegments(groups, grouped, columns)
 
-    def add_up(self, values: Float32, width: int, least: float = 0.0) -> CountTable:
+    def add_up(self, values: Float32, width: int, least: float, columns: Int32 = _SAME) -> CountTable:
         """Sums the values that exceed `least`."""
-        table = CountTable.with_room(len(self.groups) - 1, width, int(np.count_nonzero(values > least)) + 1)
-        _add_up(self, values, least, table.arrays, np.zeros(width, np.float32))
+        room = int(np.count_nonzero(values > least)) if least else len(values)
+        table = CountTable.with_room(len(self.groups) - 1, width, room + 1)
+        _add_up(self, values, least, columns, table.arrays, np.zeros(width, np.float32))
         table.release_room()
         return table
 
@@ -158,7 +163,7 @@ def group(rows: Int32, items: np.ndarray, places: Int64, grouped: np.ndarray) ->
 
 @kernel
 def _add_up(
-    rows: RowSegments, values: Float32, least: float, table: tuple[Int64, Int32, Float32], dense: Float32
+    rows: RowSegments, values: Float32, least: float, new: Int32, table: Arrays, dense: Float32
 ) -> None:
     """Fills a table, whose arrays have an entry to spare."""
     (groups, segments, columns), (offsets, listed, sums), size = rows, table, 0
@@ -171,7 +176,7 @@ def _add_up(
             given, counts = columns[segments[n]["column"] :], values[segments[n]["value"] :]
             for k in range(segments[n]["length"]):
                 if counts[k] > least:
-                    listed[uint64(size)] = column = uint32(given[k])
+                    listed[uint64(size)] = column = uint32(new[uint32(given[k])] if len(new) else given[k])
                     size += dense[column] == 0  # No branch: it could not be predicted.
                     dense[column] += counts[k]
         offsets[row + 1] = size

@@ -144,7 +144,7 @@ def _expect(values: CellValues, chain: Chain, jump_counts: Float32, trellis: Tre
 @kernel
 def _put(trellis: Trellis, array: Float32, start: int, lanes: Float32) -> None:
     """Stores only the lanes in use."""
-    store(array, start, first(lanes, trellis.used, load(array, start)))
+    store(array, start, lanes if trellis.used == LANES else first(lanes, trellis.used, load(array, start)))
 
 
 @kernel

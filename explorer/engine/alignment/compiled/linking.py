@@ -98,11 +98,11 @@ def _pick(posteriors: CellValues, picked: Int32) -> int:
         n, m = given[pair + 1] - given[pair], produced[pair + 1] - produced[pair]
         given_step, produced_step = (m, 1) if given_rows else (1, n)
         for j in range(m):
-            cell, most = offsets[pair] + j * produced_step, float32(0)
-            for i in range(n):
-                most = max(most, cells[uint64(cell + i * given_step)])
-            while cells[uint64(cell)] * CLEARLY < most:
-                cell += given_step
-            picked[size] = cell
+            cell, best, most = offsets[pair] + j * produced_step + n * given_step, 0, float32(0)
+            for _ in range(n):  # Backwards, so that the first of equals wins, with no branch.
+                cell -= given_step
+                best = cell if cells[uint64(cell)] * float32(CLEARLY) >= most else best
+                most = max(most, cells[uint64(cell)])
+            picked[size] = best
             size += null[produced[pair] + j] <= most * CLEARLY
     return size

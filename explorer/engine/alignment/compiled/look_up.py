@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.alignment.compiled.count_table import RowSegments
+from explorer.engine.alignment.compiled.count_table import Arrays, RowSegments
 from explorer.engine.alignment.compiled.lanes import AHEAD, LANES, mix, prefetch
 from explorer.engine.alignment.models.refinements.refined_m_step import Mixture
 from explorer.engine.alignment.words import LEVELS
@@ -34,7 +34,7 @@ class WordFactors(NamedTuple):
 class RowLoader(NamedTuple):
     """A loader spreads out the discounted counts of one source word, its stem and its root."""
 
-    tables: tuple[tuple[Int64, Int32, Float32], ...]  # each level's offsets, columns and counts
+    tables: tuple[Arrays, ...]  # of each level
     discount: float
     sources: WordFactors
     targets: WordFactors
@@ -69,10 +69,10 @@ def t_of(loader: RowLoader, word: int, other: int) -> tuple[np.float32, np.float
 def look_up(rows: RowSegments, order: Int64, loader: RowLoader, forward: Float32, reverse: Float32) -> None:
     """Fills cells with t. `order` keeps the words of a stem together, so that its row is loaded once."""
     groups, segments, columns = rows
-    for word in order:
-        if groups[word] < groups[word + 1]:
+    for row, word in enumerate(order):
+        if groups[row] < groups[row + 1]:
             load_rows(loader, word)
-        for n in range(groups[word], groups[word + 1]):
+        for n in range(groups[row], groups[row + 1]):
             coming = segments[min(n + AHEAD, len(segments) - 1)]
             for k in range(0, 3 * LANES, LANES):
                 prefetch(columns, coming["column"] + k)

@@ -61,7 +61,7 @@ def count_by_block(model: Model, blocks: list[PairBlock], threads: int | None) -
             own += part
             # Rarely enough for linear time
             if sum(len(each.table) for each in own[1:]) > max(len(own[0].table) // 2, _MOST_WAITING):
-                own.append(filled_rows(add_together(own, height)))
+                own.append(filled_rows(add_together(own, height), np.arange(height)))
         yield Progress("Counting", done / len(blocks))
     for n, own in enumerate(waiting):
         whole = SomeRows(np.arange(height), add_together(own, height))
@@ -78,7 +78,8 @@ def _count(model: Model, block: PairBlock) -> tuple[Sums, list[list[SomeRows]]]:
     tables = [block.grouped.add_up(each.cells, width, least) for each in both[: 2 - model.settings.agreement]]
     null = [np.bincount(block.sides[1 - d].ids, both[d].null, len(model.words[1 - d])) for d in Direction]
     by_column = np.array([np.bincount(table.columns, table.counts, width) for table in tables])
-    return Sums._make((log_likelihoods, distortions, *null, by_column)), [[filled_rows(t)] for t in tables]
+    parts = [[filled_rows(table, model.words[0].by_stem)] for table in tables]
+    return Sums._make((log_likelihoods, distortions, *null, by_column)), parts
 
 
 def pool_and_prune(
@@ -90,8 +91,7 @@ def pool_and_prune(
         rows, places = np.unique(source.parents[level - 1][part.rows], return_inverse=True)
         table = CountTable.with_room(len(rows), target.size(level))
         if model.settings.back_off:
-            columns = target.parents[level - 1].take(part.table.columns)
-            table = part.table.added_up(places, columns, *table.shape)
+            table = part.table.added_up(places, *table.shape, target.parents[level - 1])
         levels.append(part := SomeRows(rows.astype(np.int64), table))
     least = LEAST_SHARE * model.settings.pruning
     return levels, [each.table.prune(least, totals) for each, totals in zip(levels, by_column, strict=True)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.alignment.compiled.blocks import CellValues, PairBlock, over_blocks
-from explorer.engine.alignment.compiled.count_table import CountTable, SomeRows, add_together, group
+from explorer.engine.alignment.compiled.count_table import Arrays, CountTable, SomeRows, add_together, group
 from explorer.engine.alignment.compiled.e_step import translation_probabilities
 from explorer.engine.alignment.compiled.ibm import log_choices
 from explorer.engine.alignment.compiled.lanes import AHEAD, LANES, first, load, prefetch, spread, store, total
@@ -31,7 +31,9 @@ from explorer.engine.steps import Progress, Steps
 _TOKEN = np.dtype([("pair", np.int32), ("scale", np.float32)])
 _bonus = kernel(spelling.bonus)
 
-Spellings = tuple[Int64, Int32, Float64]  # each word's bigrams, letters, and weight for spelling
+Spellings = tuple[
+    tuple[Int64, Int32, Float64], ...
+]  # each side's words' bigrams, letters, and weight for spelling
 
 
 class Tokens(NamedTuple):
@@ -139,12 +141,7 @@ def _sum_pairs(
 
 @kernel
 def _count_rows(
-    words: Int64,
-    tokens: Tokens,
-    loader: RowLoader,
-    spellings: tuple[Spellings, ...],
-    table: tuple[Int64, Int32, Float32],
-    sums: Float64,
+    words: Int64, tokens: Tokens, loader: RowLoader, spellings: Spellings, table: Arrays, sums: Float64
 ) -> None:
     """Fills a table with a row for each word. `sums` (target words,) is scratch."""
     (bigrams, letters, weights), (other_bigrams, other_letters, other_weights) = spellings
