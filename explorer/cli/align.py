@@ -139,9 +139,10 @@ def align(
     may_be_cut = not (corrections or sample)
     corpus = with_progress(reader.next_block() if aligner and may_be_cut else reader.whole(may_be_cut))
     settings = replace(AlignmentSettings.usual(model or "hmm"), **chosen)
-    if not (aligner or reader.is_done):
-        aligner = _trained_on(corpus, settings, tokenize, threads)
-        corpus = with_progress(reader.next_block())
+    if not (aligner or reader.is_done):  # It is a sample to train on, and all the pairs are still to come.
+        corpus, pieced, words = _prepared(corpus, None, False, tokenize)
+        aligner = with_progress(Aligner.train(words, settings, Guidance(), threads)).aligner
+        aligner, corpus = replace(aligner, counts_pieces=bool(pieced)), with_progress(reader.next_block())
     splits = aligner is not None and _splits(aligner, corpus, tokenize)
     if aligner and not langs:
         aligner.check_languages(corpus.languages, paths[0])
@@ -194,12 +195,6 @@ def align(
 def _writing(path: Path) -> Iterator[TextIO]:
     with replacing(path) as draft, xopen(draft, "wt", encoding="utf-8", newline="\n", threads=0) as file:
         yield file
-
-
-def _trained_on(sample: Corpus, settings: AlignmentSettings, tokenize: bool, threads: int | None) -> Aligner:
-    _, pieced, words = _prepared(sample, None, False, tokenize)
-    trained = with_progress(Aligner.train(words, settings, Guidance(), threads))
-    return replace(trained.aligner, counts_pieces=bool(pieced))
 
 
 def _prepared(

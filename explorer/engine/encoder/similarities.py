@@ -77,5 +77,4 @@ def _compare(encoder: Encoder, corpus: Corpus, pairs: Int64, rows: Int64) -> UIn
         return np.zeros(0, np.uint8)
     sides = (_sentences(encoder, side.tokens.select(pairs[rows])) for side in (corpus.source, corpus.target))
     cosines = [_cosines(a, b, bool(encoder.tuned)).ravel() for a, b in zip(*sides, strict=True)]
-    steps: UInt8 = np.rint((np.concatenate(cosines) + 1) * _STEPS).astype(np.uint8)
-    return steps
+    return np.rint((np.concatenate(cosines) + 1) * _STEPS).astype(np.uint8)

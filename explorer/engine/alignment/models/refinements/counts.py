@@ -28,8 +28,7 @@ def link_rates(given: Words, totals: Float64) -> Float64:
     """Estimates the share of each word's occurrences that got a link, a factor of t: (given words,)."""
     rates = np.minimum((totals + PRIOR_RATE * PRIOR_SIGHTINGS) / (given.frequencies + PRIOR_SIGHTINGS), 1)
     # Where words always come together, a low total means doubt about the partner, not the lack of one.
-    faded: Float64 = rates**given.usage.variety
-    return faded
+    return rates**given.usage.variety
 
 
 def null_prior(total: float) -> float:
