@@ -21,7 +21,12 @@ from explorer.engine.lookup.french.contraction import contract, elide
 from explorer.engine.lookup.french.draft import Draft
 from explorer.engine.lookup.french.duplicates import remove_duplicates
 from explorer.engine.lookup.french.options import FrenchOptions
-from explorer.engine.lookup.french.refinements.agreement import agree, agree_around_verbs, use_tu
+from explorer.engine.lookup.french.refinements.agreement import (
+    agree,
+    agree_around_verbs,
+    place_adjectives,
+    use_tu,
+)
 from explorer.engine.lookup.french.refinements.articles import add_articles, introduce_names
 from explorer.engine.lookup.french.refinements.clauses import ask, mark_subjunctives, negate, place_adverbs
 from explorer.engine.lookup.french.refinements.government import gather_pronouns, govern
@@ -38,6 +43,7 @@ _AFTER: tuple[tuple[Switch, Callable[[Draft], Iterator[str]]], ...] = (
     (switches.NEGATION, negate),
     (switches.QUESTIONS, ask),
     (switches.DUPLICATES, remove_duplicates),
+    (switches.LEADING, place_adjectives),
     (switches.ARTICLES, add_articles),
     (switches.NAMES, introduce_names),
     (switches.AGREEMENT, agree),

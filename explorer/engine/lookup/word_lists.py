@@ -87,6 +87,7 @@ class FrenchWords:
     like_cities: Words
     also_leading: Words
     seldom_leading: Words
+    either_side: Words
     degrees: Words
     short_adverbs: Words
     adverbs_before_infinitive: Words

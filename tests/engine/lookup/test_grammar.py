@@ -206,3 +206,7 @@ def test_conjugation_agrees_with_a_treebank():
             right.append(morphology.conjugate(lemma, tenses[marks["Tense"]], person) == form.lower())
     assert len(right) > 1000
     assert sum(right) / len(right) > 0.97
+
+
+def test_an_adjective_takes_the_side_that_suits_its_chosen_translation(decoder):
+    assert tell(decoder, "The right hand is cold.").translation.startswith("La main droite")

@@ -125,3 +125,25 @@ def use_tu(draft: Draft) -> Iterator[str]:
         piece.text = draft.french.familiar.get(piece.text, piece.text)
         if piece.text != before:
             yield f"{before} → {piece.text}"
+
+
+def place_adjectives(draft: Draft) -> Iterator[str]:
+    """Moves an adjective to the side of its noun that suits the translation which the search chose."""
+    for piece in draft.having("adjective"):
+        unit = piece.unit
+        noun = draft.heads.get(unit.head) if unit and unit.head and unit.role == "attribute" else None
+        is_separate = noun and noun.role == "noun" and noun.segment != piece.segment
+        if not (noun and is_separate) or piece.text in draft.french.either_side:
+            continue
+        pieces, n = draft.pieces, draft.pieces.index(piece)
+        own = [each for each in pieces if each.segment == piece.segment]
+        modifier, following = draft.at(n - 1).unit, draft.at(n + len(own)).text
+        if (modifier and modifier.part in ("adverb", "conjunction")) or following in ("et", "ou", ","):
+            continue
+        leads = len(own) == 1 and draft.morphology.leads(piece.text)
+        if leads != (n < pieces.index(noun)):
+            pieces[:] = [each for each in pieces if each not in own]
+            places = [k for k, each in enumerate(pieces) if each.segment == noun.segment]
+            place = places[0] if leads else places[-1] + 1
+            pieces[place:place] = own
+            yield f"{piece.text} stands {'before' if leads else 'after'} its noun"
