@@ -20,8 +20,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Casts within kernels. An unsigned index spares a test for negative ones, and a kernel is compiled again for
 # each literal number and each width of integer, unless they go through `int64`.
-boolean, float32, float64 = cast(list[Any], [np.bool_, np.float32, np.float64])
-int64, uint32, uint64 = cast(list[Any], [np.int64, np.uint32, np.uint64])
+_CASTS: list[Any] = [np.bool_, np.float32, np.float64, np.int64, np.uint32, np.uint64]
+boolean, float32, float64, int64, uint32, uint64 = _CASTS
 
 unannounced: list[Any] = []  # the kernels that numba has not yet been told of
 _OPENING = threading.Lock()

@@ -84,7 +84,7 @@ def _read_to_the_end(file: IO[bytes]) -> None:
         pass
 
 
-def _write_planes(file: IO[bytes], array: NDArray[Any]) -> None:
+def _write_planes(file: io.BufferedIOBase, array: NDArray[Any]) -> None:
     """Writes a block's first bytes of each row, then its second bytes, and so on. Those are more alike."""
     file.write(json.dumps({"dtype": array.dtype.str, "shape": array.shape}).encode() + b"\n")
     for block in _blocks_of(np.ascontiguousarray(array)):
