@@ -24,9 +24,9 @@ from explorer.engine.decoding.story import Story, sentences_of, tell
 from explorer.engine.errors import InputError
 from explorer.engine.lookup.dictionary import winning_pairs
 from explorer.project.alignment.links import LINKS
-from explorer.project.alignment.model import CORRECTIONS
+from explorer.project.alignment.model import CORRECTIONS, LINKED_TERMS
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, with_encoder
-from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS, load_all
+from explorer.project.dictionaries import DICTIONARIES, load_all
 from explorer.project.file import open_project, save_project
 from explorer.project.state import Project, Stage
 from explorer.project.translation import SYSTEM, SYSTEMS, TRANSLATOR, decoder_of, weights_of

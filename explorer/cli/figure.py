@@ -12,9 +12,8 @@ from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.formats.svg_figure import figure_lines
 from explorer.project.alignment.links import LINK_SETTINGS
-from explorer.project.alignment.model import EXCLUDED, why_left_out
+from explorer.project.alignment.model import EXCLUDED, LINKED_TERMS, why_left_out
 from explorer.project.alignment.teaching import TEACHING
-from explorer.project.dictionaries import LINKED_TERMS
 from explorer.project.storage.assembly import open_for
 
 

@@ -25,9 +25,9 @@ from explorer.engine.language_model.model import UNKNOWN_WORD, LanguageModel
 from explorer.engine.lookup.dictionary import winning_pairs
 from explorer.formats.moses.arpa import read_arpa
 from explorer.formats.writing import check_output
-from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS
+from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS, LINKED_TERMS
 from explorer.project.alignment.teaching import for_retraining, with_encoder
-from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS, load_all, with_dictionary
+from explorer.project.dictionaries import DICTIONARIES, load_all, with_dictionary
 from explorer.project.file import save_project
 from explorer.project.importing import ImportOptions, import_corpus
 from explorer.project.phrases import IMPORTED_TABLE, load_phrase_table

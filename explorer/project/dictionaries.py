@@ -15,8 +15,6 @@ from explorer.project.resources import SAMPLE
 from explorer.project.state import Input
 
 DICTIONARIES: Input[tuple[Dictionary, ...]] = Input("dictionaries", tuple[Dictionary, ...], ())
-# These are apart from the dictionaries, so that editing a glossary does not outdate every table.
-LINKED_TERMS: Input[tuple[tuple[str, str], ...]] = Input("linked_terms", tuple[tuple[str, str], ...], ())
 
 OWN_GLOSSARY = "My glossary"  # the name of the one that the user edits in the window
 _LOOK_UPS = "Wikipedia look-ups"

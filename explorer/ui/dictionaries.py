@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from explorer.engine.corpus.languages import corpus_names
 from explorer.engine.lookup.dictionary import PARTS_OF_SPEECH, Dictionary, Entry, search, winning_pairs
 from explorer.formats.dictionaries.glossary import glossary_lines
+from explorer.project.alignment.model import LINKED_TERMS
 from explorer.project.dictionaries import (
     DICTIONARIES,
-    LINKED_TERMS,
     OWN_GLOSSARY,
     entries_of,
     load_dictionary,

@@ -9,9 +9,8 @@ from explorer.engine.alignment.links.symmetrize import LinkKind
 from explorer.engine.alignment.settings import DEFAULT_THRESHOLD
 from explorer.engine.arrays import Bool
 from explorer.engine.steps import Progress, Steps
-from explorer.project.alignment.model import CORRECTIONS, EXCLUDED
+from explorer.project.alignment.model import CORRECTIONS, EXCLUDED, LINKED_TERMS
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, TEACHING
-from explorer.project.dictionaries import LINKED_TERMS
 from explorer.project.state import Input, Project, Stage
 
 

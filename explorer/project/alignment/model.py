@@ -37,6 +37,8 @@ EXCLUDED: Input[tuple[int, ...]] = Input("excluded", tuple[int, ...], ())
 CORRECTIONS: Input[tuple[Correction, ...]] = Input("corrections", tuple[Correction, ...], ())
 # Training uses the corrections of the moment, but a new one does not call for training. Raising this does.
 RETRAININGS: Input[int] = Input("retrainings", int, 0)
+# These are apart from the dictionaries, so that editing a glossary does not outdate every table.
+LINKED_TERMS: Input[tuple[tuple[str, str], ...]] = Input("linked_terms", tuple[tuple[str, str], ...], ())
 GOLD: Input[Gold | None] = Input("gold", Gold | None, None)
 COMPARED: Input[Compared | None] = Input("compared_links", Compared | None, None)
 PINNED: Input[tuple[Pin, ...]] = Input("pinned_words", tuple[Pin, ...], ())

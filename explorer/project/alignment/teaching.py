@@ -15,8 +15,7 @@ from explorer.engine.encoder.similarities import Similarities, word_similarities
 from explorer.engine.steps import Steps
 from explorer.project.aligner import AlignedCorpus, Aligner
 from explorer.project.alignment.encoder import DEFAULT_ENCODER, load_encoder
-from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS, EXCLUDED, RETRAININGS
-from explorer.project.dictionaries import LINKED_TERMS
+from explorer.project.alignment.model import ALIGNMENT, CORRECTIONS, EXCLUDED, LINKED_TERMS, RETRAININGS
 from explorer.project.state import Input, Project, Slot, Stage
 
 # The switch is apart from the name, so that the similarities stay good while it is off.

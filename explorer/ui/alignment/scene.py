@@ -15,9 +15,8 @@ from explorer.engine.arrays import Int64
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.project.alignment.links import LINK_SETTINGS
-from explorer.project.alignment.model import COMPARED, CORRECTIONS, GOLD, why_left_out
+from explorer.project.alignment.model import COMPARED, CORRECTIONS, GOLD, LINKED_TERMS, why_left_out
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, TEACHING
-from explorer.project.dictionaries import LINKED_TERMS
 from explorer.project.state import Project
 from explorer.ui.pictures.directions import given_first
 from explorer.ui.pictures.matrix import sentences_of

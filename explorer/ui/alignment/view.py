@@ -14,10 +14,11 @@ from explorer.project.alignment.model import (
     CORRECTIONS,
     EXCLUDED,
     GOLD,
+    LINKED_TERMS,
 )
 from explorer.project.alignment.teaching import SIMILARITIES, USES_ENCODER
 from explorer.project.cleaning.checks import CHECKS, CHECKS_AS_READ, EDITS, KEPT
-from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS
+from explorer.project.dictionaries import DICTIONARIES
 from explorer.project.state import Stage
 from explorer.ui.alignment.browser import PairBrowser
 from explorer.ui.alignment.files import Files

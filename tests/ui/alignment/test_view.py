@@ -15,8 +15,8 @@ from explorer.project.alignment.model import (
     CORRECTIONS,
     EXCLUDED,
     GOLD,
+    LINKED_TERMS,
 )
-from explorer.project.dictionaries import LINKED_TERMS
 from explorer.project.file import open_project, save_project
 from explorer.project.importing import import_corpus
 from explorer.project.resources import SAMPLE

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
 from explorer.engine.corpus.corpus import tokenize_corpus
 from explorer.engine.steps import drain
-from explorer.project.dictionaries import DICTIONARIES, LINKED_TERMS, load_dictionary, sample_glossary
+from explorer.project.alignment.model import LINKED_TERMS
+from explorer.project.dictionaries import DICTIONARIES, load_dictionary, sample_glossary
 from explorer.project.state import Project
 from explorer.ui.dictionaries import DictionariesDialog, open_dictionaries
 from explorer.ui.session import Session

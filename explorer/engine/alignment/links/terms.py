@@ -63,7 +63,7 @@ def _is_bracketed(tokens: list[str], place: int) -> bool:
 
 
 def is_markup(token: str) -> bool:
-    return bool(PART_OF_TAG.fullmatch(token)) or (token[:1] in "<[" and is_tag(token))
+    return bool(PART_OF_TAG.fullmatch(token)) or (len(token) > 1 and token[0] in "<[" and is_tag(token))
 
 
 def _places(joined: str, words: Sequence[str]) -> Iterator[range]:
