@@ -47,11 +47,13 @@ def _lines(what: What, path: Path) -> Steps[Iterable[str]]:
     project = yield from open_for(_STAGES.get(what, TRANSLATOR), path, lines=what is What.OFFSETS)
     system = project[SYSTEM]
     if what is What.LINKS:
-        return format_links(project[LINKS].links)
+        return format_links((yield from project.build(LINKS))[LINKS].links)
     if what is What.OFFSETS:
-        return offset_lines(project.corpus, project[LINKS].links)
+        return offset_lines(project.corpus, (yield from project.build(LINKS))[LINKS].links)
     if what is What.LEXICON:
         return lexicon_lines((yield from SYSTEMS[system].word_model(project)))
+    if what is not What.PHRASES or SYSTEMS[system].table:  # Otherwise it is about to be refused.
+        project = yield from project.build(TRANSLATOR)
     if what is What.PHRASES:
         return phrase_table_blocks(table_of(project, system))
     if what is What.LM:

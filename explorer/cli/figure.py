@@ -29,6 +29,7 @@ def _lines(path: Path, row: int) -> Steps[Iterator[str]]:
     corpus, settings = project.corpus, project[LINK_SETTINGS]
     if not 0 <= row < len(corpus):
         raise InputError(f"{path}: has no pair {row + 1}: its pairs are numbered from 1 to {len(corpus):,}.")
+    project = yield from project.build(TEACHING)
     if reason := why_left_out(project, row):
         raise InputError(reason)
     aligned = yield from (yield from project[TEACHING].relinked([row])).with_terms(

@@ -31,7 +31,7 @@ def translate(
     """Translates standard input, line by line."""
     share_one_heap()
     project = with_progress(open_for(TRANSLATOR, path, lines=False))
-    decoder, like = decoder_of(project), options_like(project.corpus)
+    decoder, like = decoder_of(with_progress(project.build(TRANSLATOR))), options_like(project.corpus)
     del project  # Its corpus would take a tenth of the memory.
     for lines in input_blocks(encoding):
         if like.tokenized and not like.keeps_escapes:  # Line by line, however the input arrives.

@@ -43,7 +43,7 @@ class Package:
             return {}
         return {
             link.get("Id"): target
-            for link in self[links_of(part)]
+            for link in self[links_of(part)].iterchildren("{*}Relationship")
             if not kinds or link.get("Type", "").rpartition("/")[2] in kinds
             if (target := self.beside(part, link.get("Target", ""))) in self
         }

@@ -54,11 +54,13 @@ def read_t_table(path: File) -> Steps[TTable]:
         values.append(value)
         numbers.append(number)
         if len(values) > MOST_ROWS:
-            raise InputError(f"{path}: has more than {MOST_ROWS:,} rows. Leave out those whose t is tiny.")
+            break
     _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
     if (differs := np.take(values, first[alike]) != values).any():
         cause = "gives its two words a second value. Write one iteration only."
         raise line_error(path, numbers[differs.argmax()], cause)
+    if len(values) > MOST_ROWS:
+        raise InputError(f"{path}: has more than {MOST_ROWS:,} rows. Leave out those whose t is tiny.")
     t, ids = np.take(values, first := np.sort(first)), np.divmod(np.take(keys, first), 1 << 32)
     if not (t.any() and np.isfinite(t).all()):
         raise InputError(f"{path}: has no probabilities. Each line should have {_FORM}.")

@@ -52,8 +52,8 @@ def stream_rows(path: File, encoding: str | None = None) -> Iterator[Row]:
                 yield number, cells if dialect.quoted else list(map(unguarded, cells))
 
 
-def read_sheets(path: File, hidden_too: bool = False) -> dict[str, list[list[Any]]]:
-    """Returns the values of each visible sheet that has any, from the cell A1, by the sheet's name."""
+def read_sheets(path: File, named: str = "") -> dict[str, list[list[Any]]]:
+    """Returns the values of each visible sheet that has any, or of the one `named`, from the cell A1."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with opened_archive(path) as archive:
@@ -64,7 +64,7 @@ def read_sheets(path: File, hidden_too: bool = False) -> dict[str, list[list[Any
             sheets = {
                 each.name: _values(path, book.get_sheet_by_name(each.name, load_merged_cells=False))
                 for each in book.sheets_metadata
-                if (hidden_too or each.visible == SheetVisibleEnum.Visible)
+                if (each.name == named if named else each.visible == SheetVisibleEnum.Visible)
                 and each.typ == SheetTypeEnum.WorkSheet
             }
     except CalamineError as error:

@@ -175,6 +175,7 @@ def rereadable(path: Path) -> File:
             if file.tell() > room:
                 raise InputError(f"{name}: would take over half the free disk in {copy.parents[1]}.")
         size = file.tell()
+    # The folder lasts only as long as something mentions it.
     return VirtualFile(name, Path(name).name, size, lambda mode: Path(folder.name, "input").open(mode))
 
 

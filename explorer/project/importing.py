@@ -193,7 +193,7 @@ def import_like(corpus: Corpus, paths: Sequence[Path], chosen: ImportOptions = _
 def options_like(corpus: Corpus, chosen: ImportOptions = _AS_FOUND) -> ImportOptions:
     """Returns the options that give other text the same kind of tokens as a corpus has."""
     languages, tokenized = chosen.languages or corpus.languages, corpus.source.tokenizer.tokenized
-    keeps_escapes = is_escaped(*(side.tokens.vocabulary.words for side in corpus.sides))
+    keeps_escapes = is_escaped(*(s.tokens.vocabulary.decode(s.tokens.ids[:100_000]) for s in corpus.sides))
     return replace(chosen, languages=languages, tokenized=tokenized, keeps_escapes=keeps_escapes)
 
 

@@ -116,10 +116,12 @@ class Jobs(QObject):
             if self._mail.empty():  # A callback's dialog has delivered the rest.
                 break
             job, kind, value = self._mail.get()
-            if is_last := kind in ("done", "error") and not job.cancelled:
+            if job.cancelled:
+                continue
+            if is_last := kind in ("done", "error"):
                 self._end(job, kind == "done")
             try:
-                if not job.cancelled and (callback := job.callbacks[kind]):
+                if callback := job.callbacks[kind]:
                     callback(value)
             finally:
                 if is_last:

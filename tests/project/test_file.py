@@ -159,15 +159,13 @@ def test_an_open_project_is_untouched_by_a_change_to_its_file(saved, share_left)
 
 def test_a_project_opened_for_one_stage_has_what_that_needs_and_cannot_replace_the_whole(saved):
     whole, part = drain(open_project(saved)), drain(open_for(TRANSLATOR, saved))
-    assert part.get(ALIGNMENT) is None and not part.to_build(TRANSLATOR)
+    assert part.get(ALIGNMENT) is None and all(stage.derived for stage in part.to_build(TRANSLATOR))
     assert translated(part) == translated(whole)
     with pytest.raises(SavedBeside):
         drain(save_project(part, saved))
 
     drain(save_project(whole.with_input(EXTRACTION_SETTINGS, ExtractionSettings(2)), saved))
-    built = []
-    drain(open_for(TRANSLATOR, saved), lambda record: built.append(getattr(record, "stage", None)))
-    assert TRANSLATOR in built and ALIGNMENT not in built
+    assert ALIGNMENT not in drain(open_for(TRANSLATOR, saved)).to_build(TRANSLATOR)
 
 
 def test_capitals_are_saved_only_while_they_are_current(tmp_path):

@@ -69,9 +69,11 @@ class History(Sequence[Model]):
         self._kept[len(perplexity) - 1] = model
 
     def lengthened(self, iterations: int) -> "History":
-        """Gives a history with more iterations, which shares this one's."""
+        """Gives a history with more iterations, which starts from this one's and adds nothing to it."""
         longer = copy(self)
         longer.settings = replace(self.settings, iterations=iterations)
+        longer.perplexities, longer._kept = {**self.perplexities}, {**self._kept}
+        longer._excerpts = [(words, {**found}) for words, found in self._excerpts]
         return longer
 
     def __len__(self) -> int:

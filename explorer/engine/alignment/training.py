@@ -136,18 +136,19 @@ def _link(
         parts.append(part)
         block.release(for_good=True)  # The results need the room.
         yield Progress("Aligning", len(parts) / len(blocks))
-    fields: list[Any] = list(zip(*parts, UNLINKED, strict=True))
+    fields: dict[str, Any] = dict(zip(Linked._fields, zip(*parts, UNLINKED, strict=True), strict=True))
     del parts
     pairs = np.concatenate([np.zeros(0, np.int64), *(block.pairs for block in blocks)])
     rows, links = np.full(size, len(pairs)), []
     rows[pairs] = np.arange(len(pairs))
-    for _ in range(3):  # Each field goes as soon as it is copied, since a large corpus needs the room.
-        joined = Links.joined(fields.pop(0))
+    for name in ("forward", "reverse", "candidates"):
+        joined = Links.joined(fields.pop(name))  # It goes once it is copied: a large corpus needs the room.
         cells, offsets = copy_rows(joined.cells, joined.offsets, rows)
         links.append(Links(cells.view(np.int16).reshape(-1, 2), offsets))
         yield Progress("Aligning", 1)
-    probabilities = copy_rows(np.concatenate(fields.pop(0)), joined.offsets, rows)[0].view(np.float32)
-    (scores, log_likelihoods, guesses), model, used = fields, second.model, rows < len(pairs)
-    results = links[0], links[1], links[2], probabilities, np.concatenate(scores)[rows]
+    # These lie as the candidates do, which were joined last.
+    probabilities = copy_rows(np.concatenate(fields.pop("probabilities")), joined.offsets, rows)[0]
+    scores, model, used = np.concatenate(fields["scores"])[rows], second.model, rows < len(pairs)
+    results = links[0], links[1], links[2], probabilities.view(np.float32), scores
     alignment = Alignment(model.settings, model, np.zeros((0, 2)), used, np.zeros_like(used), *results)
-    return alignment, log_likelihoods, sum(guesses)
+    return alignment, fields["log_likelihoods"], sum(fields["guesses"])

@@ -32,22 +32,29 @@ def assemble(values: dict[str, Any]) -> Project:
 
 
 def open_for(stage: Stage[Any], path: Path, lines: bool = True) -> Steps[Project]:
-    """Opens a project with a stage built, and reads little else. It is for reading: a save would go beside.
+    """Reads what building a stage needs, and little else. The result is for reading: a save would go beside.
 
     Its inputs are those that the program has imported by now. Without `lines`, its corpus has only tokens.
     """
-    with ArchiveReader(path, PROJECT, types := stored_types()) as archive:
+    project = yield from _read_part(stage, path, lines)
+    if project is None:
+        from explorer.project.file import open_project  # It imports most of the engine.
+
+        project = yield from open_project(path)
+    return replace(project, files={path.resolve(): "read in part"})
+
+
+def _read_part(stage: Stage[Any], path: Path, lines: bool) -> Steps[Project | None]:
+    """Gives None if something must be trained, which needs all of the project, with its edits taken in."""
+    with ArchiveReader(path, PROJECT, types := {"edits": list[Any]} | stored_types()) as archive:
         for side in () if lines else ("source", "target"):
             archive.leave_empty("corpus", side, "lines")
         products = products_in(archive)
         values = yield from archive.read((archive.names & types.keys()) - products | {"corpus"}, last=False)
         outline = assemble(values | dict.fromkeys(products))
         to_build = outline.to_build(stage)
-        if all(each.derived for each in to_build) and outline.status(ALIGNMENT) is Status.READY:
-            needed = {stage.name, *(slot.name for each in to_build for slot in (each, *each.needs(outline)))}
-            project = assemble(values | (yield from archive.read(products & needed)))
-        else:  # Training needs all of it, with the edited pairs taken in.
-            from explorer.project.file import open_project
-
-            project = yield from open_project(path)
-    return (yield from replace(project, files={path.resolve(): "read in part"}).build(stage))
+        takes_edits_in = values.get("edits") and outline.status(ALIGNMENT) is not Status.READY
+        if takes_edits_in or not all(each.derived for each in to_build):
+            return None
+        needed = {stage.name, *(slot.name for each in to_build for slot in (each, *each.needs(outline)))}
+        return assemble(values | (yield from archive.read(products & needed)))

@@ -115,7 +115,7 @@ SYSTEMS = {
         "Imported phrases",
         _trained("moses", IMPORTED_TABLE),
         lambda p: p[IMPORTED_TABLE],
-        lacks=lambda p: _NO_TABLE * (p[IMPORTED_TABLE] is None),
+        lacks=lambda p: _NO_TABLE if p[IMPORTED_TABLE] is None else "",
     ),
 }
 TRANSLATORS = {name: system.translator for name, system in SYSTEMS.items()}

@@ -105,10 +105,8 @@ def _from(stage: Stage[T], lines: Callable[[Corpus, T], Iterator[str]], blank: s
     """Writes lines from a stage's product. An excluded pair may get a `blank` one, which keeps its place."""
 
     def write(project: Project, path: Path) -> Steps[None]:
-        found, excluded = (
-            lines(project.corpus, (yield from project.build(stage))[stage]),
-            {*project[EXCLUDED]},
-        )
+        found = lines(project.corpus, (yield from project.build(stage))[stage])
+        excluded = {*project[EXCLUDED]}
         if blank is not None:
             found = (blank if pair in excluded else line for pair, line in enumerate(found))
         yield from write_lines(path, found)

@@ -50,11 +50,9 @@ class FunctionPage(MatrixPage):
         if scene:
             function = [self._tried.get(word, partner) for word, partner in enumerate(scene.likeliest)]
             self._cells = [cell_of(direction, word, partner) for word, partner in enumerate(function)]
-            sentences, found, color = (
-                (scene.source, scene.target),
-                scene.posteriors,
-                DIRECTION_COLORS[direction],
-            )
+            sentences = (scene.source, scene.target)
+            found = scene.posteriors
+            color = DIRECTION_COLORS[direction]
             matrix = direction_matrix(*sentences, direction, found.links[direction], found.null[direction])
             marks = Marks("Alignment function", self._cells, Shape.RIGHT if direction else Shape.DOWN, color)
             links = Correction(scene.pair, tuple(cell for cell in self._cells if NULL not in cell))
@@ -94,7 +92,8 @@ class FunctionPage(MatrixPage):
 
     def _try_link(self, cell: Cell) -> None:
         given, produced = given_first(self.direction, *cell)
-        self._tried[produced] = given
+        if produced != NULL:  # It is produced by no word.
+            self._tried[produced] = given
         self.state.choose(cell)
         self.follow()
 

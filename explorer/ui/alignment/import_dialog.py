@@ -85,7 +85,8 @@ class LinkImportDialog(FormDialog):
 
     def _check(self) -> None:
         fit = Fit(self._first.value() - 1, self._base.value, bool(self._order.value))
-        self._ok.setEnabled(bool(self._trial.ask(partial(self._try, fit), fit)))
+        self._trial.ask(partial(self._try, fit), fit)
+        self._show()
 
     def _show(self) -> None:
         if trial := self._trial.value:

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QShortcut
+
 from explorer.engine.decoding.explanation.ngram_counts import NgramCounts
 from explorer.project.translation import ngram_counts
 from explorer.ui.computed import Computed
@@ -14,7 +16,6 @@ from explorer.ui.pages import Page
 from explorer.ui.pictures.chalkboard import Chalkboard
 from explorer.ui.pictures.sketch import LINE, Sketch, above, paragraph, worked_sum
 from explorer.ui.widgets.basics import button, column, explain, row
-from explorer.ui.widgets.dialogs import add_keys
 
 _WIDEST = 900  # of a sum, in a sketch's units
 
@@ -34,7 +35,8 @@ class CountsPage(Page[DecoderScene]):
         self.setLayout(column((self._board.scroller(), 1), row((self.caption, 1), self._back)))
         self._board.chosen.connect(self._open)
         self._board.stepped.connect(self._step)
-        add_keys(self, {"Return": self._open_current, "Backspace": self._close})
+        QShortcut("Return", self, self._open_current)
+        QShortcut("Backspace", self, self._close)
         self.timeline.moved.connect(lambda step: state.go(state.position_of(step)))
         self.awaits = [self._counts]
 

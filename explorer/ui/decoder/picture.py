@@ -18,6 +18,7 @@ from explorer.ui.pictures.words import Span
 from explorer.ui.widgets.basics import explain
 
 # In a sketch's units: the heights of a word, a curve, a chip and its caption, and the room beside a word.
+NO_SEGMENT = -1  # the key of a word that is part of none, and so clears the selection
 _WORD, _CURVE, _CHIP, _CAPTION, _PAD = 26, 28, 32, 24, 7
 _BAND = _WORD + _CURVE + _CHIP + _CAPTION + 4
 _LONGEST_WORD = 40  # letters
@@ -99,14 +100,15 @@ def sentence_sketch(frame: Frame, places: Places, lit: Collection[int] = ()) -> 
         curves += _links(chip, rect, places.source, color)
         is_dashed = not (chip.words and chip.source)  # an insertion or a deletion
         caption = [Span(_caption(chip), "loss" if chip.replaced else "muted", struck=bool(chip.replaced))]
+        key = NO_SEGMENT if chip.segment is None else chip.segment
         words += [
             box(rect, color, is_dashed, "reference" * chip.locked, "window" if chip.words else "paper"),
-            Chalk(rect, _shown(chip.text), "ink" if chip.words else "muted", key=chip.segment),
+            Chalk(rect, _shown(chip.text), "ink" if chip.words else "muted", key=key),
             Chalk(QRectF(rect.left(), rect.bottom(), rect.width(), _CAPTION), caption, size=SMALL),
         ]
     segments = {position: n for n, segment in enumerate(frame.segments) for position in segment.source}
     tokens = enumerate(places.source)
-    source = [Chalk(r, _shown(frame.tokens[n]), inks[n], key=segments.get(n)) for n, r in tokens]
+    source = [Chalk(r, _shown(frame.tokens[n]), inks[n], key=segments.get(n, NO_SEGMENT)) for n, r in tokens]
     return Sketch(places.width, places.height, curves + source + words)
 
 

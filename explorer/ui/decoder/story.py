@@ -14,7 +14,7 @@ from explorer.project.translation import TRANSLATORS
 from explorer.project.translation.steering import RESUME, TYPED, Intervention, intervention_of
 from explorer.ui.decoder.field import SentenceField
 from explorer.ui.decoder.frames import Frame, Phase, gain_color, is_unknown, signed
-from explorer.ui.decoder.picture import FOCUS, SentencePicture, reveal, still
+from explorer.ui.decoder.picture import FOCUS, NO_SEGMENT, SentencePicture, reveal, still
 from explorer.ui.decoder.state import DecoderScene, DecoderState
 from explorer.ui.decoder.why import StepPane, WantedPane
 from explorer.ui.decoder.word_pane import WordPane
@@ -190,8 +190,8 @@ class StoryPage(Page[DecoderScene]):
             self.steer(partial(steering.move, frame.step, segment, to), to)
 
     def _select(self, segment: int | None) -> None:
-        self.state.selected = segment
-        if segment is not None:
+        self.state.selected = None if segment == NO_SEGMENT else segment
+        if self.state.selected is not None:
             self._why.show_page(self._word)
         self.redraw()
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShortcut
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu
 
 from explorer.engine.corpus.corpus import Corpus
@@ -33,7 +33,7 @@ from explorer.ui.pages import View
 from explorer.ui.session import Session
 from explorer.ui.widgets.basics import column, label, panel
 from explorer.ui.widgets.controls import Choice, check_box
-from explorer.ui.widgets.dialogs import action, add_keys, ask_to_open
+from explorer.ui.widgets.dialogs import action, ask_to_open
 from explorer.ui.widgets.method import Measure, MethodChooser
 
 _QUICK = 200  # sentences
@@ -69,8 +69,8 @@ class DecoderView(View):
         more = dictionaries, action(self, title, lambda: session.open_lesson(examples_project()))
         for page in pages:
             page.tools, page.more = [self._system, self._method], list(more)
-        for pane in filter(None, (story.left, story, story.right)):
-            add_keys(pane, {"PgUp": partial(sentences.walk, -1), "PgDown": partial(sentences.walk, 1)})
+        for keys, by in (("PgUp", -1), ("PgDown", 1)):  # They work wherever the focus is, while it shows.
+            QShortcut(keys, story, partial(sentences.walk, by))
         self.file_actions = [sentences.open_action, sentences.save_action]
         self.model_actions = [self._language_model_menu()]
         self.arrange(*pages)

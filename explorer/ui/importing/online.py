@@ -80,10 +80,8 @@ def get_data(
         if download:
             dialog.run(downloads.fetch(download), fetched, closes=True)
 
-    dialog, titles = (
-        JobDialog(parent, session, "Get data"),
-        {kind: each.title for kind, each in OFFERS.items()},
-    )
+    dialog = JobDialog(parent, session, "Get data")
+    titles = {kind: each.title for kind, each in OFFERS.items()}
     collection = Choice("Collection", "The corpus or dictionary to download.", list_languages, titles)
     collection.choose(Collection.TATOEBA)
     source = Choice("Source language", "The language to translate from.", describe, letters=12)

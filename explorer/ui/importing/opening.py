@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.sides import in_order, with_partner
 from explorer.formats.documents.reading import are_documents
 from explorer.project.cleaning.original import ORIGINAL
@@ -71,6 +72,9 @@ def open_set(parent: QWidget, session: Session, title: str, then: Callable[[Corp
 
     def chosen(paths: list[Path]) -> None:
         def failed(error: Exception) -> None:
+            if not isinstance(error, InputError):
+                session.jobs.failed.emit(error)
+                return
             dialog = CorpusDialog(parent, session, title, paths, options, done)
             dialog.open()
             dialog.fail(error)

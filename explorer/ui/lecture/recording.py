@@ -190,6 +190,8 @@ def record(session: Session, path: Path, pages: Pages, form: Callable[[Pages], D
         except InputError as error:
             session.jobs.cancel(path)
             session.notice.emit(str(error))
+        except Exception as error:
+            writer.set_exception(error)  # The job fails with it.
         turns.stop()
         turns.deleteLater()
         drawing.close()

@@ -245,10 +245,8 @@ class _ExerciseSheet(QWidget):
 
     def _answer(self, choice: int | None = None) -> None:
         """A first wrong answer gets a hint and another try."""
-        exercise, text = (
-            self._guide.exercise,
-            (self._field if choice is None else self._choices[choice]).text(),
-        )
+        exercise = self._guide.exercise
+        text = (self._field if choice is None else self._choices[choice]).text()
         assert exercise
         try:
             is_right, slip = exercise.mark(text)

@@ -197,7 +197,8 @@ class Plot(Canvas):
         if self.series and event.buttons() & Qt.MouseButton.LeftButton:
             self.clicked.emit(self.axes.position(event.position().x()))
 
-    mouseMoveEvent = mousePressEvent
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
 
     def _axes_in(self, room: QRectF) -> Axes:
         metrics, (x, y) = QFontMetricsF(theme.font(0.88)), self.titles

@@ -88,8 +88,10 @@ class DataPage(Page[None]):
         more = f"{len(project[MORE_REFERENCES])} for each sentence" * bool(project[MORE_REFERENCES])
         for n, text in enumerate((development, more, held_out, imported.name if imported else "", "")):
             say(self._states[n], text)
-        for n, is_allowed in {1: self._state.stage is TUNING, 4: imported, 5: self._state.tuning}.items():
-            enable(is_allowed, self.file_actions[n], self._buttons[n])
+        _, references, _, _, close, export = zip(self.file_actions, self._buttons, strict=True)
+        enable(self._state.stage is TUNING, *references)
+        enable(imported, *close)
+        enable(self._state.tuning, *export)
         self._metric.choose(project[METRIC])
 
     def _build(self) -> None:

@@ -199,7 +199,7 @@ class Selection:
 
 
 def traced(line: Line, is_opening: bool) -> Line:
-    """Works a line's surface out.
+    """Works a line's surface out, by asking for its best point, so that the window's thread need not.
 
     The view opens on the first axis with something to gain, as Och's search would, or else with a step.
     """

@@ -205,7 +205,9 @@ def _fill_jumps(chain: Chain, start: int, n: int, trellis: Trellis, lane: int) -
 @kernel
 def _forward(steps: int, size: int, trellis: Trellis) -> None:
     """Fills alpha[j], where the chain stands before word j, and predicted[j], where it would jump to."""
-    emission, alpha, predicted, jumps, _, null_emission, scales, linked, behind = trellis[:9]
+    emission, alpha, predicted, jumps = trellis.emission, trellis.alpha, trellis.predicted, trellis.jumps
+    null_emission, scales, linked = trellis.null_emission, trellis.scales, trellis.linked
+    behind = trellis.long_jumps
     low, high, stray = START * LANES, size - START * LANES, load(trellis.stray, 0)
     for j in range(steps):
         row, after, far = trellis.rows[j], trellis.rows[j + 1], spread(0)
@@ -237,7 +239,9 @@ def _forward(steps: int, size: int, trellis: Trellis) -> None:
 @kernel
 def _backward(steps: int, size: int, trellis: Trellis) -> None:
     """Works out beta step by step, and with it the posteriors and the counts of the long jumps."""
-    emission, alpha, predicted, jumps, taken, null_emission, scales, _, ahead, beta = trellis[:10]
+    emission, alpha, predicted, jumps = trellis.emission, trellis.alpha, trellis.predicted, trellis.jumps
+    null_emission, scales, taken = trellis.null_emission, trellis.scales, trellis.taken
+    ahead, beta = trellis.long_jumps, trellis.beta
     low, high = START * LANES, size - START * LANES
     for position in range(0, size, LANES):
         store(beta, position, spread(1))

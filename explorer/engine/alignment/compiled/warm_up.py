@@ -73,12 +73,8 @@ def count_by_word(model: Model, blocks: list[PairBlock], threads: int | None) ->
 
 def _scale(model: Model, target_scales: Float32, block: PairBlock) -> tuple[Sums, Int32, np.ndarray, Int64]:
     """Notes the target tokens' scales. Gives the source tokens with theirs, and each source word's cells."""
-    both, (source, target), null, log_likelihoods = (
-        translation_probabilities(model, block),
-        block.sides,
-        [],
-        [],
-    )
+    both, (source, target) = translation_probabilities(model, block), block.sides
+    null, log_likelihoods = [], []
     sums = [np.append(each.null, np.zeros(LANES, np.float32)) for each in both]
     _sum_pairs(both[0], both[1].cells, sums[0], sums[1], agreed := np.zeros_like(sums[0]))
     scales = [np.reciprocal(each[:-LANES]) for each in sums]

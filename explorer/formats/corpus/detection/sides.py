@@ -77,7 +77,8 @@ def in_language(codes: list[str], wanted: str) -> list[int]:
 
 def with_partner(paths: Sequence[Path]) -> list[Path]:
     """Adds train.fr to a lone train.en, if exactly one file beside it differs only in its language."""
-    if len(paths) != 1 or _BOTH_SIDES & {*(parts := paths[0].name.split("."))[1:]}:
+    parts = paths[0].name.split(".") if len(paths) == 1 else []
+    if not parts or _BOTH_SIDES.intersection(parts[1:]):
         return list(paths)
     partners = [
         other

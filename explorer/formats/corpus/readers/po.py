@@ -76,7 +76,7 @@ def po_units(text: OpenedText, findings: Findings) -> Iterator[TranslationUnit]:
 def _translations(path: object, entry: _PoEntry, header: _PoHeader, place: Unit) -> Iterator[TranslationUnit]:
     """Pairs msgid with its form, and then msgid_plural with each other form."""
     is_plural = "msgid_plural" in entry.fields and "msgstr" not in entry.fields
-    others = [n for n in range(10 * is_plural) if f"msgstr[{n}]" in entry.fields and n != header.singular]
+    others = [n for n in range(10) if is_plural and f"msgstr[{n}]" in entry.fields and n != header.singular]
     forms = [("msgid_plural", n) for n in others or [header.singular] if is_plural]
     message = _text(path, entry, "msgid_plural", header.charset) if is_plural else ""
     is_literal = {*_FORMAT_FLAG.findall(entry.flags)} == {"no-"}

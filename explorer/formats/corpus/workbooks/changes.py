@@ -78,10 +78,6 @@ class SheetChanges:
             else:
                 self.shift.dropped.setdefault(sheet.lower(), []).append(row)
 
-    @cached_property
-    def values(self) -> dict[str, list[list[Any]]]:
-        return read_sheets(self._path, hidden_too=True)
-
     def is_gone(self, text: object) -> bool:
         """Tells whether text is leaving its column altogether, so that no copy of it may stay in the file."""
         return isinstance(text, str) and _as_copied(text) in self._gone
@@ -90,7 +86,7 @@ class SheetChanges:
         """Empties the cells of a pivot table, or in the rows just above it, that show text that is gone."""
         corners = re.findall(r"([A-Z]+)\$?(\d+)(?=:|$)", area)
         columns = [reduce(lambda n, letter: 26 * n + ord(letter) - 64, name, 0) for name, _ in corners]
-        for number, row in enumerate(self.values.get(sheet, [])[: int(corners[-1][1])], 1):
+        for number, row in enumerate(read_sheets(self._path, sheet).get(sheet, [])[: int(corners[-1][1])], 1):
             for column, value in enumerate(row[columns[0] - 1 : columns[-1]], columns[0] - 1):
                 if number >= int(corners[0][1]) - above and self.is_gone(value):
                     self.texts[sheet].setdefault(number, {})[column] = ""
@@ -98,7 +94,7 @@ class SheetChanges:
     @cached_property
     def _gone(self) -> set[str]:
         leaving, staying = set[tuple[str, int, Any]](), set[tuple[str, int, Any]]()
-        for sheet, rows in self.values.items():
+        for sheet, rows in read_sheets(self._path).items():
             for number, row in enumerate(rows, 1):
                 stays, edited = self.shift.rows(sheet, number, number), self.texts[sheet].get(number, ())
                 for column, value in enumerate(row):

@@ -51,10 +51,8 @@ class AccuracyPanel(QWidget):
         self._measured: Computed[tuple[Accuracy, str]] = Computed(
             state.session, "Measuring accuracy", self._show
         )
-        why, names = (
-            "How the two directions are combined into links.",
-            {k: r[0] for k, r in LINK_RULES.items()},
-        )
+        why = "How the two directions are combined into links."
+        names = {k: r[0] for k, r in LINK_RULES.items()}
         self._kind = Choice("Link rule", why, self._choose_kind, names)
         self._rule, self._value = readout("What the rule does", role="muted"), label()
         why = "A cell is a link if its combined probability reaches this. Higher gives fewer and surer links."

@@ -109,7 +109,8 @@ class TeachingPanel(QWidget):
         if on and settings.is_published:
             # A threshold on the paper's models alone gives worse links than their symmetrisation did.
             settings = AlignmentSettings(iterations=settings.iterations, null=settings.null)
-        settings, rule = replace(settings, teaching=on), replace(rule, kind="posterior") if on else rule
+        settings = replace(settings, teaching=on)
+        rule = replace(rule, kind="posterior") if on else rule
         description = f"Switch learning from corrections {'on' if on else 'off'}"
         self._session.edit_together({ALIGNMENT_SETTINGS: settings, LINK_SETTINGS: rule}, description)
         self._session.build(ALIGNMENT)

@@ -79,7 +79,9 @@ class BoardPicture(Chalkboard):
         self.setAccessibleDescription("Drag on a plot to try a weight, or on the map to move the start.")
         self.setMinimumSize(480, 240)
         self._page, self._fields = page, dict[Cell, QLineEdit]()
-        self._grasped: tuple[str, Axes] | None = None  # as they were when the drag began: the map rescales
+        self._grasped: tuple[str, Axes, object] | None = (
+            None  # as they were when the drag began: the map rescales
+        )
 
     def axes_of(self, plot: str) -> Axes:
         """Gives a plot's axes in pixels. Only the map has values up its side."""
@@ -115,18 +117,18 @@ class BoardPicture(Chalkboard):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         match self.key_at(event.position()):
             case ("plot", str(name)) if event.button() == Qt.MouseButton.LeftButton:
-                self._grasped = name, self.axes_of(name)
+                self._grasped = name, self.axes_of(name), object()  # Each drag is undone apart.
             case _:
                 self._grasped = None
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grasped and event.buttons():
-            (plot, axes), point = self._grasped, event.position()
+            (plot, axes, gesture), point = self._grasped, event.position()
             up = axes.box.left() + axes.box.bottom() - point.y()  # The map is square.
             x, y = (round(axes.position(at), 2) for at in (point.x(), up))
             if plot == "map":
-                self._page.rewrite(replace(self._page.subject(), weights=(x, y)), self._grasped)
+                self._page.rewrite(replace(self._page.subject(), weights=(x, y)), gesture)
             else:
                 self._page.redraw(probe=x)
 

@@ -63,7 +63,8 @@ class Mixture:
         self.weights = back_off.level_weights(given, self.totals, 1 - own, scale * settings.back_off)
         self.weights[-1] += FLOOR
         self.discount = DISCOUNT * scale * (settings.discount and after_hmm)
-        self.link_rates = link_rates(given, self.totals[0]) ** (settings.link_rate and after_hmm)
+        rates = link_rates(given, self.totals[0])
+        self.link_rates = rates if settings.link_rate and after_hmm else np.ones_like(rates)
 
         # By produced word
         self.base = produced.shares[-1] if settings.back_off else uniform
