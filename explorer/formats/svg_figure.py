@@ -1,18 +1,16 @@
 """An alignment matrix as SVG, for the command line, which has no Qt to draw with."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import product
 
 import numpy as np
 
 from explorer.engine.alignment.links.links import Cell
 from explorer.engine.arrays import Float32
+from explorer.formats.xml import xml_text
 
 _CELL, _TYPE, _GAP = 28, 14, 8  # in pixels
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def figure_lines(
@@ -30,10 +28,10 @@ def figure_lines(
     yield f'<rect width="{width}" height="{height}" fill="#fff"/>'
     for i, word in enumerate(source):
         y = top + _CELL * i + _CELL // 2 + _TYPE // 3
-        yield f'<text x="{left - _GAP}" y="{y}" text-anchor="end">{_text(word)}</text>'
+        yield f'<text x="{left - _GAP}" y="{y}" text-anchor="end">{xml_text(word)}</text>'
     for j, word in enumerate(target):
         place = f"translate({left + _CELL * j + _CELL // 2} {top - _GAP}) rotate(-45)"
-        yield f'<text transform="{place}">{_text(word)}</text>'
+        yield f'<text transform="{place}">{xml_text(word)}</text>'
     for i, j in product(range(len(source)), range(len(target))):
         yield (
             f'<rect x="{left + _CELL * j}" y="{top + _CELL * i}" width="{_CELL}" height="{_CELL}" '
@@ -43,10 +41,6 @@ def figure_lines(
         centre = f'cx="{left + _CELL * j + _CELL // 2}" cy="{top + _CELL * i + _CELL // 2}"'
         yield f'<circle {centre} r="5.5" stroke="#fff" stroke-width="1.5"/>'
     yield "</svg>"
-
-
-def _text(word: str) -> str:
-    return escape(_NOT_XML.sub("\ufffd", word), quote=False)
 
 
 def _widest(words: Sequence[str]) -> int:

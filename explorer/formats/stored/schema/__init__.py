@@ -12,7 +12,7 @@ The last two need a new VERSION once the present one is released.
 from dataclasses import dataclass
 
 from explorer.formats.stored.field_types import BOOL, FLOAT, STR, ByName, Record, Several, Values, adding
-from explorer.formats.stored.schema import alignment, checks, corpus, decoding, phrases, project, tuning
+from explorer.formats.stored.schema import alignment, corpus, decoding, phrases, project, tuning
 
 VERSION = 3
 
@@ -23,13 +23,13 @@ class ArchiveKind:
     values: Record
 
 
-_AREAS = corpus, alignment, phrases, decoding, tuning, checks, project
+_AREAS = corpus, alignment, phrases, decoding, tuning, project
 _SLOTS = {name: type_ for area in _AREAS for name, type_ in area.SLOTS.items()}
 
 _PROJECT = Values(**_SLOTS).since(2, project.outdated_by_exclusions)
-PROJECT = ArchiveKind("project", _PROJECT.since(3, checks.without_encoder_opinion))
+PROJECT = ArchiveKind("project", _PROJECT.since(3, project.without_encoder_opinion))
 RECOVERY = ArchiveKind(
-    "recovery file", Values(**_SLOTS, home=project.HOME_FILE).since(3, checks.without_encoder_opinion)
+    "recovery file", Values(**_SLOTS, home=project.HOME_FILE).since(3, project.without_encoder_opinion)
 )
 _SAVED = Record(
     model=alignment.MODEL,

@@ -1,4 +1,4 @@
-"""How the state of a project as a whole is stored."""
+"""How a project's own state is stored, with the user's decisions in cleaning it."""
 
 from explorer.formats.stored.field_types import (
     INT,
@@ -28,6 +28,9 @@ SLOTS: dict[str, FieldType] = {
         page=STR,
     ).since(3, adding(page="")),
     "out_of_date": Several(STR),  # the products whose inputs have changed since they were built
+    "kept": Several(INT),
+    "edits": Several(Record(pair=INT, source=STR, target=STR)),
+    "ticked_terms": Several(Several(STR)),
 }
 
 
@@ -38,3 +41,8 @@ def outdated_by_exclusions(stored: dict[str, Json], members: Members) -> dict[st
     learnt = {"alignment", "heuristic_table", "joint_model", "lookup_language_model", "tuning"}
     learnt |= set() if stored.get("ready_language_model") else {"language_model"}
     return stored | {"out_of_date": sorted({*stored.get("out_of_date", ()), *(learnt & stored.keys())})}
+
+
+def without_encoder_opinion(stored: dict[str, Json], members: Members) -> dict[str, Json]:
+    """Drops the encoder's evidence, which the checks of version 2 could use."""
+    return {name: value for name, value in stored.items() if name != "encoder_opinion"}
