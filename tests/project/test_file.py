@@ -96,8 +96,10 @@ def test_the_schema_has_every_field_of_what_is_saved():
     types = {name: slot.type for name, slot in SLOTS.items()}
     for kind, each in ((PROJECT, types | {"corpus": Corpus}), (MODEL, {"saved": Aligner})):
         missing = {f for name in each for f in unstored(each[name], kind.values.fields[name].type)}
-        # The stage's `opened` gives the bitext back. A saved model has all its words, so no `among`.
-        assert missing == {"Words.among"} | ({"Alignment.bitext"} if kind is PROJECT else set())
+        # The first two are only for a model cut down to a few words. `opened` gives the bitext back.
+        assert missing - {"Words.among", "DirectionCounts.null_elsewhere"} == (
+            {"Alignment.bitext"} if kind is PROJECT else set()
+        )
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*.model")), ids=lambda path: path.name)

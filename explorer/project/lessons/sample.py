@@ -9,6 +9,7 @@ import numpy as np
 from explorer.engine.alignment.links.corrections import Gold
 from explorer.engine.alignment.settings import AlignmentSettings
 from explorer.engine.corpus.corpus import Corpus
+from explorer.engine.errors import InputError
 from explorer.engine.lookup.switches import BEYOND_THE_PAPER
 from explorer.engine.phrases.joint.settings import UNREFINED
 from explorer.engine.steps import Steps, drain
@@ -57,7 +58,10 @@ def sample_project() -> Steps[Project]:
 
 def built_sample() -> Steps[Project]:
     """The sample as SAMPLE_STAGES leave it, since building them on a new machine means much compiling."""
-    return replace((yield from open_project(BUILT_SAMPLE)), files={})
+    try:
+        return replace((yield from open_project(BUILT_SAMPLE)), files={})
+    except InputError:  # The stored schema is being changed.
+        return (yield from sample_project())
 
 
 def textbook_project() -> Steps[Project]:

@@ -36,7 +36,7 @@ class PairBrowser(QWidget):
         self._state, self._session, self._pairs, self._listed = state, state.session, state.pairs, listed
         self._choices = 0  # Each of the user's lists afresh, by the links of that moment.
         self._checked: object = None  # the basis for which the checks were last asked for
-        self._chosen: tuple[object, ...] = ()
+        self._arranged: tuple[object, ...] = ()
         choice = partial(Choice, on_choice=self._choose, letters=1)
         self._filter = choice("Filter", "Lists only the pairs of one kind.")
         self._order = choice("Order", "Sorts the pairs.")
@@ -82,7 +82,7 @@ class PairBrowser(QWidget):
         pairs.remark = partial(suspect_remark, project) if self.is_checking else None
         pairs.table.change_columns(pairs.table.columns)
 
-        self._chosen = self._filter.value, self._order.value, self._kinds.value
+        self._arranged = self._filter.value, self._order.value, self._kinds.value
         chosen, order, fault = FILTERS[self._filter.value], ORDERS[self._order.value], self._kinds.value
 
         def arrange(found: Int64) -> Listing:
@@ -104,7 +104,7 @@ class PairBrowser(QWidget):
 
     def _choose(self) -> None:
         """Choosing the same again keeps the user's place in the list."""
-        if self._chosen != (self._filter.value, self._order.value, self._kinds.value):
+        if self._arranged != (self._filter.value, self._order.value, self._kinds.value):
             self._rearrange()
 
     def _rearrange(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from typing import Any, NamedTuple
 
 from explorer.formats.corpus.findings import Changes
@@ -70,7 +70,8 @@ class SheetChanges:
     """The rows that a workbook loses, and the cells that get new text."""
 
     def __init__(self, path: File, changes: Changes) -> None:
-        self._path, self.shift = path, RowShift({})
+        self._sheets, self.shift = {sheet for _, _, sheet in changes}, RowShift({})
+        self.values = cache(lambda sheet: read_sheets(path, sheet).get(sheet, []))
         self.texts = defaultdict[str, dict[int, dict[int, str]]](dict)  # by sheet, row from 1, column from 0
         for (row, _, sheet), edit in sorted(changes.items()):
             if edit:
@@ -86,7 +87,7 @@ class SheetChanges:
         """Empties the cells of a pivot table, or in the rows just above it, that show text that is gone."""
         corners = re.findall(r"([A-Z]+)\$?(\d+)(?=:|$)", area)
         columns = [reduce(lambda n, letter: 26 * n + ord(letter) - 64, name, 0) for name, _ in corners]
-        for number, row in enumerate(read_sheets(self._path, sheet).get(sheet, [])[: int(corners[-1][1])], 1):
+        for number, row in enumerate(self.values(sheet)[: int(corners[-1][1])], 1):
             for column, value in enumerate(row[columns[0] - 1 : columns[-1]], columns[0] - 1):
                 if number >= int(corners[0][1]) - above and self.is_gone(value):
                     self.texts[sheet].setdefault(number, {})[column] = ""
@@ -94,8 +95,8 @@ class SheetChanges:
     @cached_property
     def _gone(self) -> set[str]:
         leaving, staying = set[tuple[str, int, Any]](), set[tuple[str, int, Any]]()
-        for sheet, rows in read_sheets(self._path).items():
-            for number, row in enumerate(rows, 1):
+        for sheet in self._sheets:
+            for number, row in enumerate(self.values(sheet), 1):
                 stays, edited = self.shift.rows(sheet, number, number), self.texts[sheet].get(number, ())
                 for column, value in enumerate(row):
                     (staying if stays and column not in edited else leaving).add((sheet, column, value))

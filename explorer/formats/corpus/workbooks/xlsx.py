@@ -52,7 +52,7 @@ def _change_sheet(package: Package, part: str, name: str, cut: SheetChanges, for
     rows = _numbered_rows(package[part])
     for row, texts in cut.texts[name].items():
         for column, text in texts.items():
-            _set_text(rows[row], column + 1, retyped_text(str(cut.values[name][row - 1][column]), text))
+            _set_text(rows[row], column + 1, retyped_text(str(cut.values(name)[row - 1][column]), text))
     _drop_rows(package[part], rows, name, cut.shift)
     for root in _with_followers(package, part):
         for formula in _named(root, "f") if forgets and root.tag.endswith("chartSpace") else ():
