@@ -86,9 +86,8 @@ def corpus_of(
 
 def corrections_of(right: RightLinks | None, corpus: Corpus) -> tuple[Correction, ...]:
     try:
-        given = {
-            index(n): sorted({(index(i), index(j)) for i, j in links}) for n, links in (right or {}).items()
-        }
+        pairs = (right or {}).items()
+        given = {index(n): sorted({(index(i), index(j)) for i, j in links}) for n, links in pairs}
     except (AttributeError, TypeError, ValueError) as error:
         raise InputError("corrections must give pairs their links, as in {0: [(0, 0), (1, 1)]}.") from error
     for pair, links in given.items():

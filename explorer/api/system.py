@@ -19,7 +19,6 @@ from explorer.api.arguments import (
     path_of,
     run,
 )
-from explorer.engine.decoding.decoder import Decoder
 from explorer.engine.decoding.story import Story, sentences_of, tell
 from explorer.engine.errors import InputError
 from explorer.engine.lookup.dictionary import winning_pairs
@@ -68,11 +67,12 @@ class TranslationSystem:
         """One line for a line, and a list for a list."""
         if isinstance(text, str):
             return self.translate([text])[0]
-        return run(self._decoder().translate([_line(line) for line in listed("text", text, "lines")]))
+        decoder = decoder_of(self._with(TRANSLATOR))
+        return run(decoder.translate([_line(line) for line in listed("text", text, "lines")]))
 
     def explain(self, text: str, sentence: int = 0) -> Story:
         """The gloss, and each mutation with what it gained. Each sentence of a paragraph has a story."""
-        decoder = self._decoder()
+        decoder = decoder_of(self._with(TRANSLATOR))
         sentences = sentences_of(decoder, _line(text))
         if sentence not in range(len(sentences)):
             raise InputError(f"sentence is {sentence!r}, and must be from 0 to {len(sentences) - 1}.")
@@ -113,9 +113,6 @@ class TranslationSystem:
     def _with(self, stage: Stage[Any]) -> Project:
         self.project = run(self.project.build(stage))
         return self.project
-
-    def _decoder(self) -> Decoder:
-        return decoder_of(self._with(TRANSLATOR))
 
 
 def train(

@@ -39,13 +39,11 @@ def transfer(
     """
     if not isinstance(aligner, Aligner | None):
         raise InputError("aligner must come from Aligner.train or Aligner.load.")
-    job = Transfer(
-        aligner.trained if aligner else None, encoder_of(encoder), languages_of(languages) or ("", "")
-    )
+    trained = aligner.trained if aligner else None
+    job = Transfer(trained, encoder_of(encoder), languages_of(languages) or ("", ""))
     if isinstance(source, PathLike) and isinstance(target, PathLike | None) and labels is None:
-        results, data = run(
-            job.of_files([path_of(each) for each in (source, target) if each], ReadOptions(languages))
-        )
+        paths = [path_of(each) for each in (source, target) if each]
+        results, data = run(job.of_files(paths, ReadOptions(languages)))
         if output:
             write_packed(path_of(output), data)
         return results

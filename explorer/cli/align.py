@@ -123,9 +123,8 @@ def align(
         raise InputError(f"--load does no training, so --{next(iter(chosen), 'model')} cannot go with it.")
     if threshold is not None and not (links == "posterior" and MIN_THRESHOLD <= threshold <= 1):
         raise InputError(f"--threshold is for --links posterior, and goes from {MIN_THRESHOLD} to 1.")
-    check_outputs(
-        [tokens, offsets, table, probabilities, scores, save], [*paths, load, corrections, *(glossary or ())]
-    )
+    inputs = [*paths, load, corrections, *(glossary or ())]
+    check_outputs([tokens, offsets, table, probabilities, scores, save], inputs)
 
     share_one_heap()
     aligner = with_progress(Aligner.load(load)) if load else None

@@ -25,9 +25,8 @@ def report(message: str) -> None:
 
 def print_lines(lines: Iterable[str]) -> None:
     with _printing():
-        sys.stdout.writelines(
-            f"{line}\n" for line in (map(printable, lines) if sys.stdout.isatty() else lines)
-        )
+        shown = map(printable, lines) if sys.stdout.isatty() else lines
+        sys.stdout.writelines(f"{line}\n" for line in shown)
 
 
 def print_bytes(data: bytes) -> None:

@@ -32,9 +32,8 @@ def _lines(path: Path, row: int) -> Steps[Iterator[str]]:
     project = yield from project.build(TEACHING)
     if reason := why_left_out(project, row):
         raise InputError(reason)
-    aligned = yield from (yield from project[TEACHING].relinked([row])).with_terms(
-        project[LINKED_TERMS], [row]
-    )
+    relinked = yield from project[TEACHING].relinked([row])
+    aligned = yield from relinked.with_terms(project[LINKED_TERMS], [row])
     links = [] if row in project[EXCLUDED] else aligned.links(settings.kind, settings.threshold)[row]
     source, target = corpus.source.tokens.words(row), corpus.target.tokens.words(row)
     return figure_lines(source, target, links, aligned.alignment.matrix(row, (len(source), len(target))))

@@ -36,11 +36,10 @@ def translate(
     for lines in input_blocks(encoding):
         if like.tokenized and not like.keeps_escapes:  # Line by line, however the input arrives.
             lines = [unescape(line) if is_escaped([line]) else line for line in lines]
-        steps = (
-            decoder.each("Translating", partial(_trace, decoder), lines)
-            if trace
-            else decoder.translate(lines)
-        )
+        if trace:
+            steps = decoder.each("Translating", partial(_trace, decoder), lines)
+        else:
+            steps = decoder.translate(lines)
         print_lines(drain(steps) if sys.stdin.isatty() else with_progress(steps))
 
 
@@ -50,9 +49,8 @@ def _trace(decoder: Decoder, line: str) -> str:
     record, *_ = records = [_record(decoder, line[start:stop]) for start, stop in spans]
     if len(records) > 1:
         translation = decoder.translator.joined(line, spans, [each["translation"] for each in records])
-        steps = {
-            key: [step for each in records for step in each[key]] for key in ("before", "steps", "after")
-        }
+        keys = "before", "steps", "after"
+        steps = {key: [step for each in records for step in each[key]] for key in keys}
         record = {"source": line, "translation": translation, **steps, "sentences": records}
     # Some readers take these characters for the end of a line.
     breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

@@ -16,9 +16,8 @@ def lexicon_lines(model: Model) -> Iterator[str]:
     """Writes source, target and p(target | source), with each word's likeliest translations first."""
     table, (sources, targets) = word_table(model, Direction.FORWARD, minimum=0), model.vocabularies
     for source, (start, stop) in zip(sources.words, pairwise(table.offsets.tolist()), strict=True):
-        row = zip(
-            targets.decode(table.words[start:stop]), table.probabilities[start:stop].tolist(), strict=True
-        )
+        translations = targets.decode(table.words[start:stop])
+        row = zip(translations, table.probabilities[start:stop].tolist(), strict=True)
         yield from (f"{source}\t{target}\t{probability:.6g}" for target, probability in row)
 
 

@@ -74,9 +74,8 @@ def _extract(project: Project) -> Steps[PhraseTable]:
 
 def _match_dictionaries(project: Project) -> Steps[WordPairs]:
     corpus = project.corpus
-    pairs = yield from dictionary_pairs(
-        project[DICTIONARIES], corpus.source.tokenizer, corpus.target.tokenizer
-    )
+    tokenizers = corpus.source.tokenizer, corpus.target.tokenizer
+    pairs = yield from dictionary_pairs(project[DICTIONARIES], *tokenizers)
     return WordPairs.of(corpus.classes, pairs)
 
 

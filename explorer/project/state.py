@@ -119,9 +119,8 @@ class Project:
 
     def outdated_work(self) -> dict[Stage[Any], Built]:
         """Gives the products that hold the user's work, marked out of date, to keep beside another corpus."""
-        return {
-            s: Built(s, each.product, None) for s, each in self.products.items() if s.is_work(each.product)
-        }
+        products = {stage: each.product for stage, each in self.products.items()}
+        return {stage: Built(stage, made, None) for stage, made in products.items() if stage.is_work(made)}
 
     def to_build(self, *stages: Stage[Any]) -> list[Stage[Any]]:
         """What must be built, in order, for these stages to be ready."""

@@ -94,9 +94,8 @@ class Transfer:
         pairs, results = list(zip(source, target, strict=True)), []
         parts = [list(map(_parts, pair, self._known)) for pair in pairs]
         words = [[list(chain(*side)) for side in pair] for pair in parts]
-        links = yield from self._links(
-            words, [bool(set(each) - {"O"}) for each in labels], self._tokenizers(True)
-        )
+        wanted = [bool(set(each) - {"O"}) for each in labels]
+        links = yield from self._links(words, wanted, self._tokenizers(True))
         for n, ((tokens, translation), own) in enumerate(zip(pairs, links, strict=True)):
             yield Progress("Placing labels", n / len(pairs))
             if own is not None and own.size:

@@ -250,9 +250,8 @@ class DictionariesDialog(QDialog):
         if (n := self._own_entry) is not None:
             entries = entries_of(self._dictionaries, OWN_GLOSSARY)
             dictionaries = with_glossary(self._dictionaries, self._languages, entries[:n] + entries[n + 1 :])
-            self._session.edit(
-                DICTIONARIES, dictionaries, f"Delete “{entries[n].headword}” from the glossary"
-            )
+            description = f"Delete “{entries[n].headword}” from the glossary"
+            self._session.edit(DICTIONARIES, dictionaries, description)
 
     def _save_glossary(self) -> None:
         (glossary,) = (each for each in self._dictionaries if each.name == OWN_GLOSSARY)

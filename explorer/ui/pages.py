@@ -369,9 +369,8 @@ class View(QWidget):
         self._head.setVisible("tools" in shown)
         self.tabs.setVisible(is_whole)
         self.more.set_items([*page.more, *self.model_actions] * is_whole)
-        self.panes.show_sides(
-            bool(page.left and "list" in shown), bool(page.right and "why" in shown), page.widths
-        )
+        has_list, has_why = bool(page.left and "list" in shown), bool(page.right and "why" in shown)
+        self.panes.show_sides(has_list, has_why, page.widths)
 
     def _describe(self, to_build: list[Stage[Any]]) -> None:
         session = self.session

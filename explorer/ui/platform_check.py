@@ -21,10 +21,9 @@ def what_is_missing() -> str | None:
     package = find_spec("PySide6")
     assert package and package.origin
     qt = Path(package.origin).parent / "Qt"
-    files = [
-        "lib/libQt6Widgets.so.6",
-        *(["plugins/platforms/libqxcb.so"] if on_x11 else []),
-    ]
+    files = ["lib/libQt6Widgets.so.6"]
+    if on_x11:
+        files.append("plugins/platforms/libqxcb.so")
     for file in filter(Path.exists, (qt / name for name in files)):
         try:
             ctypes.CDLL(str(file))

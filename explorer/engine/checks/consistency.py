@@ -125,11 +125,8 @@ class _TermFinder:
         # A verb's prefix may stand apart: "ausschalten" is "Schalten Sie es aus".
         prefixes = [each for each in tokens if self._inflections.has_compounds and letters.startswith(each)]
         verbs = [(letters.removeprefix(each),) for each in prefixes if 1 < len(each) < len(letters) - 3]
-        return any(
-            all(map(self._is_form, words, tokens[start:]))
-            for words in (term, *verbs)
-            for start in range(len(tokens) - len(words) + 1)
-        )
+        runs = ((words, start) for words in (term, *verbs) for start in range(len(tokens) - len(words) + 1))
+        return any(all(map(self._is_form, words, tokens[start:])) for words, start in runs)
 
     def _is_form(self, word: str, token: str) -> bool:
         if token == _ACCENT.sub("", normalize("NFD", word.upper())):  # Capitals may do without accents.

@@ -86,9 +86,8 @@ def _follows(x: Float32, y: Float32, start: int, stop: int, shift: int) -> bool:
     if stop - start < max(5, min(abs(shift), _GRAVE_LINES)):
         return False
     source, in_place, shifted = map(np.diff, (x[start:stop], y[start:stop], y[start + shift : stop + shift]))
-    before, after = (
-        source @ each / (np.linalg.norm(source) * np.linalg.norm(each) + 1e-6) for each in (in_place, shifted)
-    )
+    norm = np.linalg.norm(source)
+    before, after = (source @ each / (norm * np.linalg.norm(each) + 1e-6) for each in (in_place, shifted))
     return bool(after > 0.5 and after - before > 0.4)
 
 

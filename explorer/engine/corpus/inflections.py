@@ -107,9 +107,8 @@ def dictionary_forms(headwords: list[Headwords], source: str, target: str) -> tu
     """Makes both sides singular, or else neither: data is "données", and human rights "Menschenrechte"."""
     sides = list(zip(headwords, (source, target), strict=True))
     is_plural = [each.is_inflected(text) and text.endswith("s") for each, text in sides]
-    keeps_number = (is_plural[0] and " " in source + target) or (
-        is_plural[1] and target.islower() and not is_plural[0]
-    )
+    is_plural_in_target = is_plural[1] and target.islower() and not is_plural[0]
+    keeps_number = (is_plural[0] and " " in source + target) or is_plural_in_target
     first, second = (each.of(text, keeps_number) for each, text in sides)
     return first, second
 

@@ -111,12 +111,8 @@ def _languages() -> dict[str, str]:
 @cache
 def _codes_by_name(naming: tuple[str, ...], self_naming: tuple[str, ...]) -> dict[str, str]:
     own = {code: _names(code)[code] for code in self_naming}
-    return {
-        name.casefold(): code
-        for names in (own, *map(_names, reversed(naming)))
-        for code, name in names.items()
-        if code in _languages()
-    }
+    listed = (each for names in (own, *map(_names, reversed(naming))) for each in names.items())
+    return {name.casefold(): code for code, name in listed if code in _languages()}
 
 
 @lru_cache(maxsize=1024)

@@ -26,9 +26,8 @@ class LinkedWords:
     @cached_property
     def is_word(self) -> list[Bool]:
         """Marks each side's tokens that are not punctuation."""
-        return [
-            np.array([any(map(str.isalnum, w)) for w in side], bool) for side in (self.source, self.target)
-        ]
+        sides = self.source, self.target
+        return [np.array([any(map(str.isalnum, word)) for word in side], bool) for side in sides]
 
     def landings(self, spans: Sequence[range], room: range | None = None) -> list[range]:
         """Lands spans apart from one another, the surest first. One that finds no words is empty."""

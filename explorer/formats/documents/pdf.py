@@ -127,9 +127,8 @@ def _take_floats(page: list[_Block]) -> list[_Block]:
 
     for n, block in enumerate(page):
         if (caption := _CAPTION.match(block[0].text)) and not is_cell[n]:
-            above, below = (
-                list(takewhile(is_in_table, side)) for side in (range(n)[::-1], range(n + 1, len(page)))
-            )
+            above = list(takewhile(is_in_table, reversed(range(n))))
+            below = list(takewhile(is_in_table, range(n + 1, len(page))))
             if above or below or ":" in caption[0]:  # "Seit 3. Mai" begins like one.
                 taken.update([n, *(above or below)])
     floats = [page[n] for n in sorted(taken)]

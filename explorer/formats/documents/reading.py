@@ -52,11 +52,9 @@ def read_document(
         from explorer.formats.documents.pdf import read_pdf  # Each reader's library is slow to import.
 
         return (yield from read_pdf(path, floats_last, [] if left_out is None else left_out))
-    return (
-        (yield from _read_archive(path, depth))
-        if head.startswith(ZIP)
-        else _read_text(path, encoding, by_line)
-    )
+    if head.startswith(ZIP):
+        return (yield from _read_archive(path, depth))
+    return _read_text(path, encoding, by_line)
 
 
 def are_documents(paths: Sequence[Path]) -> bool:

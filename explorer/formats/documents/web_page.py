@@ -75,11 +75,8 @@ def read_epub(book: Package) -> Steps[list[Paragraph]]:
     name = "".join(book.bare("META-INF/container.xml").xpath("(//rootfile/@full-path)[1]"))
     package, locks = book.bare(name), "META-INF/encryption.xml"
     locked = book.bare(locks).xpath("//CipherReference/@URI") if locks in book else []
-    pages = {
-        item.get("id"): book.beside(name, item.get("href", ""))
-        for item in package.iter("item")
-        if "html" in item.get("media-type", "")
-    }
+    items = (item for item in package.iter("item") if "html" in item.get("media-type", ""))
+    pages = {item.get("id"): book.beside(name, item.get("href", "")) for item in items}
     if {book.beside("", each) for each in locked} & {*pages.values()}:
         raise book.error("is locked by its seller (DRM). Ask for a copy without that.")
     paragraphs = []

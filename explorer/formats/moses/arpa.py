@@ -142,6 +142,5 @@ def _model(path: Path, vocabulary: Vocabulary, sections: list[_Section]) -> Step
     contexts = [level // size + start for level, start in zip(keys, [NO_CONTEXT, *offsets[:-2]], strict=True)]
     log_probabilities, backoffs = np.concatenate(numbers).T.copy()
     last_words = (np.concatenate(keys) % size).astype(np.int32)
-    return LanguageModel(
-        vocabulary, offsets, np.concatenate(contexts, dtype=np.int32), last_words, log_probabilities, backoffs
-    )
+    all_contexts = np.concatenate(contexts, dtype=np.int32)
+    return LanguageModel(vocabulary, offsets, all_contexts, last_words, log_probabilities, backoffs)

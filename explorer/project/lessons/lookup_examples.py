@@ -49,9 +49,8 @@ def examples_project() -> Steps[Project]:
     imported = yield from import_corpus([_FOLDER / "pairs.tsv"], ImportOptions(tokenized=False))
     dictionary = yield from read_dictionary(_FOLDER / "dictionary.tsv", ("en", "fr"))
     project = Project(replace(imported.corpus, name=_NAME))
-    project = project.with_input(
-        DICTIONARIES, (replace(dictionary, name="The examples' dictionary", kind="general"),)
-    )
+    general = replace(dictionary, name="The examples' dictionary", kind="general")
+    project = project.with_input(DICTIONARIES, (general,))
     project = project.with_input(SYSTEM, "lookup").with_input(INFLECTED_SEARCH, True)
     project = project.with_input(SWITCHED_OFF, {"lookup": tuple(sorted(BEYOND_THE_PAPER))})
     first = next(example for example in EXAMPLES if example.gloss)

@@ -95,7 +95,6 @@ def recover(folder: Path) -> Steps[tuple[Project, Path | None]]:
     path = Path(home.path)
     if stamp_of(path) == home.stamp != "":
         saved = yield from open_project(path, as_saved=True)
-        values = {
-            stage.name: saved[stage] for stage in saved.products if stage.name in home.products
-        } | values
+        at_home = {stage.name: saved[stage] for stage in saved.products if stage.name in home.products}
+        values = at_home | values
     return replace(assemble(values), files={path: home.stamp}), path

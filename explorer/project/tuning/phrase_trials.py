@@ -122,9 +122,8 @@ def prepare_trials(project: Project) -> Steps[TrialData]:
     test = yield from _part(other, _spread(tested, MOST_TESTED))
     afresh = (WEIGHTS, SWITCHED_OFF, DEVELOPMENT, HELD_OUT, MORE_REFERENCES, METRIC, LOCKED)
     inputs = {slot: value for slot, value in project.inputs.items() if slot not in afresh}
-    project = yield from replace(project, inputs=inputs).build(
-        LINKS, DICTIONARY_MATCHES, LANGUAGE_MODEL, CASING
-    )
+    project = replace(project, inputs=inputs)
+    project = yield from project.build(LINKS, DICTIONARY_MATCHES, LANGUAGE_MODEL, CASING)
     return TrialData(project.with_input(TUNING_SETTINGS, _BRIEFLY), development, test)
 
 

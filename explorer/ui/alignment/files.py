@@ -77,9 +77,8 @@ class Files(QObject):
 
     def _export(self, what: str) -> None:
         name, write = _EXPORTS[what]
-        export(
-            self._view, self._session, f"Export {what.lower()}", name, partial(write, self._session.project)
-        )
+        title = f"Export {what.lower()}"
+        export(self._view, self._session, title, name, partial(write, self._session.project))
 
     def _export_corrections(self) -> None:
         lines = gold_lines(as_gold(self._session.project[CORRECTIONS]), len(self._session.project.corpus))

@@ -62,9 +62,8 @@ class FunctionPage(MatrixPage):
     def _explain(self, scene: AlignmentScene, function: list[int]) -> None:
         direction, cell = self.direction, self.state.cell
         given, produced = given_first(direction, scene.source, scene.target)
-        probability, best = (
-            scene.posteriors.steps[direction].probability(a) for a in (function, scene.likeliest)
-        )
+        e_step = scene.posteriors.steps[direction]
+        probability, best = e_step.probability(function), e_step.probability(scene.likeliest)
         self._formula.setText(f"p(a | {given.language} sentence, {produced.language} sentence)")
         self._probability.setText(number(probability))
         if function == scene.likeliest:
@@ -75,9 +74,8 @@ class FunctionPage(MatrixPage):
         else:
             self._comparison.setText("The model gives this alignment no chance.")
         self._back.setEnabled(function != scene.likeliest)
-        self._meaning.setText(
-            f"{produced.language} word i comes from {given.language} word j. Word 0 is NULL."
-        )
+        meaning = f"{produced.language} word i comes from {given.language} word j. Word 0 is NULL."
+        self._meaning.setText(meaning)
         columns = [
             Column.of_text(produced.language, produced.word),
             Column("i → j", lambda i: f"{i + 1} → {function[i] + 1}", "Positions count from 1.", digits=7),

@@ -106,10 +106,8 @@ def _try(corpus: Corpus, file: LinkFile, links: Links, fit: Fit) -> Trial:
     if share < POOR_AGREEMENT:
         verdict += " That is very few: check the settings above, and that the text is tokenised the same way."
     # A short pair with many links makes a good example.
-    row = int(
-        np.argmax(file.sure.lengths / np.maximum(corpus.lengths.max(axis=0)[first:][: len(file)], 9) ** 2)
-    )
-    example = LinkedPair(
-        sentences_of(corpus, first + row), Correction(row, tuple(file.sure[row])), "reference"
-    )
+    longer_sides = corpus.lengths.max(axis=0)[first:][: len(file)]
+    row = int(np.argmax(file.sure.lengths / np.maximum(longer_sides, 9) ** 2))
+    correction = Correction(row, tuple(file.sure[row]))
+    example = LinkedPair(sentences_of(corpus, first + row), correction, "reference")
     return file, verdict, example if example.cells else None

@@ -86,9 +86,8 @@ def _write(view: QWidget, session: Session, project: Project, rejected: list[int
     def tell(removed: list[int]) -> None:
         count, companions = len(removed), len({*removed} - {*rejected})
         shared = f", {companions:,} for sharing a unit with a bad pair" * bool(companions)
-        session.notice.emit(
-            f"Kept {len(project.corpus) - count:,} in {kept}. Rejected {count:,} in {others}{shared}"
-        )
+        left = len(project.corpus) - count
+        session.notice.emit(f"Kept {left:,} in {kept}. Rejected {count:,} in {others}{shared}")
 
     def start() -> None:
         session.jobs.start(path, f"Writing {kept}", write_back(project, rejected, [path], [beside]), tell)

@@ -171,9 +171,8 @@ def _caption(scene: Searches, stacks: Sequence[Stack], n: int, phase: int) -> st
         return f"The last stack's best hypothesis wins, and its links lead back to the start. {_KEY}"
     if not stack.pruned:
         return "Nothing is pruned here, so nothing that might win is lost."
-    risk = (
-        f"the estimate may be wrong, and “{scene.text(stack.pruned[0])}” might have led to something better"
-    )
+    best_pruned = scene.text(stack.pruned[0])
+    risk = f"the estimate may be wrong, and “{best_pruned}” might have led to something better"
     return f"Only the best {len(stack.kept)} go on. This saves work, at a risk: {risk}."
 
 

@@ -34,9 +34,8 @@ class TypedCorpusDialog(JobDialog):
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Type a corpus")
-        self._text = explain(
-            QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True), "Typed pairs", _FORM
-        )
+        editor = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
+        self._text = explain(editor, "Typed pairs", _FORM)
         about = "Its name or code, for the axes. It may be left empty."
         self._languages = [text_field(name, about, name) for name in ("Left language", "Right language")]
         models = {kind: MODELS[kind].title for kind in get_args(Kind)}

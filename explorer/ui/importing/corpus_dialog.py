@@ -247,9 +247,8 @@ class _Preview(QWidget):
         self._heading.setText(f"Tokens of pair {pair + 1}")
         for box, side in zip(self._tokens, self._corpus.sides, strict=True):
             tokens = side.tokens.words(pair)
-            tiles = [
-                part for each in tokens[:_MOST_TOKENS] for part in (Span(each[:60], fill="selection"), "  ")
-            ]
+            spans = (Span(each[:60], fill="selection") for each in tokens[:_MOST_TOKENS])
+            tiles = [part for span in spans for part in (span, "  ")]
             box.show_words([*tiles, "…" * (len(tokens) > _MOST_TOKENS)])
 
 

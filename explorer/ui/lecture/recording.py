@@ -124,9 +124,8 @@ def ask_to_record(
     if not parts:
         return save(0)
     dialog, options = FormDialog(parent, title), dict(enumerate(parts))
-    start, stop = (
-        Choice(end, f"The {end.lower()} one to export.", None, options) for end in ("First", "Last")
-    )
+    start = Choice("First", "The first one to export.", options=options)
+    stop = Choice("Last", "The last one to export.", options=options)
     stop.choose(last)
     go = button("Export…", "Asks where to write them.", dialog.accept, primary=True)
     dialog.arrange([row(label("From"), (start, 1), label("to"), (stop, 1))], [], go)

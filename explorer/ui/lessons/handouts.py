@@ -128,9 +128,8 @@ def export_worksheets(parent: QWidget, guide: Guide) -> None:
 
     def write(chosen: range, is_key: bool, path: Path) -> None:
         assert guide.lesson
-        record(
-            guide.workspace.session, path, worksheets(guide.lesson, chosen, is_key), partial(as_pdf, size=_A4)
-        )
+        pages = worksheets(guide.lesson, chosen, is_key)
+        record(guide.workspace.session, path, pages, partial(as_pdf, size=_A4))
 
     def write_both(path: Path, chosen: range) -> None:
         write(chosen, False, path)

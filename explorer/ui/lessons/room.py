@@ -140,14 +140,12 @@ class LessonRoom(QWidget):
             titles = {n: f"{n + 1} of {count}: {each.title}" for n, each in enumerate(lesson.steps)}
             self._steps.offer(titles, guide.number)
             self._words.show_sketch(partial(step_words, step))
-            self._words.setAccessibleDescription(
-                " ".join("".join(r.text for r in p) for p in step.paragraphs)
-            )
+            paragraphs = ("".join(run.text for run in runs) for runs in step.paragraphs)
+            self._words.setAccessibleDescription(" ".join(paragraphs))
             self._problem.setText(guide.problem)
             self._back.setEnabled(guide.number > 0)
-            self._next.setText(
-                "Next" if guide.number + 1 < count else "Next lesson" if self._sequel else "Finish"
-            )
+            ending = "Next lesson" if self._sequel else "Finish"
+            self._next.setText("Next" if guide.number + 1 < count else ending)
             show(step["code"], self._show_code)
             self.worksheets.setEnabled(any(each["exercise"] for each in lesson.steps))
             self._sheet.show_exercise()
@@ -229,9 +227,8 @@ class _ExerciseSheet(QWidget):
             self.board.show_words("Preparing the example…" * (not guide.is_ready), "muted")
             return
         self.board.show_sketch(partial(exercise_sketch, exercise, guide.is_revealed))
-        self.board.setAccessibleDescription(
-            " ".join([exercise.question, *[*exercise.working] * guide.is_revealed])
-        )
+        working = exercise.working if guide.is_revealed else ()
+        self.board.setAccessibleDescription(" ".join([exercise.question, *working]))
         for n, each in enumerate(self._choices):
             choice = exercise.choices[n] if n < len(exercise.choices) else ""
             say(explain(each, choice, ""), choice)

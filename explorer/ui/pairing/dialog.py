@@ -149,9 +149,8 @@ class PairingDialog(JobDialog):
         def find(step: int) -> None:
             self.state.in_turn(partial(self.state.find, box.text(), step))
 
-        box = text_field(
-            "Search", "Enter goes on, and Shift+Enter back.", "Search both sides", lambda: find(0)
-        )
+        about = "Enter goes on, and Shift+Enter back."
+        box = text_field("Search", about, "Search both sides", lambda: find(0))
         box.setMinimumWidth(round(220 * theme.text_scale()))
         for enter in ("Return", "Enter"):
             add_keys(box, {enter: partial(find, 1), f"Shift+{enter}": partial(find, -1)})

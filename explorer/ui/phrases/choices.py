@@ -106,13 +106,10 @@ class Choices(QObject):
         settings, switches = project[JOINT_SETTINGS], refinements_of(JointSettings)
         inputs: tuple[Input[Any], ...] = CONSTRAINTS, LINK_SOURCES, DICTIONARIES, DEVELOPMENT, HELD_OUT
         basis = [project.basis(LINKS), project.basis(LANGUAGE_MODEL), *(project[slot] for slot in inputs)]
-        measure = Measure(
-            "BLEU",
-            "development sentences, untuned",
-            partial(_bleu, project, []),
-            (basis, with_only(settings, [each.name for each in switches])),
-            is_quick=len(project.corpus.bitext.source.ids) <= _QUICKLY_TRAINED,
-        )
+        others = with_only(settings, [each.name for each in switches])
+        is_quick = len(project.corpus.bitext.source.ids) <= _QUICKLY_TRAINED
+        score = partial(_bleu, project, [])
+        measure = Measure("BLEU", "development sentences, untuned", score, (basis, others), is_quick=is_quick)
         self.method.show_method(paper_of(project), switches, switched_on(settings), measure)
 
     def redraw(self) -> None:

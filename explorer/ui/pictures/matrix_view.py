@@ -128,9 +128,8 @@ class MatrixView(Canvas):
 
     def draw_on_screen(self, painter: QPainter) -> None:
         if layout := self._layout:
-            foot = (
-                self._corner.y() + layout.grid.top() + self._shown.height() + _BAR * self._across.isVisible()
-            )
+            bar = _BAR if self._across.isVisible() else 0
+            foot = self._corner.y() + layout.grid.top() + self._shown.height() + bar
             above(Sketch(0, foot), self._legend).draw(painter)
             painter.translate(self._corner)
             MatrixPainter(painter, layout, self._in_sight(layout), self.selected, self._hovered).draw()

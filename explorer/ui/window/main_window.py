@@ -57,9 +57,8 @@ class MainWindow(QMainWindow):
             button("Open a lesson…", "Opens a lesson that a teacher has written.", self.choose_lesson),
             self._return,
         )
-        self.overview = Overview(
-            self.show_view, self.take_lesson, commands, Activity(session, session.cancel)
-        )
+        activity = Activity(session, session.cancel)
+        self.overview = Overview(self.show_view, self.take_lesson, commands, activity)
         self._pages = QStackedWidget()
         for page in (self.overview, self.room):
             self._pages.addWidget(page)

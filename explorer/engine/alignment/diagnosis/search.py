@@ -274,9 +274,8 @@ def _hint(comparison: Comparison, nearest: Attempt) -> str:
 def _working(comparison: Comparison, found: Attempt) -> list[tuple[str, ...]]:
     """Works out the row that differs most: as the model does, and beside that as the slips do."""
     right = found.recipe - _SLIPS
-    (run, entries, step), *slipped = (
-        _replay(comparison, replace(found, recipe=recipe)) for recipe in dict.fromkeys((right, found.recipe))
-    )
+    recipes = dict.fromkeys((right, found.recipe))
+    (run, entries, step), *slipped = (_replay(comparison, replace(found, recipe=each)) for each in recipes)
     excess = comparison.excess(step.t, entries, right)
     row = int(np.argmax(excess * (entries >= 0) if excess[entries >= 0].any() else excess))
     source, target = (text.words(row)[0] or "NULL" for text in comparison.words)

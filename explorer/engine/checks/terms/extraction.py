@@ -97,9 +97,8 @@ def _with_forms_merged(finder: "_Finder", found: list[_Scored]) -> Steps[list[_S
 
 def _are_variants(first: _Words, second: _Words) -> bool:
     """Tells a singular from its plural, and the like, of which a glossary wants one."""
-    return len(first) == len(second) and all(
-        abs(len(a) - len(b)) <= 2 and look_alike(a, b) for a, b in zip(first, second, strict=True)
-    )
+    alike = (abs(len(a) - len(b)) <= 2 and look_alike(a, b) for a, b in zip(first, second, strict=True))
+    return len(first) == len(second) and all(alike)
 
 
 class _Finder:

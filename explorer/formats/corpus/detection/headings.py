@@ -30,9 +30,8 @@ class Heading(NamedTuple):
 
 def headings(cells: list[str]) -> list[Heading]:
     found = [_heading(cell) for cell in cells]
-    others = [
-        Heading() if c.lower().rstrip(".") in _NUMBERING else h for c, h in zip(cells, found, strict=True)
-    ]
+    headed = zip(cells, found, strict=True)
+    others = [Heading() if cell.lower().rstrip(".") in _NUMBERING else heading for cell, heading in headed]
     return others if len(named_columns(others)) > 1 else found
 
 

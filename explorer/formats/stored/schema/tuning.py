@@ -68,9 +68,8 @@ class _Features:
         if isinstance(stored, str):
             return np.asarray(FLOAT64S.load(stored, members))
         values, codes = INT32S.load(stored[0], members).cumsum(), UINT8S.load(stored[1], members)
-        counts = (
-            np.maximum.reduceat(codes.ravel(), np.arange(0, codes.size, self._BLOCK)).astype(np.int64) + 1
-        )
+        block_starts = np.arange(0, codes.size, self._BLOCK)
+        counts = np.maximum.reduceat(codes.ravel(), block_starts).astype(np.int64) + 1
         firsts = np.repeat(counts.cumsum() - counts, self._BLOCK)[: codes.size]
         return np.asarray(values[firsts.reshape(codes.shape) + codes] / self._UNITS)
 

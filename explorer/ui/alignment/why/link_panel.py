@@ -157,9 +157,8 @@ class PairPanel(QWidget):
         self._facts = readout("Pair facts", SCORE)
         why = "Keeps these links as your own, and goes to the next pair (Enter)."
         confirm = button("Confirm", why, state.confirm)
-        self._discard = button(
-            "Discard", "Goes back to the model's links for this pair.", state.discard_correction
-        )
+        about = "Goes back to the model's links for this pair."
+        self._discard = button("Discard", about, state.discard_correction)
         why = "A rejected pair trains nothing, and is not in the clean corpus. In the list, press R."
         self._reject = button("Reject", why, self._toggle_rejected)
         buttons = row(confirm, self._discard, self._reject, gap=4)

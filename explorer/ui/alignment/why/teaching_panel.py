@@ -62,9 +62,8 @@ class TeachingPanel(QWidget):
         self.setLayout(column(*parts, (self._plot, 100), self._retrain, STRETCH, gap=6))
 
         self._changes = readout("Changed links", "What your last correction taught.")
-        self._show = button(
-            "Show", "Lists the pairs whose links changed.", partial(browser.show_list, CHANGED)
-        )
+        list_changed = partial(browser.show_list, CHANGED)
+        self._show = button("Show", "Lists the pairs whose links changed.", list_changed)
         self._learn = button("Learn", _OFF, partial(self._switch_teaching, True))
         self.news = panel(row((self._changes, 1), self._show, self._learn, gap=4))
 
