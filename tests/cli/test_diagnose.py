@@ -35,3 +35,11 @@ def test_a_slip_exits_1_with_a_cell_worked_out(cli, tmp_path):
         "0.5 ÷ 1.167 = 0.428571",
         "0.3333 ÷ 1.833 = 0.181818",
     )
+
+
+@pytest.mark.parametrize(("words", "advice"), [("xyxy", "Write one iteration"), ("wxyz", "more than 3 rows")])
+def test_a_table_that_is_too_long_is_told_why(cli, tmp_path, monkeypatch, words, advice):
+    monkeypatch.setattr("explorer.formats.t_table.MOST_ROWS", 3)
+    table = write(tmp_path / "t", [("a", word, n / 10) for n, word in enumerate(words * 2, 1)])
+    code, _, err = cli("diagnose", write(tmp_path / "corpus.tsv", TEXTBOOK), "--table", table)
+    assert code and advice in err

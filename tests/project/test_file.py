@@ -3,8 +3,10 @@ import json
 import pkgutil
 import typing
 import zipfile
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import psutil
@@ -15,7 +17,7 @@ from explorer.engine.alignment.links.corrections import Correction
 from explorer.engine.corpus.corpus import Corpus, tokenize_corpus
 from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
-from explorer.formats.stored import members
+from explorer.formats.stored import archive, members
 from explorer.formats.stored.schema import MODEL, PROJECT, VERSION
 from explorer.project.aligner import Aligner
 from explorer.project.alignment.model import ALIGNMENT, EXCLUDED
@@ -168,6 +170,38 @@ def test_a_project_opened_for_one_stage_has_what_that_needs_and_cannot_replace_t
 
     drain(save_project(whole.with_input(EXTRACTION_SETTINGS, ExtractionSettings(2)), saved))
     assert ALIGNMENT not in drain(open_for(TRANSLATOR, saved)).to_build(TRANSLATOR)
+
+
+def test_a_project_with_no_alignment_is_read_once_and_gets_none(tmp_path, monkeypatch, cli):
+    project = Project(drain(tokenize_corpus(ENGLISH, FRENCH))).with_input(SYSTEM, "ibm1")
+    drain(save_project(project := drain(project.build(TRANSLATOR)), path := tmp_path / f"saved{SUFFIX}"))
+    monkeypatch.setattr(archive, "read_member", read := Mock(wraps=members.read_member))
+    part = drain(open_for(TRANSLATOR, path))
+    assert set(Counter(call.args[1] for call in read.call_args_list).values()) == {1}
+    assert part.get(ALIGNMENT) is None and translated(part) == translated(project)
+
+    monkeypatch.setattr("explorer.project.alignment.model.train", train := Mock(side_effect=AssertionError))
+    code, out, err = cli("export", "lexicon", "--project", path)
+    assert code == 0 and "a\tune\t" in out and not train.called, err
+
+
+def test_packed_lines_open_equal_and_damage_to_them_is_noticed_even_if_they_are_not_needed(tmp_path):
+    lines = [f"{n % 199} é{n % 101}" for n in range(20_001)]
+    corpus = drain(tokenize_corpus(lines, lines[::-1], tokenized=True))
+    drain(save_project(drain(Project(corpus).build(CASING)), path := tmp_path / "saved"))
+    opened = drain(open_project(path)).corpus
+    assert (opened.source.lines, opened.target.lines) == (lines, lines[::-1])
+    assert drain(open_for(CASING, path, lines=False)).corpus.source.lines == []
+
+    with zipfile.ZipFile(path) as zip_:
+        name = json.loads(zip_.read("index.json"))["values"]["corpus"]["source"]["lines"]
+        packed, data = zip_.read(name), bytearray(path.read_bytes())
+    assert name.endswith(".jsonl.zst")
+    data[data.index(packed) + len(packed) // 2] ^= 1
+    path.write_bytes(data)
+    for opening in (open_project(path), open_for(CASING, path, lines=False)):
+        with pytest.raises(InputError, match="is damaged"):
+            drain(opening)
 
 
 def test_capitals_are_saved_only_while_they_are_current(tmp_path):

@@ -169,6 +169,14 @@ def test_a_history_that_does_not_fit_keeps_only_its_pairs_counts(monkeypatch):
     assert not list(models.about(3))  # No work is left to report.
 
 
+def test_a_lengthened_history_adds_nothing_to_the_original():
+    models = trained(HOUSES, AlignmentSettings.textbook("ibm1", 2))[1].models
+    drain(models.about(0))
+    longer = models.lengthened(5)
+    assert len(drain(longer.about(0))) == len(drain(longer.perplexity())) == 6
+    assert {*models._kept} == {*models.perplexities} == {*models._excerpts[0][1]} == {0, 1, 2}
+
+
 def test_training_again_with_nothing_changed_changes_nothing():
     settings = AlignmentSettings.textbook("ibm2")
     bitext, earlier = trained(PAIRS[:50], settings)

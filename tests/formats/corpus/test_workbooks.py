@@ -127,6 +127,17 @@ def holds(data, text):
     return [name for name, part in parts(data).items() if text.encode() in part]
 
 
+def test_an_edit_is_written_beside_a_hidden_sheet_too_large_to_read():
+    book = openpyxl.load_workbook(io.BytesIO(xlsx(Pairs=ROWS)))
+    hidden = book.create_sheet("Hidden")
+    hidden.sheet_state, hidden["XFD1048576"] = "hidden", "far"
+    book.save(data := io.BytesIO())
+    written = without("c.xlsx", data.getvalue(), [0], [Retyping(1, 1, "matou")])
+    book = openpyxl.load_workbook(io.BytesIO(written))
+    assert list(book["Pairs"].values) == [ROWS[0], ("cat 3", "matou"), *ROWS[3:]]
+    assert book["Hidden"]["XFD1048576"].value == "far"
+
+
 def test_a_chart_keeps_no_copy_of_dropped_or_edited_text():
     with xlsxwriter.Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
         sheet, chart = book.add_worksheet("Pairs"), book.add_chart({"type": "bar"})

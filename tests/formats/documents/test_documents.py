@@ -241,6 +241,16 @@ def test_word_gives_the_documents_that_it_includes(tmp_path):
         assert texts(path) == ["A", "Inside", "B"]
 
 
+def test_a_comment_among_a_word_files_relationships_is_passed_over(tmp_path):
+    with (
+        zipfile.ZipFile(write_docx(tmp_path / "a.docx", ["Tea"])) as usual,
+        zipfile.ZipFile(tmp_path / "b.docx", "w") as commented,
+    ):
+        for name in usual.namelist():
+            commented.writestr(name, usual.read(name).replace(b"<Relationship ", b"<!-- a --><Relationship "))
+    assert texts(tmp_path / "b.docx") == ["Tea"]
+
+
 def test_a_strict_word_file_is_read(tmp_path):
     with (
         zipfile.ZipFile(write_docx(tmp_path / "a.docx", ["Tea"])) as usual,

@@ -235,6 +235,9 @@ def test_rejecting_by_score(user, tmp_path):
     QTest.keyClick(user.pairs, Key.Key_Delete)
     assert user.get(EXCLUDED) == (MISTRANSLATED,)
     user.open_row(1)
+    for name in ("Filter", "Order"):  # Choosing the same again keeps the pair.
+        user.pick(name, user[name].currentText())
+        assert user.pairs.currentIndex().row() == 1
     user.command("Reject This Pair and All Above It")
     assert user.get(EXCLUDED) == (MISTRANSLATED, EMPTY)
 

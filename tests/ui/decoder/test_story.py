@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QScrollArea
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QScrollArea
 
 from explorer.engine.decoding.story import tell
 from explorer.engine.steps import drain
@@ -28,6 +29,20 @@ def test_it_opens_on_a_development_sentence_with_a_story(open_decoder, translati
     assert user["Sentence to translate"].text() in user.session.project[DEVELOPMENT].source.lines
     assert len(user.titles) > 3 and user.translation and not user.state.scene.is_trained_on
     assert len(controls(user.view)) <= 10
+
+    # Only a click that comes through the window puts a button under the mouse, and so clears the focus.
+    lines, window = user.session.project[DEVELOPMENT].source.lines, user.workspace.windowHandle()
+    following = lines[lines.index(user["Sentence to translate"].text()) + 1]
+    user.tab("Sentences")
+    click_row(user["Translated lines"], lines.index(following) - 1)
+    button = user["Show its story"]
+    QTest.mouseMove(window, point := button.mapTo(user.workspace, button.rect().center()))
+    QTest.mouseClick(window, Qt.MouseButton.LeftButton, pos=point)
+    user.wait()
+    assert QApplication.focusWidget() is None
+    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    user.wait()
+    assert user["Sentence to translate"].text() == following
 
 
 def test_a_training_sentence_says_that_it_is_one(open_decoder, translating_project):

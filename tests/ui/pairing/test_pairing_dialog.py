@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -90,6 +90,7 @@ def test_two_documents_are_paired_mended_and_saved(user, tmp_path, cli, slow_job
     assert number(dict(cells(user["Evidence"]))["Words"]) > 0
     assert pair(*paths) == pairer.state.paired.pairs()
     assert [tuple(line.split("\t")) for line in cli("pair", *paths).out.splitlines()] == kept(pairer) == PAIRS
+    drag_along_the_path(user, pairer)
     merge_split_and_undo(user, pairer)
     pair_across_rows(user, pairer)
     find_drop_and_take_back(user, pairer)
@@ -103,6 +104,12 @@ def test_two_documents_are_paired_mended_and_saved(user, tmp_path, cli, slow_job
     user.wait()
     assert not QApplication.activeModalWidget()
     assert len(drain(import_corpus([tmp_path / "pairs.tmx"])).corpus) == 77
+
+
+def drag_along_the_path(user, pairer):
+    axes = user["Path"].axes
+    user.drag(user["Path"], *(QPointF(axes.x(n + 0.5), axes.y(n + 0.5)).toPoint() for n in (60, 5)))
+    assert pairer.state.row == 5
 
 
 def merge_split_and_undo(user, pairer):

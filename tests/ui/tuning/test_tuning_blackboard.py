@@ -40,13 +40,13 @@ def read(window):
     return read_
 
 
-def click_at(window, plot, x, y=0):
-    picture = find(window, "Tuning blackboard")
+def point_at(picture, plot, x, y=0):
     axes = picture.axes_of(plot)
-    click(
-        picture,
-        QPointF(axes.x(x), axes.box.bottom() + axes.box.left() - axes.x(y) if y else axes.y(0.5)).toPoint(),
-    )
+    return QPointF(axes.x(x), axes.box.bottom() + axes.box.left() - axes.x(y) if y else axes.y(0.5)).toPoint()
+
+
+def click_at(window, *place):
+    click(picture := find(window, "Tuning blackboard"), point_at(picture, *place))
 
 
 def test_any_project_has_the_blackboard_and_looking_leaves_it_alone(open_unpainted, corpus_of):
@@ -83,6 +83,19 @@ def test_clicking_tries_a_weight_or_moves_the_start(window, read):
     click_at(window, "map", 2, 3)
     assert window.session.project[TUNING_BOARD].weights == pytest.approx((2, 3), abs=0.05)
     assert "All three: 0 + 0 + 0 = 0 errors" in read()
+
+    picture, session, before = find(window, "Tuning blackboard"), window.session, []
+    for x in (1, -1):  # The map keeps its scale, so only the gesture tells the two drags apart.
+        before.append(session.project[TUNING_BOARD].weights)
+        start, end = point_at(picture, "map", x, 2), point_at(picture, "map", x, 1)
+        QTest.mousePress(picture, Qt.MouseButton.LeftButton, pos=start)
+        QTest.mouseMove(picture, end)
+        QTest.mouseRelease(picture, Qt.MouseButton.LeftButton, pos=end)
+        read()
+        assert session.project[TUNING_BOARD].weights == pytest.approx((x, 1), abs=0.1)
+    for weights in reversed(before):
+        session.undo_stack.undo()
+        assert session.project[TUNING_BOARD].weights == weights
 
 
 def test_typing_changes_the_sums_and_can_be_undone(window, read):
