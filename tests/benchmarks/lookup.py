@@ -60,7 +60,7 @@ def trained_on(pairs, system, whole):
 def words(task, dictionaries):
     for system in ("ibm1", "ibm2"):
         for pairs in (1000, 10_000, None):
-            name = f"{SYSTEMS[system]}, {pairs or len(task.project.corpus):,} pairs"
+            name = f"{SYSTEMS[system].title}, {pairs or len(task.project.corpus):,} pairs"
             show_tuned(name, task, trained_on(pairs, system, task))
 
 
