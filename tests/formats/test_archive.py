@@ -101,11 +101,18 @@ def test_an_earlier_version_is_migrated_into_renamed_attributes(tmp_path, monkey
 
 
 @given(arrays(st.sampled_from([np.float32, np.int64, np.uint8, np.bool_]), array_shapes(max_side=9)))
-def test_a_large_array_keeps_every_bit(array):
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_a_large_array_keeps_every_bit(on_disk, array):
     with pytest.MonkeyPatch.context() as patch, zipfile.ZipFile(io.BytesIO(), "w") as zip_:
-        patch.setattr(members, "_BYTES_A_BLOCK", 100)
+        for name, size in {
+            "_BYTES_A_BLOCK": 100,
+            "_BYTES_A_READ": 300,
+            "_WORTH_A_FILE": 0,
+            "_SPARE": 0,
+        }.items():
+            patch.setattr(members, name, size)
         members.write_member(zip_, "0.planes.zst", members.encode_member("0.planes.zst", array.T))
-        again = members.read_member(zip_, "0.planes.zst").T
+        again = members.read_member(zip_, "0.planes.zst", on_disk).T
     assert (again.dtype, again.shape, again.tobytes()) == (array.dtype, array.shape, array.tobytes())
 
 

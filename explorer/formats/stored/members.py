@@ -7,6 +7,7 @@ import sys
 import threading
 import zipfile
 from contextlib import nullcontext, suppress
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -24,6 +25,7 @@ _LARGE = 1 << 18  # bytes
 _WORTH_A_FILE, _SPARE = 4e6, 5e9  # bytes
 _BYTES_A_BLOCK = 1 << 18  # part of the format
 _WIDEST_ROW = 32  # bytes; this too
+_BYTES_A_READ = 1 << 21  # With less, threads would spend their time in passing the GIL to and fro.
 _STRINGS_A_BLOCK = 20_000
 _PARSING = threading.Lock()  # numpy reads a header with Python's parser, which two threads can derail
 _DTYPES = {np.dtype(letter).str for letter in "?bBhHiIqQfd"}
@@ -57,7 +59,9 @@ def write_member(zip_: zipfile.ZipFile, name: str, encoded: memoryview) -> None:
 def read_member(zip_: zipfile.ZipFile, name: str, on_disk: bool = False) -> Any:
     """Reads an array or strings. With `on_disk`, a large array takes memory only where it is used."""
     with zip_.open(name) as member:
-        file: Any = zstd.ZstdFile(member) if name.endswith(_PACKED) else member
+        file: Any = member
+        if name.endswith(_PACKED):
+            file = zstd.ZstdFile(io.BufferedReader(file, _BYTES_A_READ))
         try:
             if _PLANES in name:
                 value: Any = _read_planes(file, on_disk)
@@ -80,25 +84,23 @@ def check_member(zip_: zipfile.ZipFile, name: str) -> None:
 
 def _read_to_the_end(file: IO[bytes]) -> None:
     """That is where the zip compares a member's checksum."""
-    while file.read(_BYTES_A_BLOCK):
+    while file.read(_BYTES_A_READ):
         pass
 
 
 def _write_planes(file: io.BufferedIOBase, array: NDArray[Any]) -> None:
     """Writes a block's first bytes of each row, then its second bytes, and so on. Those are more alike."""
     file.write(json.dumps({"dtype": array.dtype.str, "shape": array.shape}).encode() + b"\n")
-    for block in _blocks_of(np.ascontiguousarray(array)):
-        for plane in block.T:
+    for planes in _planes_of(np.ascontiguousarray(array)):
+        for plane in chain.from_iterable(planes):
             file.write(plane.copy().data)
             file.flush()  # Each plane gets its own code, or none if it is noise.
 
 
 def _read_planes(file: IO[bytes], on_disk: bool) -> NDArray[Any]:
-    def unpacked(block: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        planes = np.frombuffer(file.read(block.size), np.uint8).reshape(block.T.shape)
-        for column, plane in zip(block.T, planes, strict=True):
-            column[:] = plane
-        return block
+    def unpack(planes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        read = np.frombuffer(file.read(planes.size), np.uint8).reshape(planes.shape)
+        return np.positive(read, planes, order="C")  # It copies along the planes, where `=` would go across.
 
     header = json.loads(file.readline(1000))
     if header["dtype"] not in _DTYPES:
@@ -106,11 +108,11 @@ def _read_planes(file: IO[bytes], on_disk: bool) -> NDArray[Any]:
     array = np.empty(header["shape"], header["dtype"])  # It takes no memory until it is filled.
     if on_disk and array.nbytes > _WORTH_A_FILE and (copy := _scratch_file(array.nbytes)):
         with copy:
-            copy.writelines(unpacked(np.empty_like(block)).data for block in _blocks_of(array))
+            copy.writelines(unpack(np.empty_like(planes)).mT.data for planes in _planes_of(array))
             copy.flush()
             return np.asarray(np.memmap(copy, array.dtype, "c", shape=array.shape))
-    for block in _blocks_of(array):
-        unpacked(block)
+    for planes in _planes_of(array):
+        unpack(planes)
     return array
 
 
@@ -123,8 +125,10 @@ def _scratch_file(size: int) -> IO[bytes] | None:
     return None
 
 
-def _blocks_of(array: NDArray[Any]) -> list[NDArray[np.uint8]]:
-    """Views an array as blocks of (rows, bytes). Where rows are wide, each number counts as one."""
+def _planes_of(array: NDArray[Any]) -> list[NDArray[np.uint8]]:
+    """Views an array as runs of (blocks, bytes, rows). Where rows are wide, each number counts as one."""
     width = array[0].nbytes if array[0].nbytes <= _WIDEST_ROW else array.itemsize
     rows, step = array.reshape(-1).view(np.uint8).reshape(-1, width), _BYTES_A_BLOCK // width
-    return [rows[start : start + step] for start in range(0, len(rows), step)]
+    whole, rest = np.split(rows, [len(rows) - len(rows) % step])
+    blocks, run = whole.reshape(-1, step, width).mT, _BYTES_A_READ // _BYTES_A_BLOCK
+    return [*np.split(blocks, range(run, len(blocks), run)), rest[None].mT]
