@@ -29,6 +29,7 @@ from explorer.engine.steps import Progress, Steps, as_part, drain
 T = TypeVar("T")
 
 BUDGET = 256_000_000  # bytes of past models
+_EXCERPTS = 128  # pairs times models, at most
 _SMALL = 1_000_000  # pairs of words, of which a dense table is quicker than compiling kernels
 _BYTES_A_COUNT, _BYTES_A_WORD = 8, 200
 _OTHER_TEXT = "The alignment was trained on other text than this. Build it again."
@@ -114,8 +115,10 @@ class History(Sequence[Model]):
         return found
 
     def about(self, pair: int) -> Steps[list[Model]]:
-        """Gives every model, as far as it concerns the words of one pair. Asking again takes no time."""
-        return self.excerpts(self.bitext.source[pair], self.bitext.target[pair])
+        """Gives every model, as far as it concerns a pair and its neighbours, which then take no time."""
+        size = max(_EXCERPTS >> len(self).bit_length(), 1)  # A longer history's run lies within a shorter's.
+        run = self.bitext.select(np.arange(pair - pair % size, len(self.bitext))[:size])
+        return self.excerpts(run.source.ids, run.target.ids)
 
     def excerpts(self, source: Int32, target: Int32) -> Steps[list[Model]]:
         """Gives every model, or for one that does not fit in memory what it says of some given words."""

@@ -161,12 +161,13 @@ def test_every_iteration_is_exact_whatever_fits_in_memory(monkeypatch, settings,
                 np.testing.assert_allclose(found.steps[d].t, plain[d][k].e_steps[0].t, rtol=2e-3, atol=1e-7)
 
 
-def test_a_history_that_does_not_fit_keeps_only_its_pairs_counts(monkeypatch):
+def test_a_history_that_does_not_fit_keeps_only_the_counts_of_a_pair_and_its_neighbours(monkeypatch):
     monkeypatch.setattr(history, "BUDGET", 0)
     models = trained(PAIRS[:100], AlignmentSettings.textbook())[1].models
     whole, excerpt = models[2], drain(models.about(3))[2]
     assert len(excerpt.estimates[0].tables[0]) < len(whole.estimates[0].tables[0]) / 2
-    assert not list(models.about(3))  # No work is left to report.
+    assert not any(list(models.about(pair)) for pair in (3, 2, 4))  # No work is left to report.
+    assert list(models.about(99))
 
 
 def test_a_lengthened_history_adds_nothing_to_the_original():
