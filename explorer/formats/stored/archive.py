@@ -22,7 +22,7 @@ from explorer.engine.parallel import in_parallel
 from explorer.engine.steps import Progress, Steps
 from explorer.formats.stored.field_types import Json, Members
 from explorer.formats.stored.identity import DAMAGE, INDEX
-from explorer.formats.stored.members import check_member, encode_member, read_member, write_member
+from explorer.formats.stored.members import encode_member, read_member, read_to_the_end, write_member
 from explorer.formats.stored.schema import VERSION, ArchiveKind
 from explorer.formats.writing import Put, put_sparing_projects, replacing
 
@@ -108,7 +108,8 @@ class ArchiveReader:
             if name in needed:
                 self._members.by_name[name] = read_member(self._zip, name, on_disk)
             else:
-                check_member(self._zip, name)
+                with self._zip.open(name) as member:
+                    read_to_the_end(member)
             return sizes[name]
 
         sizes = {name: self._zip.getinfo(name).compress_size + 1 for name in sorted(needed | checked)}

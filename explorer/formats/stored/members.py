@@ -73,16 +73,11 @@ def read_member(zip_: zipfile.ZipFile, name: str, on_disk: bool = False) -> Any:
                 value = [string for block in lines for string in json.loads(block)]
         except zstd.ZstdError as error:
             raise zipfile.BadZipFile from error
-        _read_to_the_end(member)
+        read_to_the_end(member)
     return value
 
 
-def check_member(zip_: zipfile.ZipFile, name: str) -> None:
-    with zip_.open(name) as file:
-        _read_to_the_end(file)
-
-
-def _read_to_the_end(file: IO[bytes]) -> None:
+def read_to_the_end(file: IO[bytes]) -> None:
     """That is where the zip compares a member's checksum."""
     while file.read(_BYTES_A_READ):
         pass

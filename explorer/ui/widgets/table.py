@@ -225,6 +225,7 @@ class Table(QTableView):
                 width = metrics.horizontalAdvance("0" * column.digits) + 12
                 title = 0 if header.isHidden() else header.sectionSizeHint(number)
                 header.resizeSection(number, max(width, title))
+        self.updateGeometries()  # The list may now end above the place that it is scrolled to.
         self._wrapping = False
         self._wrap()
 

@@ -91,6 +91,18 @@ def test_a_sum_a_plot_and_a_long_list_are_legible_in_a_narrow_pane(shown):
     assert table.rowHeight(90_000) > 3 * table.fontMetrics().height()
 
 
+@pytest.mark.parametrize("left", [0, 3, 2000, 60_000])
+def test_a_list_that_shrinks_lays_out_only_the_rows_in_sight(shown, left):
+    table, asked = shown(Table("Pairs"), 260, 400), set()
+    columns = [Column.of_text("Pair", lambda n: asked.add(n) or SENTENCES[0])]
+    table.show_rows(columns, range(10**5))
+    table.choose(90_000)
+    asked.clear()
+    table.show_rows(columns, range(left))
+    QApplication.processEvents()
+    assert min(left, 3) <= len(asked) < 50 and not illegible(table)
+
+
 @given(*[st.text("ab 港口", max_size=12)] * 2)
 def test_a_comparison_holds_both_texts_whole(before, after):
     assert (
