@@ -5,6 +5,7 @@ Models and tables point into the corpus, so it cannot change under them. Until t
 
 from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def with_edits_applied(project: Project) -> Project:
 
     first = {pair: PairEdit(pair, *old.lines(pair)) for pair in edits}
     first |= {each.pair: each for each in project[AS_READ]}
-    inputs = {
+    inputs: dict[Input[Any], Any] = {
         **project.inputs,
         EDITS: (),
         AS_READ: tuple(first[pair] for pair in sorted(first)),

@@ -48,7 +48,7 @@ from explorer.project.tuning.sets import MOST_TOKENS, held_out_pairs, usable_pai
 MOST_TUNED, MOST_TESTED, FEWEST = 300, 1000, 10  # pairs
 _BRIEFLY = TuningSettings(rounds=4, candidates=50)
 _TASK = "Comparing the phrase tables"
-_TABLES: dict[str, tuple[Stage[Any], Callable[[Project], Steps[Any]]]] = {
+_TABLES: dict[str, tuple[Stage[Any], Callable[[Project], Steps[object]]]] = {
     "phrases": (HEURISTIC_TABLE, extracted_table),
     "joint": (JOINT_MODEL, trained_joint),
 }

@@ -95,10 +95,11 @@ class Drawing:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(whole.x(line.edges[edge]), whole.y(middle)), 7, 7)
         if whole.left <= position <= whole.right:
-            values = self._lead(shown.winner, position), line.sentence_scores([shown.winner])[0], shown.score
+            lead, own = self._lead(shown.winner, position), line.sentence_scores([shown.winner])[0]
+            values = float(lead), float(own), shown.score
             for axes, value in zip((self.lines, self.own, whole), values, strict=True):
                 draw_uprights(painter, axes, theme.pen("ink", 2), position)
-                draw_dot(painter, axes, position, float(value), 4.5)
+                draw_dot(painter, axes, position, value, 4.5)
             text = f"{shown.score:.2f} at {number(position)}"
             self._flag(painter, position, 1, text, "ink", line.step >= 0)
 
