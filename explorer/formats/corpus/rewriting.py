@@ -58,13 +58,16 @@ class Surveyed:
 
     def _without(self, units: Iterable[Unit], retypings: Sequence[Retyping]) -> list[bytes]:
         files, dropped, written = self.findings.files, dict.fromkeys(units), {}
+        retyped = {(each.pair, each.side) for each in retypings}
+        kept = (n for n, unit in enumerate(self.findings.units) if unit not in dropped)
+        staying = (self.pairs[n][side] for n in kept for side in (0, 1) if (n, side) not in retyped)
         for side, file in enumerate(files):
             by_unit = defaultdict(list)
             for each in retypings:
                 if len(files) == 1 or each.side == side:
                     by_unit[self.findings.units[each.pair]].append(each)
             edits = {unit: partial(self._edited, own) for unit, own in by_unit.items()}
-            written[str(file)] = self._changed(file, edits | dropped)
+            written[str(file)] = self._changed(file, edits | dropped, staying)
         if str(self.paths[0]) in written:
             return [written[str(path)] for path in self.paths]
 
@@ -86,15 +89,15 @@ class Surveyed:
                 raise InputError(f"The edit “{text[:60]}” cannot be written: {error}") from error
         return unit
 
-    def _changed(self, file: File, changes: Changes) -> bytes:
+    def _changed(self, file: File, changes: Changes, staying: Iterable[str]) -> bytes:
         if (packaging := packaging_of(file)) == "xlsx":
             from explorer.formats.corpus.workbooks.xlsx import changed_xlsx  # openpyxl is slow to import
 
-            return changed_xlsx(file, changes)
+            return changed_xlsx(file, changes, staying)
         if packaging == "ods":
             from explorer.formats.corpus.workbooks.ods import changed_ods
 
-            return changed_ods(file, changes)
+            return changed_ods(file, changes, staying)
         data, encoding = held_bytes(file), self.findings.encodings.get(str(file), "utf-8")
         if packaging == "parquet":
             return _changed_parquet(data, changes)

@@ -5,15 +5,18 @@ import zipfile
 import openpyxl
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.pagebreak import Break
 
+from explorer.engine.errors import InputError
 from explorer.engine.steps import drain
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.formats.corpus.rewriting import Retyping, survey
-from explorer.formats.corpus.workbooks.changes import EXCEL, OPEN_DOCUMENT, RowShift
+from explorer.formats.corpus.workbooks.changes import EXCEL, OPEN_DOCUMENT, RowShift, SheetChanges
 from explorer.formats.table import read_sheets
 from explorer.formats.text import VirtualFile
 from tests.formats.corpus.made_files import ods, xlsx, zipped
@@ -158,11 +161,13 @@ def test_a_pivot_table_keeps_no_copy_of_dropped_text():
         files[part] = files.get(part, b"<Relationships></Relationships>").decode()
         files[part] = files[part].replace("</Relationships>", added)
 
-    files = parts(xlsx(Pairs=[*ROWS, ROWS[2]], Sums=[["Labels"], ["chat 2"], ["chat 3"], ["chat 4"]]))
+    files = parts(
+        xlsx(Pairs=[*ROWS, ROWS[2]], Sums=[["Labels"], ["chat 2"], ["chat 3"], ["chat 4"], ["chat 2 Total"]])
+    )
     items = '<s v="CHAT 2"/><s v="chat 3"/><s v="chat 4"/>'
     files["cache.xml"] = f'<cache><worksheetSource ref="A1:B9" sheet="Pairs"/>{items}</cache>'
     files["records.xml"] = '<records><r><s v="cat 2"/></r></records>'
-    files["pivot.xml"] = '<pivot><location ref="A1:A4"/></pivot>'
+    files["pivot.xml"] = '<pivot><location ref="A1:A5"/></pivot>'
     link(files, "xl/_rels/workbook.xml.rels", "pivotCacheDefinition", "cache.xml")
     link(files, "_rels/cache.xml.rels", "pivotCacheRecords", "records.xml")
     link(files, "xl/worksheets/_rels/sheet2.xml.rels", "pivotTable", "pivot.xml")
@@ -172,7 +177,7 @@ def test_a_pivot_table_keeps_no_copy_of_dropped_text():
     assert 'refreshOnLoad="1"' in cache and 'ref="A1:B7"' in cache and cache.count("<s ") == 3
     assert "chat 3" in cache  # Another row still has it.
     sums = read_sheets(VirtualFile.of("c.xlsx", written))["Sums"]
-    assert sums == [["Labels"], [""], ["chat 3"], ["chat 4"]]
+    assert sums == [["Labels"], [""], ["chat 3"], ["chat 4"], [""]]
 
 
 def test_ods_keeps_no_copy_or_picture_of_dropped_text():
@@ -190,3 +195,70 @@ def test_ods_keeps_no_copy_or_picture_of_dropped_text():
     files["ObjectReplacements/Object 1"] = files["Thumbnails/thumbnail.png"] = "a picture of chat 2"
     written = without("c.ods", zipped(files), [0])
     assert holds(written, "chat 2") == [] and holds(written, "One.B2:One.B7") == ["Object 1/content.xml"]
+
+
+def test_filters_links_and_formulas_keep_no_copy_of_dropped_or_edited_text():
+    with xlsxwriter.Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
+        sheet, screen = book.add_worksheet("Pairs"), book.add_worksheet("Screen")
+        for n, row in enumerate(ROWS):
+            sheet.write_row(n, 0, row)
+        sheet.write_formula("B8", '="chat 2"&" bis"', None, "chat 2 bis")
+        sheet.write_url("B3", "internal:Screen!A1", string="chat 3")
+        sheet.autofilter("A1:B8")
+        sheet.filter_column_list("B", ["chat 2", "chat 3", "chat 4"])
+        screen.write_formula("A1", "=UPPER(Pairs!B3)", None, "CHAT 3")
+        screen.write_formula("A2", "=CONCAT(Pairs!A:A)", None, "encat 2cat 3")
+        screen.write_formula("A3", '=Pairs!A4&"!"', None, "cat 4!")
+        screen.write_array_formula("A4:A5", "{=Pairs!B1:B2}", None, "fr")
+    files = parts(data.getvalue())
+    spilt, typed = '<c r="A5" t="str"><v>chat 2</v></c>', '<c r="B5" t="str"><v>a cat 2 of mine</v></c>'
+    screen = re.sub('<c r="A5".*?</c>', spilt + typed, files["xl/worksheets/sheet2.xml"].decode())
+    written = without(
+        "c.xlsx", zipped(files | {"xl/worksheets/sheet2.xml": screen}), [0], [Retyping(1, 1, "matou")]
+    )
+    assert holds(written, "chat 3") == holds(written, "CHAT 3") == holds(written, 'chat 2"/') == []
+    assert holds(written, '<filter val="chat 4"') and holds(written, "UPPER(Pairs!B2)")
+    sheets = read_sheets(VirtualFile.of("c.xlsx", written))
+    assert sheets["Pairs"][-1] == ["cat 8", "chat 2 bis"]  # A pair keeps its text, whatever is in it.
+    assert [text for row in sheets["Screen"] for text in row if text] == ["cat 4!", "fr", "a cat 2 of mine"]
+
+
+def test_filters_and_formulas_keep_no_copy_of_dropped_text_in_ods():
+    def cell(text, formula="", more=""):
+        more += f' table:formula="of:={formula}" office:string-value="{text}"' if formula else ""
+        return (
+            f'<table:table-cell office:value-type="string"{more}><text:p>{text}</text:p></table:table-cell>'
+        )
+
+    array = ' table:number-matrix-rows-spanned="2" table:number-matrix-columns-spanned="1"'
+    rows = (
+        cell("cat 2cat 3", "CONCAT([$One.A2:.A3])") + cell("fr", "[$One.B1:.B2]", array),
+        cell("a cat 2 of mine") + cell("chat 2"),
+        cell("cat 3!", "[$One.A3]") + cell("another cat 2"),
+    )
+    more = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    items = "".join(f'<table:filter-set-item table:value="chat {n}"/>' for n in (2, 3))
+    more = f'</table:table><table:table table:name="Two">{more}</table:table>{items}'
+    files = parts(ods(ROWS))
+    content = files["content.xml"].decode().replace("</table:table>", more)
+    written = without("c.ods", zipped(files | {"content.xml": content}), [0])
+    assert holds(written, "chat 2") == holds(written, "2cat") == [] and holds(written, 'value="chat 3"')
+    left = [text for row in read_sheets(VirtualFile.of("c.ods", written))["Two"] for text in row if text]
+    assert left == ["fr", "a cat 2 of mine", "cat 3!", "another cat 2"] and holds(written, "CONCAT")
+
+
+@given(st.lists(st.text("ab", min_size=1, max_size=7), min_size=1, max_size=6), st.text("abc", max_size=12))
+def test_gone_text_is_found_wherever_it_is_quoted(gone, text):
+    rows = {(n, n, "Pairs"): None for n in range(1, len(gone) + 1)}
+    cut = SheetChanges(None, rows, [])
+    cut.values = lambda sheet: [[each] for each in gone]
+    assert cut.quotes_gone(text) == any(each == text or (len(each) > 3 and each in text) for each in gone)
+
+
+def test_a_workbook_with_a_data_model_is_not_changed():
+    files, links = parts(xlsx(Pairs=ROWS)), "xl/_rels/workbook.xml.rels"
+    link = b'<Relationship Id="p" Type="x/powerPivotData" Target="model/item.data"/></Relationships>'
+    files |= {links: files[links].replace(b"</Relationships>", link), "xl/model/item.data": b"chat 2"}
+    with pytest.raises(InputError, match=r"Power Pivot.*another format"):
+        without("c.xlsx", zipped(files), [0])
+    assert holds(without("c.xlsx", zipped(files), []), "chat 8")

@@ -1,8 +1,10 @@
 """What changes in a workbook. The rows below a dropped one move up, and every reference must follow them."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, cached_property, reduce
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from explorer.formats.table import read_sheets
 from explorer.formats.text import File
 
 LOST = "#REF!"  # as spreadsheets write a reference to cells that are gone
+_SHORTEST, _LONGEST = 4, 100  # Less text turns up inside other text by chance, and more may be cut short.
 
 _NAME = r"'(?:[^']|'')+'|\w[\w{}]*"
 _TEXT = r'"(?:[^"]|"")*"'
@@ -69,7 +72,9 @@ def sheet_of(reference: re.Match[str]) -> str:
 class SheetChanges:
     """The rows that a workbook loses, and the cells that get new text."""
 
-    def __init__(self, path: File, changes: Changes) -> None:
+    def __init__(self, path: File, changes: Changes, staying: Iterable[str]) -> None:
+        """`staying` is the text of the pairs, less what is dropped or edited."""
+        self._staying = cache(lambda: set(map(_as_copied, staying)))
         self._sheets, self.shift = {sheet for _, _, sheet in changes}, RowShift({})
         self.values = cache(lambda sheet: read_sheets(path, sheet).get(sheet, []))
         self.texts = defaultdict[str, dict[int, dict[int, str]]](dict)  # by sheet, row from 1, column from 0
@@ -81,7 +86,16 @@ class SheetChanges:
 
     def is_gone(self, text: object) -> bool:
         """Tells whether text is leaving its column altogether, so that no copy of it may stay in the file."""
-        return isinstance(text, str) and _as_copied(text) in self._gone
+        return isinstance(text, str) and _as_copied(text)[:_LONGEST] in self._gone
+
+    def quotes_gone(self, text: object) -> bool:
+        """Tells whether text that a spreadsheet worked out has in it any that is gone."""
+        if not isinstance(text, str) or (copy := _as_copied(text)) in self._staying():
+            return False
+        heads, tails = self._heads, (copy[n : n + _LONGEST] for n in range(len(copy)))
+        return copy in self._gone or any(
+            tail.startswith(heads[at - 1]) for tail in tails if (at := bisect_right(heads, tail))
+        )
 
     def blank_pivot(self, sheet: str, area: str, above: int = 0) -> None:
         """Empties the cells of a pivot table, or in the rows just above it, that show text that is gone."""
@@ -89,7 +103,7 @@ class SheetChanges:
         columns = [reduce(lambda n, letter: 26 * n + ord(letter) - 64, name, 0) for name, _ in corners]
         for number, row in enumerate(self.values(sheet)[: int(corners[-1][1])], 1):
             for column, value in enumerate(row[columns[0] - 1 : columns[-1]], columns[0] - 1):
-                if number >= int(corners[0][1]) - above and self.is_gone(value):
+                if number >= int(corners[0][1]) - above and self.quotes_gone(value):
                     self.texts[sheet].setdefault(number, {})[column] = ""
 
     @cached_property
@@ -100,9 +114,19 @@ class SheetChanges:
                 stays, edited = self.shift.rows(sheet, number, number), self.texts[sheet].get(number, ())
                 for column, value in enumerate(row):
                     (staying if stays and column not in edited else leaving).add((sheet, column, value))
-        return {_as_copied(value) for _, _, value in leaving - staying if value and isinstance(value, str)}
+        texts = (_as_copied(value) for _, _, value in leaving - staying if isinstance(value, str))
+        return {text[:_LONGEST] for text in texts if text}
+
+    @cached_property
+    def _heads(self) -> list[str]:
+        """The text that is gone, sorted. None begins with another, so that bisection finds any prefix."""
+        heads: list[str] = []
+        for text in sorted(self._gone):
+            if len(text) >= _SHORTEST and not text.startswith(tuple(heads[-1:])):
+                heads.append(text)
+        return heads
 
 
 def _as_copied(text: str) -> str:
-    """Keeps what a pivot table's copy is sure to share. It may be cut short, or have _x000a_ for LF."""
-    return re.sub(r"_x00\w\w_|\s", "", text.casefold())[:100]
+    """Keeps what a copy is sure to share. It may differ in case and spaces, or have _x000a_ for LF."""
+    return re.sub(r"_x00\w\w_|\s", "", unicodedata.normalize("NFC", text).casefold())

@@ -3,7 +3,9 @@
 import re
 import sys
 from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from itertools import accumulate
 from typing import Any
 
 from explorer.formats.corpus.findings import Changes
@@ -17,12 +19,13 @@ _OFFICE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
 )
 _REFERRING = ("formula", "expression", "condition", "address", "ranges")  # how such attributes' names end
+_AXES, _REPEATED = ("rows", "columns"), _TABLE + "number-%s-repeated"
 _SHOWS_CELLS = "//@*[local-name() = 'values-cell-range-address'][not(starts-with(., 'local-table'))]"
 
 
-def changed_ods(path: File, changes: Changes) -> bytes:
+def changed_ods(path: File, changes: Changes, staying: Iterable[str]) -> bytes:
     with opened_archive(path) as archive:
-        package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes)
+        package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes, staying)
         parts = [name for name in archive.namelist() if name.rpartition("/")[2] == "content.xml"]
         pictures = _forget_copies(package, parts, cut) if changes else []
         for table in package["content.xml"].iter(f"{_TABLE}table"):
@@ -35,11 +38,17 @@ def changed_ods(path: File, changes: Changes) -> bytes:
             remove(rows[number] for number in dropped)
         for element in (each for part in parts for each in package[part].iter("{*}*")):
             _follow(element, cut.shift)
+        for cell in _worked_out(package["content.xml"]) if changes else ():
+            if cut.quotes_gone("".join(text for p in cell.iterfind(f"{_TEXT}p") for text in p.itertext())):
+                _clear(cell, "value", "value-type")
         return package.written(without=pictures)
 
 
 def _forget_copies(package: Package, parts: list[str], cut: SheetChanges) -> list[str]:
-    """Clears what pivot tables and charts keep of the cells, and names the pictures that show them."""
+    """Clears what filters, pivot tables and charts keep of the cells, and names the pictures of them."""
+    for condition in package["content.xml"].iter("{*}filter-condition", "{*}filter-set-item"):
+        if cut.is_gone(condition.get(f"{_TABLE}value")):
+            condition.set(f"{_TABLE}value", LOST)
     for pivot in package["content.xml"].iter(f"{_TABLE}data-pilot-table"):
         if area := OPEN_DOCUMENT.search(pivot.get(f"{_TABLE}target-range-address", "")):
             cut.blank_pivot(sheet_of(area), area[0])
@@ -51,6 +60,18 @@ def _forget_copies(package: Package, parts: list[str], cut: SheetChanges) -> lis
             pictures.append(f"ObjectReplacements/{part.removesuffix('/content.xml')}")
     remove(entry for entry in package["META-INF/manifest.xml"] if {*entry.values()} & {*pictures})
     return [name for name in pictures if name in package]
+
+
+def _worked_out(content: Any) -> Iterator[Any]:
+    """Yields the cells that show a formula's results. Those of an array have the formula in their first."""
+    for cell in content.findall(f".//*[@{_TABLE}formula]"):
+        height, width = (int(cell.get(f"{_TABLE}number-matrix-{axis}-spanned", 1)) for axis in _AXES)
+        left = sum(int(each.get(_REPEATED % "columns", 1)) for each in cell.itersiblings(preceding=True))
+        row = cell.getparent()
+        while row is not None and height > 0:
+            starts = accumulate((int(each.get(_REPEATED % "columns", 1)) for each in row), initial=0)
+            yield from (each for each, start in zip(row, starts, strict=False) if 0 <= start - left < width)
+            row, height = row.getnext(), height - int(row.get(_REPEATED % "rows", 1))
 
 
 def _follow(element: Any, shift: RowShift) -> None:
@@ -70,7 +91,7 @@ def _follow(element: Any, shift: RowShift) -> None:
 
 def _singled_out(elements: list[Any], axis: str, wanted: list[int], start: int) -> dict[int, Any]:
     """Finds rows or cells, counted from `start`. One element may stand for several, and is then split."""
-    repeated, found, wanted = f"{_TABLE}number-{axis}-repeated", {}, sorted(wanted)
+    repeated, found, wanted = _REPEATED % axis, {}, sorted(wanted)
     for element in elements:
         stop = start + int(element.get(repeated, 1))
         inside = wanted[bisect_left(wanted, start) : bisect_left(wanted, stop)]
@@ -85,11 +106,16 @@ def _singled_out(elements: list[Any], axis: str, wanted: list[int], start: int) 
     return {position: found[position] for position in wanted}
 
 
-def _set_paragraph(cell: Any, text: str) -> None:
+def _clear(cell: Any, *endings: str) -> None:
+    """Removes a cell's text, and the attributes whose names end in these ways."""
     for name in list(cell.attrib):
-        if name.endswith(("value", "value-type", "formula")):
+        if name.endswith(endings):
             del cell.attrib[name]
-    cell.set(f"{_OFFICE}value-type", "string")
     remove(cell.findall(f"{_TEXT}p"))
+
+
+def _set_paragraph(cell: Any, text: str) -> None:
+    _clear(cell, "value", "value-type", "formula")
+    cell.set(f"{_OFFICE}value-type", "string")
     cell.append(paragraph := cell.makeelement(f"{_TEXT}p"))
     paragraph.text = xml_safe(text)

@@ -1,13 +1,14 @@
 """Writes back an Excel workbook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from typing import Any
 
 from lxml import etree
 from openpyxl.formula.translate import Translator
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+from openpyxl.worksheet.cell_range import MultiCellRange
 
 from explorer.formats.corpus.findings import Changes
 from explorer.formats.corpus.workbooks.changes import EXCEL, LOST, RowShift, SheetChanges
@@ -23,10 +24,15 @@ _FOLLOWERS = ("comments", "threadedComment", "table", "drawing", "vmlDrawing", "
 _OTHER_BOOK = re.compile(r"\[[1-9]")  # in a reference
 
 
-def changed_xlsx(path: File, changes: Changes) -> bytes:
+def changed_xlsx(path: File, changes: Changes, staying: Iterable[str]) -> bytes:
     with opened_archive(path) as archive:
-        package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes)
+        package, cut = Package(path, archive, MAX_HELD), SheetChanges(path, changes, staying)
         (book,) = package.related("", "officeDocument").values()
+        if changes and package.related(book, "powerPivotData"):
+            raise package.error(
+                "its data model (Power Pivot) would keep a copy of the rejected or edited text. "
+                "Delete the model in Excel, or write the pairs in another format, such as TSV."
+            )
         parts, used = package.related(book, "worksheet", "chartsheet", "macrosheet", "xlMacrosheet"), set()
         for entry in _named(package[book], "sheet"):
             if part := next(filter(None, map(parts.get, entry.values()[::-1])), None):
@@ -59,6 +65,19 @@ def _change_sheet(package: Package, part: str, name: str, cut: SheetChanges, for
             if not _OTHER_BOOK.search(formula.text or ""):  # A chart reads the cells again when it is opened.
                 remove(each for each in formula.itersiblings() if each.tag.endswith(("Cache", "}lvl", "}v")))
         _follow(root, name, cut.shift)
+        if forgets:
+            _forget_copies(root, cut)
+
+
+def _forget_copies(root: Any, cut: SheetChanges) -> None:
+    """Clears what filters, links and formulas remember. An array formula has results in other cells too."""
+    for element in _named(root, "filter", "customFilter", "hyperlink"):
+        element.attrib.update({key: LOST for key in ("val", "display") if cut.is_gone(element.get(key))})
+    arrays = MultiCellRange([area for each in _named(root, "f") if ":" in (area := each.get("ref", ""))])
+    for cell in root.iterfind("{*}sheetData/{*}row/{*}c[@t='str']"):
+        is_formula = cell.find("{*}f") is not None
+        if cut.quotes_gone(cell.findtext("{*}v")) and (is_formula or cell.get("r") in arrays):
+            etree.strip_elements(cell, "{*}v")
 
 
 def _forget_pivot_values(package: Package, part: str, cut: SheetChanges) -> None:
