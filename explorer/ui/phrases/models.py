@@ -27,7 +27,7 @@ from explorer.ui.pictures.matrix import Marks, Shape
 
 LINK_SOURCE_MARKS = {
     LinkSource.INTERSECTION: ("Both directions", Shape.DOT, "ink"),
-    LinkSource.IDENTICAL: ("Identical words", Shape.SQUARE, "ink"),
+    LinkSource.IDENTICAL: ("Identical words", Shape.EQUALS, "ink"),
     LinkSource.DICTIONARY: ("Dictionary", Shape.RING, "ink"),
     LinkSource.CORRECTION: ("Correction", Shape.DIAMOND, "reference"),
 }
@@ -127,7 +127,7 @@ class _Imported(PhraseModel):
         return project[IMPORTED_TABLE]
 
 
-MODELS = JOINT, HEURISTIC, IMPORTED = _Joint(), _Heuristic(), _Imported()
+MODELS = JOINT, _, IMPORTED = _Joint(), _Heuristic(), _Imported()
 
 
 def written(phrases: Sequence[Sequence[str]]) -> str:

@@ -46,7 +46,7 @@ class Shape(Enum):
     # Glyphs. Several in one cell sit side by side.
     DOT = auto()
     RING = auto()
-    SQUARE = auto()
+    EQUALS = auto()
     DIAMOND = auto()
     RIGHT = auto()
     DOWN = auto()

@@ -35,7 +35,7 @@ _SHADES = "0 .25 .5 .75 1", ".001 .01 .1 .5 1"  # on an even scale, and on one t
 _HOLLOW = (Shape.RING, Shape.CROSS, Shape.STRUCK, Shape.HOLLOW_CORNER)
 _AT_EDGE = (Shape.FRAME, Shape.CORNER, Shape.HOLLOW_CORNER, Shape.RAISED, Shape.LOWERED)
 _POLYGONS: dict[Shape, Sequence[tuple[float, float]]] = {  # around the origin, with a radius of about 1
-    Shape.SQUARE: ((-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)),
+    Shape.EQUALS: ((-1, -0.8), (1, -0.8), (1, -0.3), (-1, -0.3), (-1, 0.3), (1, 0.3), (1, 0.8), (-1, 0.8)),
     Shape.DIAMOND: ((0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)),
     Shape.RIGHT: ((-0.85, -1.1), (1.1, 0), (-0.85, 1.1)),
     Shape.DOWN: ((-1.1, -0.85), (1.1, -0.85), (0, 1.1)),

@@ -74,7 +74,7 @@ class DataPage(Page[None]):
             grid.addLayout(controls[n], n, 1)
         grid.addWidget(self._buttons[5], len(_PARTS), 1)
         grid.setColumnStretch(0, 1)
-        title = label("Tuning needs sentences with reference translations", "title", wrap=True)
+        title = label("Sentences with reference translations, to tune on", "title", wrap=True)
         self.setLayout(row(STRETCH, (column(STRETCH, title, grid, STRETCH, gap=18), 4), STRETCH))
         session.changed.connect(self.refresh)  # Its commands are in the File menu, whatever the page.
         self.refresh()
