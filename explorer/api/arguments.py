@@ -16,7 +16,7 @@ from explorer.engine.corpus.tokenizer import Tokenizer
 from explorer.engine.encoder.encoder import Encoder
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Remark, Steps, drain
-from explorer.project.alignment.encoder import DEFAULT_ENCODER, download_encoder, encoder_name, load_encoder
+from explorer.project.alignment.encoder import fetch_encoder
 from explorer.project.importing import ImportOptions, import_corpus, import_like
 
 T = TypeVar("T")
@@ -101,11 +101,7 @@ def corrections_of(right: RightLinks | None, corpus: Corpus) -> tuple[Correction
 
 
 def encoder_of(encoder: bool | str) -> Encoder | None:
-    if not encoder:
-        return None
-    name = DEFAULT_ENCODER if encoder is True else encoder_name(str(encoder))
-    run(download_encoder(name))
-    return run(load_encoder(name))
+    return run(fetch_encoder(encoder))
 
 
 def path_of(name: object) -> Path:

@@ -2,17 +2,7 @@
 
 from collections.abc import Iterable
 
-from explorer.api.arguments import (
-    FileName,
-    Languages,
-    check_choice,
-    encoder_of,
-    languages_of,
-    listed,
-    log,
-    path_of,
-    run,
-)
+from explorer.api.arguments import FileName, Languages, check_choice, languages_of, listed, log, path_of, run
 from explorer.project.pairing import Decisions, PairingOptions, SentencePair, pair_files
 
 
@@ -37,7 +27,7 @@ def pair(
     paths, off = (path_of(source), path_of(target)), listed("without", without, "names")
     options = PairingOptions(languages_of(languages), encoding, sentences)
     decisions = Decisions(anyway=anyway, keeps_all=keep_all)
-    paired = run(pair_files(paths, options, method, off, encoder_of(encoder), decisions))
+    paired = run(pair_files(paths, options, method, off, encoder, decisions))
     for line in paired.report():
         (log.info if line == paired.summary() else log.warning)(line)
     return paired.pairs()

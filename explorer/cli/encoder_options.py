@@ -6,7 +6,7 @@ import typer
 
 from explorer.cli.console import with_progress
 from explorer.engine.encoder.encoder import Encoder
-from explorer.project.alignment.encoder import DEFAULT_ENCODER, download_encoder, encoder_name, load_encoder
+from explorer.project.alignment.encoder import fetch_encoder
 
 UseEncoder = Annotated[
     bool,
@@ -22,9 +22,4 @@ EncoderModel = Annotated[
 
 
 def chosen_encoder(encoder: bool, encoder_model: str | None) -> Encoder | None:
-    """Loads the encoder that the options ask for, if any, and downloads it first if need be."""
-    if not (encoder or encoder_model):
-        return None
-    name = encoder_name(encoder_model or DEFAULT_ENCODER)
-    with_progress(download_encoder(name))
-    return with_progress(load_encoder(name))
+    return with_progress(fetch_encoder(encoder_model or encoder))

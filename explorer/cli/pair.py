@@ -8,7 +8,7 @@ import typer
 
 from explorer.cli.console import print_lines, report, with_progress
 from explorer.cli.corpus_arguments import Encoding, Languages
-from explorer.cli.encoder_options import EncoderModel, UseEncoder, chosen_encoder
+from explorer.cli.encoder_options import EncoderModel, UseEncoder
 from explorer.engine.corpus.languages import language_name
 from explorer.formats.corpus.writing import check_suffix
 from explorer.formats.documents.folders import documents_in
@@ -59,7 +59,7 @@ def pair(
     check_outputs([output, beads], chain(*documents_in(source, target)[0]))
     if output:
         check_suffix(output)
-    options, model = PairingOptions(languages, encoding, sentences), chosen_encoder(encoder, encoder_model)
+    options, model = PairingOptions(languages, encoding, sentences), encoder_model or encoder
     decisions = Decisions(anyway=anyway, keeps_all=keep_all)
     paired = with_progress(pair_files((source, target), options, method, without or (), model, decisions))
     for line in paired.report():

@@ -33,6 +33,7 @@ from explorer.formats.corpus.writing import write_pairs
 from explorer.formats.documents.folders import documents_in, languages_of
 from explorer.formats.documents.paragraphs import Paragraph
 from explorer.formats.documents.reading import read_document
+from explorer.project.alignment.encoder import fetch_encoder
 
 MAX_SENTENCES = 1_000_000  # a side
 PASSAGE = 5  # So many sentences in a row with no partner are worth a line in the report.
@@ -201,14 +202,15 @@ def pair_files(
     options: PairingOptions,
     method: str,
     without: Sequence[str],
-    encoder: Encoder | None,
+    encoder: bool | str,
     decisions: Decisions,
 ) -> Steps[PairedDocuments]:
     if unknown := [name for name in without if name not in REFINEMENTS]:
         raise InputError(f"“{unknown[0]}” is not a refinement. They are: {', '.join(REFINEMENTS)}.")
     kept = [field for name, field in REFINEMENTS.items() if method == "refined" and name not in without]
     documents = yield from read_documents(*paths, options)
-    return (yield from pair_documents(documents, with_only(REFINED, kept), encoder, decisions))
+    model = yield from fetch_encoder(encoder)  # last, so that no slip costs a download
+    return (yield from pair_documents(documents, with_only(REFINED, kept), model, decisions))
 
 
 def read_documents(source: Path, target: Path, options: PairingOptions) -> Steps[Documents]:

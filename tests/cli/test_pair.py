@@ -195,6 +195,14 @@ def test_files_of_unequal_length_are_offered_pairing(cli, tmp_path):
     assert printed(cli("pair", source, target, "--sentences")) == PAIRS[1:40]
 
 
+def test_a_slip_is_reported_before_the_encoder_is_fetched(cli, tmp_path, monkeypatch):
+    monkeypatch.delattr("explorer.project.alignment.encoder.download_encoder")
+    paths = write(tmp_path, PAIRS[:30])
+    assert "not a refinement" in cli("pair", *paths, "--encoder", "--without", "x").err
+    (tmp_path / "c.docx").write_bytes(b"PK\3\4 cut short")
+    assert "c.docx" in cli("pair", paths[0], tmp_path / "c.docx", "--encoder").err
+
+
 def test_an_encoder_can_be_added(cli, tmp_path):
     pytest.importorskip("tokenizers")
     from tests.tiny_encoder import write_tiny_encoder

@@ -96,6 +96,14 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> Steps[Encoder]:
     return _read(folder, name, TUNING if name == DEFAULT_ENCODER else None)
 
 
+def fetch_encoder(asked: bool | str) -> Steps[Encoder | None]:
+    """Loads the encoder that a user asked for, if any, and downloads it if need be. True is the default."""
+    if not asked:
+        return None
+    yield from download_encoder(name := DEFAULT_ENCODER if asked is True else encoder_name(str(asked)))
+    return (yield from load_encoder(name))
+
+
 _read = lru_cache(1)(read_encoder)
 
 

@@ -15,7 +15,7 @@ from explorer.engine.corpus.corpus import Corpus
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Steps
 from explorer.formats.corpus.writing import check_suffix
-from explorer.project.alignment.encoder import download_encoder, is_installed, load_encoder
+from explorer.project.alignment.encoder import fetch_encoder, is_installed
 from explorer.project.pairing import (
     Decisions,
     PairedDocuments,
@@ -287,8 +287,5 @@ def _paired(
     paths: list[Path], options: PairingOptions, uses_encoder: bool, work: PairingWork | None
 ) -> Steps[PairedDocuments]:
     documents = work.documents if work else (yield from read_documents(paths[0], paths[1], options))
-    encoder, decisions = None, work.decisions if work else Decisions()
-    if uses_encoder:
-        yield from download_encoder()
-        encoder = yield from load_encoder()
+    encoder, decisions = (yield from fetch_encoder(uses_encoder)), work.decisions if work else Decisions()
     return (yield from pair_documents(documents, encoder=encoder, decisions=decisions))
