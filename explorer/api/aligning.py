@@ -13,7 +13,6 @@ from explorer.api.arguments import (
     check_choice,
     corpus_of,
     corrections_of,
-    encoder_of,
     listed,
     path_of,
     run,
@@ -36,6 +35,7 @@ from explorer.engine.lookup.dictionary import winning_pairs
 from explorer.engine.transfer.spans import LinkedWords, overruled
 from explorer.formats.svg_figure import figure_lines
 from explorer.project import aligner
+from explorer.project.alignment.encoder import fetch_encoder
 from explorer.project.dictionaries import load_glossary
 
 
@@ -188,7 +188,7 @@ def align(
     files = [path_of(name) for name in listed("glossaries", glossaries, "file names")]
     corpus = corpus_of(source, target, languages, tokenized)
     terms = winning_pairs([run(load_glossary(file, corpus)) for file in files])
-    guidance = aligner.Guidance(corrections_of(corrections, corpus), terms, encoder_of(encoder))
+    guidance = aligner.Guidance(corrections_of(corrections, corpus), terms, run(fetch_encoder(encoder)))
     return _pairs(run(aligner.Aligner.train(corpus, settings, guidance)), links, threshold)
 
 

@@ -1,4 +1,4 @@
-"""Turns what a caller passes into a corpus, corrections or an encoder, and names any slip."""
+"""Turns what a caller passes into a corpus or corrections, and names any slip."""
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Set
@@ -13,10 +13,8 @@ from explorer.engine.corpus.corpus import Corpus, Side, tokenize_side
 from explorer.engine.corpus.sampling import looks_tokenized
 from explorer.engine.corpus.text import Text
 from explorer.engine.corpus.tokenizer import Tokenizer
-from explorer.engine.encoder.encoder import Encoder
 from explorer.engine.errors import InputError
 from explorer.engine.steps import Remark, Steps, drain
-from explorer.project.alignment.encoder import fetch_encoder
 from explorer.project.importing import ImportOptions, import_corpus, import_like
 
 T = TypeVar("T")
@@ -98,10 +96,6 @@ def corrections_of(right: RightLinks | None, corpus: Corpus) -> tuple[Correction
             sizes = f"of {source} and {target} tokens"
             raise InputError(f"corrections gives {outside[0]} to pair {pair}, {sizes}.")
     return tuple(Correction(pair, tuple(given[pair])) for pair in sorted(given))
-
-
-def encoder_of(encoder: bool | str) -> Encoder | None:
-    return run(fetch_encoder(encoder))
 
 
 def path_of(name: object) -> Path:

@@ -13,7 +13,6 @@ from explorer.api.arguments import (
     check_choice,
     corpus_of,
     corrections_of,
-    encoder_of,
     listed,
     log,
     path_of,
@@ -22,6 +21,7 @@ from explorer.api.arguments import (
 from explorer.engine.decoding.story import Story, sentences_of, tell
 from explorer.engine.errors import InputError
 from explorer.engine.lookup.dictionary import winning_pairs
+from explorer.project.alignment.encoder import fetch_encoder
 from explorer.project.alignment.links import LINKS
 from explorer.project.alignment.model import CORRECTIONS, LINKED_TERMS
 from explorer.project.alignment.teaching import TAUGHT_ALIGNMENT, with_encoder
@@ -136,7 +136,7 @@ def train(
     project = Project(corpus).with_input(SYSTEM, system).with_input(DICTIONARIES, loaded)
     project = project.with_input(LINKED_TERMS, winning_pairs(loaded))
     project = project.with_input(CORRECTIONS, corrections_of(corrections, corpus))
-    if reader := encoder_of(encoder):
+    if reader := run(fetch_encoder(encoder)):
         project = with_encoder(project, reader.name)
     return TranslationSystem(run(project.build(TRANSLATOR)))
 

@@ -8,7 +8,6 @@ from explorer.api.arguments import (
     FileName,
     Languages,
     Sentences,
-    encoder_of,
     languages_of,
     listed,
     path_of,
@@ -19,6 +18,7 @@ from explorer.engine.errors import InputError
 from explorer.formats.corpus.detection.file_format import BIO_LABEL
 from explorer.formats.corpus.findings import ReadOptions
 from explorer.formats.corpus.rewriting import write_packed
+from explorer.project.alignment.encoder import fetch_encoder
 from explorer.project.transfer import Transfer, Transferred
 
 
@@ -40,7 +40,7 @@ def transfer(
     if not isinstance(aligner, Aligner | None):
         raise InputError("aligner must come from Aligner.train or Aligner.load.")
     trained = aligner.trained if aligner else None
-    job = Transfer(trained, encoder_of(encoder), languages_of(languages) or ("", ""))
+    job = Transfer(trained, run(fetch_encoder(encoder)), languages_of(languages) or ("", ""))
     if isinstance(source, PathLike) and isinstance(target, PathLike | None) and labels is None:
         paths = [path_of(each) for each in (source, target) if each]
         results, data = run(job.of_files(paths, ReadOptions(languages)))

@@ -151,7 +151,7 @@ def align(
     guidance = Guidance(
         given.corrections if given else (),
         winning_pairs([with_progress(load_glossary(path, words)) for path in glossary or ()]),
-        chosen_encoder(encoder, encoder_model or (aligner.encoder if aligner and encoder else None)),
+        chosen_encoder(encoder, encoder_model, aligner.encoder if aligner else ""),
         given.check_against if given else None,
     )
     if not (aligner or tokens or offsets or pieced or guidance.terms or guidance.encoder):

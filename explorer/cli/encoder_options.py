@@ -21,5 +21,6 @@ EncoderModel = Annotated[
 ]
 
 
-def chosen_encoder(encoder: bool, encoder_model: str | None) -> Encoder | None:
-    return with_progress(fetch_encoder(encoder_model or encoder))
+def chosen_encoder(encoder: bool, encoder_model: str | None, saved: str = "") -> Encoder | None:
+    """With a saved model, --encoder means the one that the model was used with."""
+    return with_progress(fetch_encoder(encoder_model or (encoder and (saved or True))))

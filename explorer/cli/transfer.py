@@ -41,7 +41,7 @@ def transfer(
     output = None if output == Path("-") else output
     check_outputs([output], [*paths, load])
     aligner = with_progress(Aligner.load(load)) if load else None
-    chosen = chosen_encoder(encoder, encoder_model or (aligner.encoder if aligner and encoder else None))
+    chosen = chosen_encoder(encoder, encoder_model, aligner.encoder if aligner else "")
     _, data = with_progress(Transfer(aligner, chosen).of_files(paths, ReadOptions(langs, encoding, columns)))
     if output:
         write_packed(output, data)

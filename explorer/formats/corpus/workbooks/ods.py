@@ -19,7 +19,6 @@ _OFFICE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
 )
 _REFERRING = ("formula", "expression", "condition", "address", "ranges")  # how such attributes' names end
-_AXES, _REPEATED = ("rows", "columns"), _TABLE + "number-%s-repeated"
 _SHOWS_CELLS = "//@*[local-name() = 'values-cell-range-address'][not(starts-with(., 'local-table'))]"
 
 
@@ -64,14 +63,19 @@ def _forget_copies(package: Package, parts: list[str], cut: SheetChanges) -> lis
 
 def _worked_out(content: Any) -> Iterator[Any]:
     """Yields the cells that show a formula's results. Those of an array have the formula in their first."""
-    for cell in content.findall(f".//*[@{_TABLE}formula]"):
-        height, width = (int(cell.get(f"{_TABLE}number-matrix-{axis}-spanned", 1)) for axis in _AXES)
-        left = sum(int(each.get(_REPEATED % "columns", 1)) for each in cell.itersiblings(preceding=True))
-        row = cell.getparent()
+    yield from content.findall(f".//*[@{_TABLE}formula]")
+    for first in content.findall(f".//*[@{_TABLE}formula][@{_TABLE}number-matrix-rows-spanned]"):
+        height, width = _count(first, "matrix-rows-spanned"), _count(first, "matrix-columns-spanned")
+        left = sum(_count(cell, "columns-repeated") for cell in first.itersiblings(preceding=True))
+        row = first.getparent()
         while row is not None and height > 0:
-            starts = accumulate((int(each.get(_REPEATED % "columns", 1)) for each in row), initial=0)
-            yield from (each for each, start in zip(row, starts, strict=False) if 0 <= start - left < width)
-            row, height = row.getnext(), height - int(row.get(_REPEATED % "rows", 1))
+            starts = accumulate((_count(cell, "columns-repeated") for cell in row), initial=0)
+            yield from (cell for cell, start in zip(row, starts, strict=False) if 0 <= start - left < width)
+            row, height = row.getnext(), height - _count(row, "rows-repeated")
+
+
+def _count(element: Any, what: str) -> int:
+    return int(element.get(f"{_TABLE}number-{what}", 1))
 
 
 def _follow(element: Any, shift: RowShift) -> None:
@@ -91,7 +95,7 @@ def _follow(element: Any, shift: RowShift) -> None:
 
 def _singled_out(elements: list[Any], axis: str, wanted: list[int], start: int) -> dict[int, Any]:
     """Finds rows or cells, counted from `start`. One element may stand for several, and is then split."""
-    repeated, found, wanted = _REPEATED % axis, {}, sorted(wanted)
+    repeated, found, wanted = f"{_TABLE}number-{axis}-repeated", {}, sorted(wanted)
     for element in elements:
         stop = start + int(element.get(repeated, 1))
         inside = wanted[bisect_left(wanted, start) : bisect_left(wanted, stop)]
